@@ -1,0 +1,34 @@
+"""TopicLens: label every word of a document with its topic, from sentence labels alone.
+
+The names in `__all__` are the whole public API; every submodule is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from topiclens.analysis.evaluation import evaluate
+    from topiclens.corpus import Corpus
+    from topiclens.errors import TopicLensError
+    from topiclens.formats import read_corpus, write_corpus
+    from topiclens.models.maxent import MaxEnt
+    from topiclens.models.me_hmm import MeHmm
+
+__all__ = ["Corpus", "MaxEnt", "MeHmm", "TopicLensError", "evaluate", "read_corpus", "write_corpus"]
+
+# Imported on first use, so that `topiclens --help` does not wait for numpy.
+_MODULES = {
+    "Corpus": "corpus",
+    "MaxEnt": "models.maxent",
+    "MeHmm": "models.me_hmm",
+    "TopicLensError": "errors",
+    "evaluate": "analysis.evaluation",
+    "read_corpus": "formats",
+    "write_corpus": "formats",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'topiclens' has no attribute {name!r}")
+    return getattr(import_module(f"topiclens.{_MODULES[name]}"), name)

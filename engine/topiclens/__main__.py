@@ -1,0 +1,3 @@
+from topiclens.cli import main
+
+main()

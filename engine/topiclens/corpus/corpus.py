@@ -1,0 +1,133 @@
+"""The Corpus."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from topiclens.arrays import Floats, Ints, members, offsets, owners
+from topiclens.corpus.tokens import Tokens
+
+UNLABELLED = -1
+
+Record: TypeAlias = dict[str, Any]
+"""A document or a sentence as TopicLens JSON Lines spells it."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """Documents of labelled sentences. Sentences are numbered through the whole corpus.
+
+    Attributes:
+        ids: The id of each document.
+        starts: Document `d` holds the sentences `starts[d]` to `starts[d + 1]`, and at least one.
+        texts: The text of each sentence.
+        labels: The gold label of each sentence as an index into `topics`, or -1.
+        topics: The name of each topic.
+        sentence_extras: For the sentences that have any, their other keys, such as `spans` and `votes`.
+            A label whose `status` is `predicted` is not gold, so it stands here and not in `labels`.
+        document_extras: The same for documents.
+    """
+
+    ids: list[str]
+    starts: Ints
+    texts: list[str]
+    labels: Ints
+    topics: tuple[str, ...]
+    sentence_extras: dict[int, Record] = field(default_factory=dict)
+    document_extras: dict[int, Record] = field(default_factory=dict)
+
+    @classmethod
+    def from_documents(cls, documents: Iterable[Mapping[str, Any]], topics: Sequence[str] = ()) -> "Corpus":
+        """Build a corpus from records such as `{"id": "r1", "sentences": [{"text": ..., "label": ...}]}`.
+
+        `topics` come first, in their order, and the others follow by name.
+        """
+        ids: list[str] = []
+        texts: list[str] = []
+        names: list[str | None] = []
+        starts, sentence_extras, document_extras = [0], {}, {}
+        for document in documents:
+            if not document["sentences"]:
+                continue
+            if extras := {key: document[key] for key in document if key not in ("id", "sentences")}:
+                document_extras[len(ids)] = extras
+            for sentence in document["sentences"]:
+                extras = dict(sentence)
+                texts.append(extras.pop("text"))
+                names.append(None if extras.get("status") == "predicted" else extras.pop("label", None))
+                if extras:
+                    sentence_extras[len(texts) - 1] = extras
+            ids.append(str(document["id"]))
+            starts.append(len(texts))
+        found = set(names).union(*map(_named_topics, sentence_extras.values()))
+        ordered = (*topics, *sorted(name for name in found.difference(topics) if name is not None))
+        index: dict[str | None, int] = {name: number for number, name in enumerate(ordered)}
+        labels = np.array([index.get(name, UNLABELLED) for name in names], dtype=np.int16)
+        return cls(ids, np.array(starts), texts, labels, ordered, sentence_extras, document_extras)
+
+    def documents(self) -> Iterator[Record]:
+        """The records that `from_documents` takes."""
+        names = [*self.topics, None]
+        for number, document_id in enumerate(self.ids):
+            span = self.sentences_of(number)
+            sentences = [
+                {"text": self.texts[at], "label": names[label], **self.sentence_extras.get(at, {})}
+                for at, label in zip(span, self.labels[span.start : span.stop].tolist(), strict=True)
+            ]
+            yield {"id": document_id, **self.document_extras.get(number, {}), "sentences": sentences}
+
+    def __repr__(self) -> str:
+        return f"<Corpus: {len(self.ids)} documents, {len(self.texts)} sentences, {len(self.topics)} topics>"
+
+    def sentences_of(self, document: int) -> range:
+        return range(self.starts[document], self.starts[document + 1])
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return Tokens.of(self.texts)
+
+    @cached_property
+    def document_of(self) -> Ints:
+        """The document of each sentence."""
+        return owners(self.starts)
+
+    @cached_property
+    def positions(self) -> Floats:
+        """How far into its document the middle of each sentence lies, from 0 to 1."""
+        within = np.arange(len(self.texts)) - self.starts[self.document_of]
+        return np.asarray((within + 0.5) / np.diff(self.starts)[self.document_of])
+
+    def with_labels(self, labels: Ints, topics: Sequence[str] | None = None) -> "Corpus":
+        """The same text under other gold labels."""
+        corpus = replace(self, labels=labels, topics=self.topics if topics is None else tuple(topics))
+        vars(corpus).update({k: v for k, v in vars(self).items() if k in ("tokens", "document_of", "positions")})
+        return corpus
+
+    def select(self, documents: Ints | Sequence[int]) -> "Corpus":
+        """Some documents, by number, with all the topics. Text that is tokenised stays so."""
+        chosen = np.asarray(documents, dtype=np.int64)
+        sentences = members(self.starts, chosen)
+        corpus = Corpus(
+            [self.ids[number] for number in chosen],
+            offsets(np.diff(self.starts)[chosen]),
+            [self.texts[at] for at in sentences.tolist()],
+            self.labels[sentences],
+            self.topics,
+            _renumber(self.sentence_extras, sentences),
+            _renumber(self.document_extras, chosen),
+        )
+        if "tokens" in vars(self):
+            vars(corpus)["tokens"] = self.tokens.select(sentences)
+        return corpus
+
+
+def _named_topics(extras: Record) -> list[str | None]:
+    spans = [span[2] for span in extras.get("spans") or ()]
+    return [extras.get("label"), *spans, *(extras.get("votes") or {}).values()]
+
+
+def _renumber(extras: dict[int, Record], kept: Ints) -> dict[int, Record]:
+    return {new: extras[old] for new, old in enumerate(kept.tolist()) if old in extras} if extras else {}

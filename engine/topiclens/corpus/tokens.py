@@ -1,0 +1,69 @@
+"""Words: runs of letters and digits, and single punctuation marks, lower-cased."""
+
+import re
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+import regex
+
+from topiclens.arrays import Bools, Ints, members, offsets
+
+_WORD = r"\w+|[^\w\s]"
+_ASCII_WORD = re.compile(_WORD)
+# `re` is quicker, but its \w lacks combining marks, which would tear Hindi or Tamil words apart.
+_UNICODE_WORD = regex.compile(_WORD)
+_CLAUSE_MARKS = frozenset(",;:()–—…،؛，；：、")
+
+
+def word_offsets(text: str) -> list[tuple[int, int]]:
+    """The half-open range of each word. A blank sentence has one blank word, so none is without a topic."""
+    pattern = _ASCII_WORD if text.isascii() else _UNICODE_WORD
+    return [word.span() for word in pattern.finditer(text)] or [(0, len(text))]
+
+
+def split_words(text: str) -> list[str]:
+    """The words at `word_offsets`, lower-cased."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower()) or [""]
+    return [word.lower() for word in _UNICODE_WORD.findall(text)] or [""]
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """The words of many sentences: sentence `s` is `ids[starts[s]:starts[s + 1]]`, never empty."""
+
+    ids: Ints
+    starts: Ints
+    vocabulary: list[str]
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Tokens":
+        id_of: defaultdict[str, int] = defaultdict(count().__next__)
+        ids, starts = array("i"), array("q", [0])
+        for text in texts:
+            ids.extend(map(id_of.__getitem__, split_words(text)))
+            starts.append(len(ids))
+        return cls(np.asarray(ids, np.int32), np.asarray(starts, np.int64), list(id_of))
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.starts)
+
+    def select(self, sentences: Ints) -> "Tokens":
+        ids = self.ids[members(self.starts, sentences)]
+        return Tokens(ids, offsets(self.lengths[sentences]), self.vocabulary)
+
+    @cached_property
+    def is_punctuation(self) -> Bools:
+        """For each word, whether it is a mark and not letters or digits."""
+        return np.array([not word[:1].isalnum() for word in self.vocabulary], dtype=bool)[self.ids]
+
+    @cached_property
+    def is_clause_mark(self) -> Bools:
+        """For each word, whether it is punctuation that parts two clauses."""
+        return np.array([word in _CLAUSE_MARKS for word in self.vocabulary], dtype=bool)[self.ids]

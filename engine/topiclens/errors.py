@@ -1,0 +1,5 @@
+"""The errors that users are meant to read."""
+
+
+class TopicLensError(Exception):
+    """A problem the user can act on. Its message names the cause and the place, as plain text."""
