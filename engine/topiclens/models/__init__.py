@@ -1,0 +1,1 @@
+"""Models that learn from sentence labels and label every word."""

@@ -1,0 +1,159 @@
+"""The interface of every model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from topiclens.arrays import Floats, Ints, run_starts
+from topiclens.corpus import UNLABELLED, Corpus, Record
+from topiclens.corpus.tokens import word_offsets
+from topiclens.errors import TopicLensError
+from topiclens.models.settings import DECODERS, PAPER_ALPHA, Decoder
+
+_ALPHA_RANGE = (1e-9, 1e12)  # what the float32 kernels hold without underflow
+
+
+@dataclass(frozen=True)
+class Decoding:
+    """What a model makes of a corpus. Topics are indices into the training corpus's topics."""
+
+    word_topics: Ints
+    sentence_topics: Ints
+    change_probability: Floats
+    """For each sentence, the probability that its words are not all of one topic."""
+
+
+def most_frequent_topics(word_topics: Ints, sentence_starts: Ints) -> Ints:
+    """Each sentence gets the most frequent topic of its words (section 5); a tie goes to the lower index."""
+    runs = run_starts(word_topics, sentence_starts)
+    sentence_of_run = np.searchsorted(sentence_starts, runs[:-1], side="right") - 1
+    votes = np.zeros((len(sentence_starts) - 1, word_topics.max(initial=0) + 1), dtype=np.int32)
+    np.add.at(votes, (sentence_of_run, word_topics[runs[:-1]]), np.diff(runs).astype(np.int32))
+    return np.asarray(votes.argmax(axis=1))
+
+
+@dataclass(kw_only=True)
+class Model(ABC):
+    """Learns from sentence labels and labels every word.
+
+    Settings are dataclass fields. What `fit` learns ends in an underscore and is an array or plain JSON
+    data, so that `storage` can save any model without pickle.
+    """
+
+    def fit(self, corpus: Corpus) -> Self:
+        """Learn from the labelled sentences of `corpus`."""
+        labelled = corpus.labels != UNLABELLED
+        if not labelled.any():
+            raise TopicLensError("There is no labelled sentence to learn from.")
+        self.topics_ = list(corpus.topics)
+        self.classes_: Ints = np.unique(corpus.labels[labelled])
+        self.vocabulary_: dict[str, int] = {}
+        self._fit(corpus, np.where(labelled, np.searchsorted(self.classes_, corpus.labels), UNLABELLED))
+        return self
+
+    @abstractmethod
+    def _fit(self, corpus: Corpus, classes: Ints) -> None:
+        """Learn from each sentence's class: an index into `classes_`, the topics seen in training, or -1."""
+
+    @abstractmethod
+    def _decode(self, corpus: Corpus, alphas: Sequence[float], decoder: Decoder) -> list[Decoding]:
+        """A decoding for each α, in classes."""
+
+    @abstractmethod
+    def _word_probabilities(self, corpus: Corpus, alpha: float) -> Floats:
+        """Shape (words, classes)."""
+
+    @abstractmethod
+    def _word_weights(self) -> Floats:
+        """Shape (vocabulary, classes): what one occurrence of a word adds to the score of a class."""
+
+    def _transitions(self, alpha: float) -> Floats | None:
+        """Shape (classes, classes), for a model that has them: the probability of each next class."""
+        return None
+
+    def _settings(self) -> tuple[float, Decoder]:
+        """The α and the decoder that `predict` uses."""
+        return PAPER_ALPHA, "posterior"
+
+    def predict(self, corpus: Corpus) -> Corpus:
+        """The same documents and sentences with predicted `label` and `spans`, and `status` "predicted"."""
+        alpha, decoder = self._settings()
+        [decoding] = self.decode(corpus, [alpha], decoder)
+        return Corpus.from_documents(_predicted_documents(corpus, decoding, self.topics_), self.topics_)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return asdict(self)
+
+    def set_params(self, **params: Any) -> Self:
+        if unknown := params.keys() - self.get_params().keys():
+            raise TopicLensError(f"{type(self).__name__} has no setting {', '.join(sorted(unknown))}.")
+        vars(self).update(params)
+        return self
+
+    def decode(self, corpus: Corpus, alphas: Sequence[float], decoder: Decoder) -> list[Decoding]:
+        """A decoding of `corpus` for each α. Nothing is refitted."""
+        if not hasattr(self, "classes_"):
+            raise TopicLensError(f"Call fit before using this {type(self).__name__}.")
+        if decoder not in DECODERS:
+            raise TopicLensError(f"The decoder must be {' or '.join(DECODERS)}, not {decoder!r}.")
+        for alpha in alphas:
+            if not _ALPHA_RANGE[0] <= alpha <= _ALPHA_RANGE[1]:
+                raise TopicLensError("α must lie between {:g} and {:g}, not {:g}.".format(*_ALPHA_RANGE, alpha))
+        return [
+            Decoding(self.classes_[one.word_topics], self.classes_[one.sentence_topics], one.change_probability)
+            for one in self._decode(corpus, alphas, decoder)
+        ]
+
+    def word_probabilities(self, corpus: Corpus, alpha: float) -> Floats:
+        """Shape (words, topics): each word's probability of each topic, given its whole document."""
+        return self._by_topic(self._word_probabilities(corpus, alpha))
+
+    def word_weights(self) -> Floats:
+        """Shape (vocabulary, topics), with rows as `vocabulary_` numbers them."""
+        return self._by_topic(self._word_weights())
+
+    def transitions(self, alpha: float) -> Floats | None:
+        """Shape (topics, topics): row `i` is the probability of each topic after topic `i`."""
+        matrix = self._transitions(alpha)
+        return None if matrix is None else self._by_topic(self._by_topic(matrix).T).T
+
+    def _by_topic(self, by_class: Floats) -> Floats:
+        table = np.zeros((len(by_class), len(self.topics_)), dtype=by_class.dtype)
+        table[:, self.classes_] = by_class
+        return table
+
+
+@dataclass(kw_only=True)
+class SequenceModel(Model):
+    """A model that decodes a chain, under transitions smoothed by `alpha`."""
+
+    alpha: float = PAPER_ALPHA
+    decoder: Decoder = "posterior"
+
+    def _settings(self) -> tuple[float, Decoder]:
+        return self.alpha, self.decoder
+
+
+def word_spans(text: str, word_topics: Sequence[int], topics: Sequence[str]) -> list[list[Any]]:
+    """The runs of one topic among a sentence's words, as `[start, end, topic]` in code points."""
+    spans: list[list[Any]] = []
+    for (start, end), topic in zip(word_offsets(text), word_topics, strict=True):
+        if spans and spans[-1][2] == topics[topic]:
+            spans[-1][1] = end
+        elif end > start:
+            spans.append([start, end, topics[topic]])
+    return spans
+
+
+def _predicted_documents(corpus: Corpus, decoding: Decoding, topics: Sequence[str]) -> Iterator[Record]:
+    starts = corpus.tokens.starts.tolist()
+    for number, document in enumerate(corpus.documents()):
+        for at, sentence in zip(corpus.sentences_of(number), document["sentences"], strict=True):
+            words = decoding.word_topics[starts[at] : starts[at + 1]].tolist()
+            sentence["label"] = topics[decoding.sentence_topics[at]]
+            sentence["spans"] = word_spans(sentence["text"], words, topics)
+            sentence["status"] = "predicted"
+        yield document
