@@ -1,0 +1,1 @@
+"""What can be learned from gold labels and out-of-fold predictions."""

@@ -1,0 +1,66 @@
+"""Accuracy, precision, recall and F1, weighted by each topic's sentences as in the paper's Table 2."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from topiclens.arrays import Floats, Ints
+from topiclens.corpus import UNLABELLED
+
+
+def confusion_matrix(gold: Ints, predicted: Ints, n_topics: int) -> Ints:
+    """Sentences by gold label (rows) and prediction (columns). Unlabelled ones are left out."""
+    known = (gold != UNLABELLED) & (predicted != UNLABELLED)
+    cells = gold[known].astype(np.int64) * n_topics + predicted[known]
+    return np.bincount(cells, minlength=n_topics**2).reshape(n_topics, n_topics)
+
+
+def share(part: Ints | Floats, whole: Ints | Floats) -> Floats:
+    """part / whole, and 0 where the whole is 0."""
+    return np.asarray(part / np.where(whole == 0, 1, whole))
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Fractions from 0 to 1. A topic's accuracy is its recall."""
+
+    confusion: Ints
+
+    @property
+    def support(self) -> Ints:
+        return np.asarray(self.confusion.sum(axis=1))
+
+    @property
+    def topic_precision(self) -> Floats:
+        return share(self.confusion.diagonal(), self.confusion.sum(axis=0))
+
+    @property
+    def topic_recall(self) -> Floats:
+        return share(self.confusion.diagonal(), self.support)
+
+    @property
+    def topic_f1(self) -> Floats:
+        return share(2 * self.confusion.diagonal(), self.support + self.confusion.sum(axis=0))
+
+    @property
+    def accuracy(self) -> float:
+        return float(share(self.confusion.trace(), self.confusion.sum()))
+
+    @property
+    def precision(self) -> float:
+        return self._weighted(self.topic_precision)
+
+    @property
+    def recall(self) -> float:
+        return self._weighted(self.topic_recall)
+
+    @property
+    def f1(self) -> float:
+        return self._weighted(self.topic_f1)
+
+    def _weighted(self, by_topic: Floats) -> float:
+        return float(share(by_topic @ self.support, self.support.sum()))
+
+
+def score(gold: Ints, predicted: Ints, n_topics: int) -> Scores:
+    return Scores(confusion_matrix(gold, predicted, n_topics))

@@ -1,0 +1,27 @@
+"""The command line. Each command imports the engine only when it runs, so that `--help` is instant."""
+
+import sys
+
+import typer
+
+from topiclens.cli import evaluate, launch, predict
+from topiclens.errors import TopicLensError
+
+cli = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+cli.command()(launch.app)
+cli.command()(predict.predict)
+cli.command()(evaluate.evaluate)
+
+
+@cli.callback(invoke_without_command=True)
+def topiclens(context: typer.Context) -> None:
+    """Review topic annotations. With no command, opens the app."""
+    if context.invoked_subcommand is None:
+        launch.app()
+
+
+def main() -> None:
+    try:
+        cli(prog_name="topiclens")
+    except TopicLensError as error:
+        sys.exit(f"Error: {error}")

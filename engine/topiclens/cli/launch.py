@@ -1,0 +1,2 @@
+def app() -> None:
+    """Open the app."""

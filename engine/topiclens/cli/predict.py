@@ -1,0 +1,32 @@
+"""`topiclens predict`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from topiclens.cli.common import CORPUS_HELP, MODEL_NAMES, progress_bar
+from topiclens.models.registry import DEFAULT_MODEL, make_model
+from topiclens.models.settings import PAPER_ALPHA, Decoder
+
+
+def predict(
+    source: Annotated[str, typer.Argument(metavar="INPUT", help="The documents to label.")],
+    train: Annotated[str, typer.Option(metavar="CORPUS", help=f"The labels to learn from. {CORPUS_HELP}")],
+    out: Annotated[Path, typer.Option(metavar="F.jsonl", help="Where to write the labelled documents.")],
+    model: Annotated[str, typer.Option(metavar="M", help=f"One of: {MODEL_NAMES}.")] = DEFAULT_MODEL,
+    decoder: Annotated[Decoder, typer.Option(help="How a sequence model picks topics.")] = "posterior",
+    alpha: Annotated[float, typer.Option(help="Larger values change topic more readily.")] = PAPER_ALPHA,
+) -> None:
+    """Label every sentence and word of INPUT."""
+    from topiclens.analysis.folds import require_two_topics
+    from topiclens.formats import read_corpus, write_corpus
+
+    unfitted = make_model(model, alpha=alpha, decoder=decoder)
+    with progress_bar("Reading"):
+        documents, corpus = read_corpus(source), read_corpus(train)
+    require_two_topics(corpus)
+    with progress_bar("Training"):
+        fitted = unfitted.fit(corpus)
+    with progress_bar("Labelling"):
+        write_corpus(fitted.predict(documents), out)
