@@ -1,0 +1,42 @@
+"""Fixtures for every test."""
+
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import topiclens
+
+ROOT = Path(__file__).parents[1]
+
+# The same examples on every run. No deadline, because the first call of a kernel compiles it.
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    max_examples=40,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """The sample corpus. All tests share it, so none may change it."""
+    return topiclens.read_corpus("sample")
+
+
+@pytest.fixture(scope="session")
+def answer_key():
+    return json.loads((ROOT / "data" / "answer-key.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real corpora and input files beside the repository."""
+    folder = ROOT.parent / "shared"
+    if not (folder / "corpora").is_dir():
+        pytest.skip("needs the real corpora and input files in ../shared, which cannot be shipped")
+    return folder

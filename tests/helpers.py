@@ -1,0 +1,53 @@
+"""Tiny corpora, and the command line run in this process."""
+
+import io
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from typing import NamedTuple
+from unittest.mock import patch
+
+from topiclens import Corpus
+from topiclens.cli import main
+
+
+def make_corpus(*documents, topics=()):
+    """Each document is a list of `(text, label)` pairs, or bare texts for unlabelled sentences. Ids are d1, d2, …"""
+    pairs = [[(one, None) if isinstance(one, str) else one for one in document] for document in documents]
+    records = [
+        {"id": f"d{number}", "sentences": [{"text": text, "label": label} for text, label in document]}
+        for number, document in enumerate(pairs, start=1)
+    ]
+    return Corpus.from_documents(records, topics)
+
+
+def tiny_reviews(documents=6):
+    """Different reviews that any model gets right: two sentences each on Display, Keyboard and Sound, in that order."""
+    sentences = [
+        ("The screen is bright and sharp.", "Display"),
+        ("Bright colours fill screen {}.", "Display"),
+        ("The keys have firm travel.", "Keyboard"),
+        ("Firm typing suits keys {}.", "Keyboard"),
+        ("The speakers give loud bass.", "Sound"),
+        ("Loud music rattles speakers {}.", "Sound"),
+    ]
+    return make_corpus(*([(text.format(number), label) for text, label in sentences] for number in range(documents)))
+
+
+class Run(NamedTuple):
+    code: int
+    stdout: str
+    stderr: str
+
+
+def run_cli(*args):
+    """Run `topiclens ARGS`. An exception that a user would see as a traceback is raised."""
+    stdout, stderr, code = io.StringIO(), io.StringIO(), 0
+    with patch.object(sys, "argv", ["topiclens", *map(str, args)]), redirect_stdout(stdout), redirect_stderr(stderr):
+        try:
+            main()
+        except SystemExit as stop:
+            code = stop.code or 0
+    if isinstance(code, str):  # as the interpreter treats it
+        print(code, file=stderr)
+        code = 1
+    return Run(code, stdout.getvalue(), stderr.getvalue())
