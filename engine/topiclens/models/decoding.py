@@ -1,6 +1,9 @@
 """Viterbi and posterior decoding (section 4.3) of many sequences under several chains at once."""
 
-from collections.abc import Iterator
+import math
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,9 +11,11 @@ import numpy as np
 
 from topiclens.arrays import Floats, Ints
 from topiclens.models import kernels
+from topiclens.models.simd import LANES
 
-_LANES = 64
-_TABLE_CELLS = 2**24  # 64 MB: very long documents get fewer lanes
+_TABLE_CELLS = 2**25  # 128 MB for the tables of all threads: very long documents get fewer threads
+_WORDS_PER_THREAD = 50_000  # a few milliseconds: less is not worth starting one
+_CACHE_LINE = 64
 _LOWEST_LOG_EMISSION = -25.0
 
 
@@ -51,71 +56,103 @@ def relative_emissions(log_emissions: Floats) -> Floats:
 def viterbi(chains: Chains, sequences: Sequences) -> Ints:
     """Shape (chains, words): the likeliest path through each document."""
     paths = np.empty((len(chains.starts), len(sequences.words)), np.int16)
-    for batch in _forward_batches(chains, sequences, best_only=True):
+
+    def finish(batch: _Batch) -> None:
         kernels.backtrack(batch.incoming, batch.table, batch.lengths, batch.target, paths.ravel())
+
+    _run_forward(chains, sequences, finish, best_only=True)
     return paths
 
 
 def posterior(chains: Chains, sequences: Sequences) -> Posterior:
-    paths = np.empty((len(chains.starts), len(sequences.words)), np.int16)
-    changes = np.empty(paths.shape, np.float32)
-    for _ in _posterior_batches(chains, sequences, paths, changes):
-        pass
-    return Posterior(paths, changes[:, sequences.sentence_starts[:-1]])
+    return _forward_backward(chains, sequences, lambda batch: None)
 
 
 def state_probabilities(chains: Chains, sequences: Sequences) -> Floats:
     """Shape (words, states): each word's posterior under the only chain."""
-    size = len(sequences.words)
-    table = np.empty((size, chains.starts.shape[1]), np.float32)
-    for batch in _posterior_batches(chains, sequences, np.empty(size, np.int16), np.empty(size, np.float32)):
+    table = np.empty((len(sequences.words), chains.starts.shape[1]), np.float32)
+
+    def keep(batch: _Batch) -> None:
         for lane, (first, length) in enumerate(zip(batch.first, batch.lengths, strict=True)):
             table[first : first + length] = batch.table[:length, :, lane]
-    return np.asarray(table / table.sum(axis=1, keepdims=True))
+
+    _forward_backward(chains, sequences, keep)
+    table /= table.sum(axis=1, keepdims=True)
+    return table
 
 
 class _Batch(NamedTuple):
+    """The kernels' arguments, once the forward pass has filled `table`."""
+
     incoming: Floats
+    emissions: Floats
+    words: Ints
     first: Ints
     lengths: Ints
     target: Ints
     table: Floats
 
 
-def _float32(values: Floats) -> Floats:
-    return np.ascontiguousarray(values, dtype=np.float32)
+def _aligned(shape: tuple[int, ...]) -> Floats:
+    """An empty float32 array in which no vector straddles two cache lines."""
+    memory = np.empty(4 * math.prod(shape) + _CACHE_LINE, np.uint8)
+    skip = -memory.ctypes.data % _CACHE_LINE
+    return memory[skip : skip - _CACHE_LINE].view(np.float32).reshape(shape)
 
 
-def _forward_batches(chains: Chains, sequences: Sequences, best_only: bool) -> Iterator[_Batch]:
-    """Run the forward pass on every pair of document and chain, in lanes of about equal length."""
+def _vectors(values: Floats) -> Floats:
+    copy = _aligned(values.shape)
+    copy[...] = values
+    return copy
+
+
+def _run_forward(chains: Chains, sequences: Sequences, finish: Callable[[_Batch], None], best_only: bool) -> None:
+    """Run the forward pass on every pair of document and chain, and `finish` each batch, on any thread."""
     n_chains, states = chains.starts.shape
-    words, emissions = sequences.words.astype(np.int32, copy=False), _float32(chains.emissions)
+    words = np.ascontiguousarray(sequences.words, np.int32)
+    emissions = np.ascontiguousarray(chains.emissions, np.float32)
     starts = sequences.document_starts.astype(np.int64)
-    documents = np.repeat(np.argsort(-np.diff(starts), kind="stable"), n_chains)
-    memory = np.empty(0, np.float32)
-    done = 0
-    while done < len(documents):
-        steps = int(starts[documents[done] + 1] - starts[documents[done]])
-        lanes = np.arange(done, min(done + np.clip(_TABLE_CELLS // (steps * states), 1, _LANES), len(documents)))
-        done += len(lanes)
-        chain, first = lanes % n_chains, starts[documents[lanes]]
-        lengths = starts[documents[lanes] + 1] - first
-        if len(memory) < (cells := steps * states * len(lanes)):
-            memory = np.empty(cells, np.float32)
-        table = memory[:cells].reshape(steps, states, len(lanes))
-        incoming = _float32(chains.transitions[chain].T)
-        kernels.forward(_float32(chains.starts[chain].T), incoming, emissions, words, first, lengths, best_only, table)
-        yield _Batch(incoming, first, lengths, chain * len(words) + first, table)
+    if not n_chains or not len(words):
+        return
+    lengths = np.diff(starts)
+    longest_first = np.argsort(-lengths, kind="stable")  # so that a batch's lanes are about equally long
+    pairs = len(lengths) * n_chains
+    # The last batch is filled with repeats of the last pair, which write the same results again.
+    batches = np.minimum(np.arange(pairs + -pairs % LANES), pairs - 1).reshape(-1, LANES)
+    shape = (int(lengths.max()), states, LANES)
+
+    def work(share: Ints) -> None:
+        memory = _aligned(shape)
+        for lanes in share:
+            documents, chain = longest_first[lanes // n_chains], lanes % n_chains
+            first, length = starts[documents], lengths[documents]
+            start, incoming = _vectors(chains.starts[chain].T), _vectors(chains.transitions[chain].T)
+            table = memory[: length[0]]
+            kernels.forward(start, incoming, emissions, words, first, length, best_only, table)
+            finish(_Batch(incoming, emissions, words, first, length, chain * len(words) + first, table))
+
+    limits = len(batches), n_chains * len(words) // _WORDS_PER_THREAD, _TABLE_CELLS // math.prod(shape)
+    threads = min(os.cpu_count() or 1, *limits)
+    if threads < 2:
+        work(batches)
+    else:
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(work, (batches[turn::threads] for turn in range(threads))))
 
 
-def _posterior_batches(chains: Chains, sequences: Sequences, paths: Ints, changes: Floats) -> Iterator[_Batch]:
-    words, emissions = sequences.words.astype(np.int32, copy=False), _float32(chains.emissions)
-    opens = np.zeros(len(words) + 1, dtype=bool)
+def _forward_backward(chains: Chains, sequences: Sequences, visit: Callable[[_Batch], None]) -> Posterior:
+    """`visit` sees each batch while its table holds the posteriors."""
+    paths = np.empty((len(chains.starts), len(sequences.words)), np.int16)
+    changes = np.empty(paths.shape, np.float32)
+    opens = np.zeros(len(sequences.words) + 1, dtype=bool)
     opens[sequences.sentence_starts] = True
-    for batch in _forward_batches(chains, sequences, best_only=False):
-        outgoing = _float32(batch.incoming.swapaxes(0, 1))
+
+    def finish(batch: _Batch) -> None:
         kernels.backward(
-            outgoing, emissions, words, opens, batch.first, batch.lengths, batch.table,
-            batch.target, paths.ravel(), changes.ravel(),
+            _vectors(batch.incoming.swapaxes(0, 1)), batch.emissions, batch.words, opens, batch.first, batch.lengths,
+            batch.table, batch.target, paths.ravel(), changes.ravel(),
         )  # fmt: skip
-        yield batch
+        visit(batch)
+
+    _run_forward(chains, sequences, finish, best_only=False)
+    return Posterior(paths, changes[:, sequences.sentence_starts[:-1]])

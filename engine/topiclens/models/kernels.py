@@ -1,25 +1,25 @@
 """Compiled HMM recursions over a batch of sequences.
 
-A corpus has too few topics to fill a SIMD register, so the innermost axis runs over *lanes*: sequences
-decoded side by side, each under its own transitions. Lane `n` reads `words[first[n]:first[n] + lengths[n]]`
-and idles once that is used up. Everything is float32, rescaled at each step so that nothing underflows.
+A corpus has too few topics to fill SIMD registers, so the innermost axis runs over exactly `LANES` *lanes*:
+sequences decoded side by side, each under its own transitions. Lane `n` reads
+`words[first[n]:first[n] + lengths[n]]` and idles once that is used up. Everything is float32, rescaled at each
+step so that nothing underflows.
 
-Shapes: start (K, lanes), transitions (K, K, lanes), emissions (vocabulary, K), table (steps, K, lanes).
+Shapes: start (K, LANES), transitions (K, K, LANES), emissions (vocabulary, K), table (steps, K, LANES).
 """
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from llvmlite import ir
 from numba import njit
-from numba.extending import intrinsic
 
 from topiclens.arrays import Bools, Floats, Ints
+from topiclens.models.simd import LANES, every_lane, if_above, larger, load, store
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-_TINY = np.float32(1e-25)  # far below any probability that counts, and far above the slow denormal numbers
+_TINY = 1e-25  # far below any probability that counts, and far above the slow denormal numbers
 
 
 def kernel(function: _Function) -> _Function:
@@ -27,57 +27,42 @@ def kernel(function: _Function) -> _Function:
     return cast(_Function, njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _larger(_: Any, a: Any, b: Any) -> Any:
-    """max(a, b) as one SIMD instruction. The built-in compiles to a branch, and is six times slower here."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        kind = values[0].type
-        function = builder.module.declare_intrinsic("llvm.maxnum", [kind], ir.FunctionType(kind, [kind, kind]))
-        return builder.call(function, values, fastmath=("fast",))
-
-    return a(a, a), generate
-
-
 @kernel
 def _gather(emissions: Floats, words: Ints, first: Ints, lengths: Ints, step: int, out: Floats) -> None:
-    """Each lane's emission probabilities at `step`."""
-    for lane in range(len(first)):
-        word = np.uint32(words[first[lane] + min(step, lengths[lane] - 1)])
+    """Each lane's emission probabilities at `step`. Four lanes at a time, so that their cache misses overlap."""
+
+    def word(lane: int) -> np.uint32:  # unsigned, which spares the check for a negative index
+        return np.uint32(words[first[lane] + min(step, lengths[lane] - 1)])
+
+    for lane in range(0, LANES, 4):
+        a, b, c, d = word(lane), word(lane + 1), word(lane + 2), word(lane + 3)
         for j in range(len(out)):
-            out[j, lane] = emissions[word, j]
+            out[j, lane], out[j, lane + 1] = emissions[a, j], emissions[b, j]
+            out[j, lane + 2], out[j, lane + 3] = emissions[c, j], emissions[d, j]
 
 
 @kernel
-def _rescale(values: Floats, scale: Floats) -> None:
-    """Make each lane of `values` sum to 1, and leave the factors in `scale`."""
-    states, lanes = values.shape
-    for lane in range(lanes):
-        scale[lane] = 0
-    for j in range(states):
-        for lane in range(lanes):
-            scale[lane] += values[j, lane]
-    for lane in range(lanes):
-        scale[lane] = np.float32(1) / scale[lane]
-    for j in range(states):
-        for lane in range(lanes):
-            values[j, lane] = _larger(values[j, lane] * scale[lane], _TINY)
+def _propagate(values: Floats, transitions: Floats, best_only: bool | np.bool_, out: Floats) -> None:
+    """out[j] = Σ_i values[i] · transitions[j, i], or the largest term.
 
-
-@kernel
-def _propagate(values: Floats, transitions: Floats, best_only: bool, out: Floats) -> None:
-    """out[j] = Σ_i values[i] · transitions[j, i], or the largest term."""
-    states, lanes = values.shape
-    for j in range(states):
-        for lane in range(lanes):
-            out[j, lane] = 0
+    Three states at a time, whose sums do not wait for each other and share each load of `values`.
+    """
+    states = len(values)
+    for j in range(0, states, 3):
+        k, m = min(j + 1, states - 1), min(j + 2, states - 1)
+        to_j = to_k = to_m = every_lane(0)
         for i in range(states):
+            value = load(values, (i,))
+            a = value * load(transitions, (j, i))
+            b = value * load(transitions, (k, i))
+            c = value * load(transitions, (m, i))
             if best_only:
-                for lane in range(lanes):
-                    out[j, lane] = _larger(out[j, lane], values[i, lane] * transitions[j, i, lane])
+                to_j, to_k, to_m = larger(to_j, a), larger(to_k, b), larger(to_m, c)
             else:
-                for lane in range(lanes):
-                    out[j, lane] += values[i, lane] * transitions[j, i, lane]
+                to_j, to_k, to_m = to_j + a, to_k + b, to_m + c
+        store(out, (j,), to_j)
+        store(out, (k,), to_k)
+        store(out, (m,), to_m)
 
 
 @kernel
@@ -90,17 +75,23 @@ def forward(
     `incoming[j, i]` is the probability of going from `i` to `j`.
     """
     steps, states, lanes = table.shape
-    emitted, scale = np.empty((states, lanes), np.float32), np.empty(lanes, np.float32)
+    assert lanes == LANES
+    zero, one, tiny = every_lane(0), every_lane(1), every_lane(_TINY)
+    shape = (states, lanes)
+    emitted, now, prior = np.empty(shape, np.float32), np.empty(shape, np.float32), np.empty(shape, np.float32)
+    for j in range(states):
+        store(prior, (j,), load(start, (j,)))
     for step in range(steps):
-        now = table[step]
-        if step:
-            _propagate(table[step - 1], incoming, best_only, now)
-        prior = now if step else start
         _gather(emissions, words, first, lengths, step, emitted)
+        total = zero
         for j in range(states):
-            for lane in range(lanes):
-                now[j, lane] = prior[j, lane] * emitted[j, lane]
-        _rescale(now, scale)
+            total = total + load(prior, (j,)) * load(emitted, (j,))
+        scale = one / total
+        for j in range(states):
+            joint = larger(load(prior, (j,)) * load(emitted, (j,)) * scale, tiny)
+            store(now, (j,), joint)
+            store(table, (step, j), joint)
+        _propagate(now, incoming, best_only, prior)
 
 
 @kernel
@@ -110,17 +101,25 @@ def backtrack(incoming: Floats, table: Floats, lengths: Ints, target: Ints, path
     Finding the one predecessor that is needed again is cheaper than storing them all.
     """
     steps, states, lanes = table.shape
+    assert lanes == LANES
+    # Each lane's transitions into the state that follows. A path seldom changes state, so these are seldom copied.
+    onward = np.empty((states, lanes), np.float32)
+    chosen = np.empty((1, lanes), np.float32)
+    for i in range(states):
+        store(onward, (i,), every_lane(1))
     for step in range(steps - 1, -1, -1):
-        for lane in range(lanes):
+        best, peak = every_lane(0), every_lane(-1)
+        for i in range(states):
+            score = load(table, (step, i)) * load(onward, (i,))
+            best, peak = if_above(score, peak, every_lane(i), best), larger(score, peak)
+        store(chosen, (0,), best)
+        for lane in range(LANES):
             if step < lengths[lane]:
-                is_last = step == lengths[lane] - 1
-                following = 0 if is_last else paths[target[lane] + step + 1]
-                best, best_score = 0, np.float32(-1)
-                for i in range(states):
-                    score = table[step, i, lane] * (np.float32(1) if is_last else incoming[following, i, lane])
-                    if score > best_score:
-                        best, best_score = i, score
-                paths[target[lane] + step] = best
+                at, state = target[lane] + step, int(chosen[0, lane])
+                paths[at] = state
+                if step == lengths[lane] - 1 or state != paths[at + 1]:
+                    for i in range(states):
+                        onward[i, lane] = incoming[state, i, lane]
 
 
 @kernel
@@ -128,45 +127,52 @@ def backward(
     outgoing: Floats, emissions: Floats, words: Ints, opens: Bools, first: Ints, lengths: Ints, table: Floats,
     target: Ints, paths: Ints, changes: Floats,
 ) -> None:  # fmt: skip
-    """Turn the forward `table` into posteriors, and write each word's likeliest state to `paths`.
+    """Turn the forward `table` into unnormalised posteriors, and write each word's likeliest state to `paths`.
 
     Beside β runs `stay`: the part of β that keeps one state to the end of the sentence. Where a sentence
     `opens`, 1 − Σ α·stay / Σ α·β is its exact probability of holding a change, written to `changes`.
     """
     steps, states, lanes = table.shape
-    beta, stay = np.ones((states, lanes), np.float32), np.ones((states, lanes), np.float32)
-    emitted = np.empty((states, lanes), np.float32)
-    scale, peak, best = np.empty(lanes, np.float32), np.empty(lanes, np.float32), np.empty(lanes, np.float32)
+    assert lanes == LANES
+    zero, one, tiny = every_lane(0), every_lane(1), every_lane(_TINY)
+    shape = (states, lanes)
+    emitted, beta, stay = np.empty(shape, np.float32), np.empty(shape, np.float32), np.empty(shape, np.float32)
+    ends, results = np.empty((2, lanes), np.float32), np.empty((2, lanes), np.float32)
+    for j in range(states):
+        store(beta, (j,), one)
+        store(stay, (j,), one)
     for step in range(steps - 1, -1, -1):
+        for lane in range(LANES):
+            ends[0, lane] = step >= lengths[lane] - 1
+            ends[1, lane] = opens[first[lane] + min(step + 1, lengths[lane])]
         _gather(emissions, words, first, lengths, step + 1, emitted)
+        ends_document, ends_sentence = load(ends, (0,)), load(ends, (1,))
+
         for j in range(states):
-            for lane in range(lanes):
-                stay[j, lane] *= emitted[j, lane] * outgoing[j, j, lane]
-                emitted[j, lane] *= beta[j, lane]
-        _propagate(emitted, outgoing, False, beta)
-        _rescale(beta, scale)
+            store(stay, (j,), load(stay, (j,)) * load(emitted, (j,)) * load(outgoing, (j, j)))
+            store(emitted, (j,), load(emitted, (j,)) * load(beta, (j,)))
+        _propagate(emitted, outgoing, np.bool_(False), beta)  # a plain False would compile a second copy
+        total = zero
         for j in range(states):
-            for lane in range(lanes):
-                stay[j, lane] = _larger(stay[j, lane] * scale[lane], _TINY)
-        now = table[step]
-        for lane in range(lanes):
-            at, is_past = first[lane] + step, step >= lengths[lane] - 1
-            if is_past or opens[at + 1]:
-                for j in range(states):
-                    beta[j, lane] = 1 if is_past else beta[j, lane]
-                    stay[j, lane] = beta[j, lane]
-            if step < lengths[lane] and opens[at]:
-                staying, total = 0.0, 0.0
-                for j in range(states):
-                    staying += float(now[j, lane]) * stay[j, lane]
-                    total += float(now[j, lane]) * beta[j, lane]
-                changes[target[lane] + step] = max(1 - staying / total, 0)
-            peak[lane] = -1
+            total = total + load(beta, (j,))
+        scale = one / total
+
+        staying, total, best, peak = zero, zero, zero, every_lane(-1)
         for j in range(states):
-            for lane in range(lanes):
-                now[j, lane] *= beta[j, lane]
-                best[lane] += (np.float32(j) - best[lane]) * np.float32(now[j, lane] > peak[lane])
-                peak[lane] = _larger(peak[lane], now[j, lane])
-        for lane in range(lanes):
+            ahead = if_above(ends_document, zero, one, larger(load(beta, (j,)) * scale, tiny))
+            kept = if_above(ends_sentence, zero, ahead, larger(load(stay, (j,)) * scale, tiny))
+            store(beta, (j,), ahead)
+            store(stay, (j,), kept)
+            behind = load(table, (step, j))
+            posterior = behind * ahead
+            store(table, (step, j), posterior)
+            staying, total = staying + behind * kept, total + posterior
+            best, peak = if_above(posterior, peak, every_lane(j), best), larger(posterior, peak)
+
+        store(results, (0,), best)
+        store(results, (1,), larger((total - staying) / total, zero))
+        for lane in range(LANES):
             if step < lengths[lane]:
-                paths[target[lane] + step] = best[lane]
+                paths[target[lane] + step] = results[0, lane]
+                if opens[first[lane] + step]:
+                    changes[target[lane] + step] = results[1, lane]
