@@ -8,9 +8,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from topiclens.arrays import Floats, Ints, members, offsets, owners
+from topiclens.corpus.records import checked_sentences
 from topiclens.corpus.tokens import Tokens
+from topiclens.errors import TopicLensError
 
 UNLABELLED = -1
+_MOST_TOPICS = np.iinfo(np.int16).max
 
 Record: TypeAlias = dict[str, Any]
 """A document or a sentence as TopicLens JSON Lines spells it."""
@@ -43,27 +46,29 @@ class Corpus:
     def from_documents(cls, documents: Iterable[Mapping[str, Any]], topics: Sequence[str] = ()) -> "Corpus":
         """Build a corpus from records such as `{"id": "r1", "sentences": [{"text": ..., "label": ...}]}`.
 
-        `topics` come first, in their order, and the others follow by name.
+        `topics` come first, in their order, and the others follow by name. A document without an `id` gets
+        its number, from 1, and one without sentences is left out. A malformed record raises `TopicLensError`.
         """
         ids: list[str] = []
         texts: list[str] = []
         names: list[str | None] = []
         starts, sentence_extras, document_extras = [0], {}, {}
-        for document in documents:
-            if not document["sentences"]:
+        for place, document in enumerate(documents, start=1):
+            if not (sentences := checked_sentences(document, place)):
                 continue
             if extras := {key: document[key] for key in document if key not in ("id", "sentences")}:
                 document_extras[len(ids)] = extras
-            for sentence in document["sentences"]:
-                extras = dict(sentence)
+            for extras in sentences:
                 texts.append(extras.pop("text"))
                 names.append(None if extras.get("status") == "predicted" else extras.pop("label", None))
                 if extras:
                     sentence_extras[len(texts) - 1] = extras
-            ids.append(str(document["id"]))
+            ids.append(str(place if document.get("id") is None else document["id"]))
             starts.append(len(texts))
         found = set(names).union(*map(_named_topics, sentence_extras.values()))
-        ordered = (*topics, *sorted(name for name in found.difference(topics) if name is not None))
+        ordered = tuple(dict.fromkeys([*topics, *sorted(name for name in found if name is not None)]))
+        if len(ordered) > _MOST_TOPICS:
+            raise TopicLensError(f"There are {len(ordered):,} different labels, too many to be topics.")
         index: dict[str | None, int] = {name: number for number, name in enumerate(ordered)}
         labels = np.array([index.get(name, UNLABELLED) for name in names], dtype=np.int16)
         return cls(ids, np.array(starts), texts, labels, ordered, sentence_extras, document_extras)
@@ -84,6 +89,9 @@ class Corpus:
 
     def sentences_of(self, document: int) -> range:
         return range(self.starts[document], self.starts[document + 1])
+
+    def texts_of(self, document: int) -> list[str]:
+        return self.texts[self.starts[document] : self.starts[document + 1]]
 
     @cached_property
     def tokens(self) -> Tokens:

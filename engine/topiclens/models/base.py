@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 
 from topiclens.arrays import Floats, Ints, run_starts
 from topiclens.corpus import UNLABELLED, Corpus, Record
-from topiclens.corpus.tokens import word_offsets
+from topiclens.corpus.spans import runs_of, runs_to_spans
 from topiclens.errors import TopicLensError
 from topiclens.models.settings import DECODERS, PAPER_ALPHA, Decoder
 
@@ -24,6 +25,14 @@ class Decoding:
     sentence_topics: Ints
     change_probability: Floats
     """For each sentence, the probability that its words are not all of one topic."""
+
+
+def require_corpus(given: object) -> None:
+    """Those who know scikit-learn try a list of texts first."""
+    if not isinstance(given, Corpus):
+        raise TopicLensError(
+            f"Expected a Corpus, not {type(given).__name__}. Make one with read_corpus or Corpus.from_documents."
+        )
 
 
 def most_frequent_topics(word_topics: Ints, sentence_starts: Ints) -> Ints:
@@ -45,13 +54,18 @@ class Model(ABC):
 
     def fit(self, corpus: Corpus) -> Self:
         """Learn from the labelled sentences of `corpus`."""
+        require_corpus(corpus)
         labelled = corpus.labels != UNLABELLED
         if not labelled.any():
             raise TopicLensError("There is no labelled sentence to learn from.")
         self.topics_ = list(corpus.topics)
         self.classes_: Ints = np.unique(corpus.labels[labelled])
         self.vocabulary_: dict[str, int] = {}
-        self._fit(corpus, np.where(labelled, np.searchsorted(self.classes_, corpus.labels), UNLABELLED))
+        try:
+            self._fit(corpus, np.where(labelled, np.searchsorted(self.classes_, corpus.labels), UNLABELLED))
+        except BaseException:
+            del self.classes_  # half a fit is none
+            raise
         return self
 
     @abstractmethod
@@ -95,13 +109,12 @@ class Model(ABC):
 
     def decode(self, corpus: Corpus, alphas: Sequence[float], decoder: Decoder) -> list[Decoding]:
         """A decoding of `corpus` for each α. Nothing is refitted."""
-        if not hasattr(self, "classes_"):
-            raise TopicLensError(f"Call fit before using this {type(self).__name__}.")
+        self._require_ready(*alphas)
+        require_corpus(corpus)
         if decoder not in DECODERS:
             raise TopicLensError(f"The decoder must be {' or '.join(DECODERS)}, not {decoder!r}.")
-        for alpha in alphas:
-            if not _ALPHA_RANGE[0] <= alpha <= _ALPHA_RANGE[1]:
-                raise TopicLensError("α must lie between {:g} and {:g}, not {:g}.".format(*_ALPHA_RANGE, alpha))
+        if not len(alphas):
+            return []
         return [
             Decoding(self.classes_[one.word_topics], self.classes_[one.sentence_topics], one.change_probability)
             for one in self._decode(corpus, alphas, decoder)
@@ -109,16 +122,27 @@ class Model(ABC):
 
     def word_probabilities(self, corpus: Corpus, alpha: float) -> Floats:
         """Shape (words, topics): each word's probability of each topic, given its whole document."""
+        self._require_ready(alpha)
+        require_corpus(corpus)
         return self._by_topic(self._word_probabilities(corpus, alpha))
 
     def word_weights(self) -> Floats:
         """Shape (vocabulary, topics), with rows as `vocabulary_` numbers them."""
+        self._require_ready()
         return self._by_topic(self._word_weights())
 
     def transitions(self, alpha: float) -> Floats | None:
         """Shape (topics, topics): row `i` is the probability of each topic after topic `i`."""
+        self._require_ready(alpha)
         matrix = self._transitions(alpha)
         return None if matrix is None else self._by_topic(self._by_topic(matrix).T).T
+
+    def _require_ready(self, *alphas: object) -> None:
+        if not hasattr(self, "classes_"):
+            raise TopicLensError(f"Call fit before using this {type(self).__name__}.")
+        for alpha in alphas:
+            if not (isinstance(alpha, Real) and _ALPHA_RANGE[0] <= float(alpha) <= _ALPHA_RANGE[1]):
+                raise TopicLensError("α must lie between {:g} and {:g}, not {!r}.".format(*_ALPHA_RANGE, alpha))
 
     def _by_topic(self, by_class: Floats) -> Floats:
         table = np.zeros((len(by_class), len(self.topics_)), dtype=by_class.dtype)
@@ -137,23 +161,13 @@ class SequenceModel(Model):
         return self.alpha, self.decoder
 
 
-def word_spans(text: str, word_topics: Sequence[int], topics: Sequence[str]) -> list[list[Any]]:
-    """The runs of one topic among a sentence's words, as `[start, end, topic]` in code points."""
-    spans: list[list[Any]] = []
-    for (start, end), topic in zip(word_offsets(text), word_topics, strict=True):
-        if spans and spans[-1][2] == topics[topic]:
-            spans[-1][1] = end
-        elif end > start:
-            spans.append([start, end, topics[topic]])
-    return spans
-
-
 def _predicted_documents(corpus: Corpus, decoding: Decoding, topics: Sequence[str]) -> Iterator[Record]:
     starts = corpus.tokens.starts.tolist()
     for number, document in enumerate(corpus.documents()):
         for at, sentence in zip(corpus.sentences_of(number), document["sentences"], strict=True):
             words = decoding.word_topics[starts[at] : starts[at + 1]].tolist()
             sentence["label"] = topics[decoding.sentence_topics[at]]
-            sentence["spans"] = word_spans(sentence["text"], words, topics)
+            spans = runs_to_spans(sentence["text"], runs_of(words))
+            sentence["spans"] = [[start, end, topics[topic]] for start, end, topic in spans]
             sentence["status"] = "predicted"
         yield document

@@ -1,0 +1,1 @@
+"""The workspace: corpora and the log of decisions, in one SQLite file."""

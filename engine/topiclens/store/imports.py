@@ -1,0 +1,72 @@
+"""The versions of a corpus as they were imported. They never change."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from sqlite3 import Connection
+
+import numpy as np
+
+from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.store.database import now
+
+
+@dataclass(frozen=True)
+class Version:
+    id: int
+    corpus: int
+    content_hash: str
+    imported_at: str
+    documents: int
+    sentences: int
+    topic_numbers: dict[str, int]
+    """The workspace's number for each topic name in this version."""
+
+
+def records_of(corpus: Corpus) -> list[str]:
+    return [json.dumps(document, ensure_ascii=False) for document in corpus.documents()]
+
+
+def content_hash(records: Sequence[str]) -> str:
+    """The SHA-256 of the corpus as TopicLens JSON Lines, whatever format it came in."""
+    digest = hashlib.sha256()
+    for record in records:
+        digest.update(f"{record}\n".encode())
+    return digest.hexdigest()
+
+
+def add_version(db: Connection, corpus_id: int, corpus: Corpus, records: Sequence[str], names: Sequence[str]) -> None:
+    """Store a version. `names` are the current names of the topics that the workspace has for this corpus."""
+    first_names = db.execute("SELECT first_name, number FROM topics WHERE corpus = ?", [corpus_id]).fetchall()
+    known = dict(first_names) | {name: number for number, name in enumerate(names)}
+    new = [name for name in corpus.topics if name not in known]
+    known |= {name: add_topic(db, corpus_id, name) for name in new}
+    numbers = json.dumps({name: known[name] for name in corpus.topics})
+    row = corpus_id, content_hash(records), now(), len(corpus.ids), len(corpus.texts), numbers
+    version = db.execute("INSERT INTO imports VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
+    db.executemany("INSERT INTO documents VALUES (?, ?, ?)", ((version, *row) for row in enumerate(records)))
+
+
+def add_topic(db: Connection, corpus_id: int, name: str) -> int:
+    number: int = db.execute("SELECT count(*) FROM topics WHERE corpus = ?", [corpus_id]).fetchone()[0]
+    db.execute("INSERT INTO topics (corpus, number, first_name) VALUES (?, ?, ?)", [corpus_id, number, name])
+    return number
+
+
+def versions(db: Connection, corpus_id: int) -> list[Version]:
+    """Oldest first."""
+    rows = db.execute("SELECT * FROM imports WHERE corpus = ? ORDER BY id", [corpus_id])
+    return [Version(*row[:-1], topic_numbers=json.loads(row[-1])) for row in rows]  # type: ignore[misc]
+
+
+def load_version(db: Connection, version: Version) -> Corpus:
+    """The corpus, with its labels numbered as the workspace numbers its topics."""
+    rows = db.execute("SELECT record FROM documents WHERE import = ? ORDER BY position", [version.id])
+    corpus = Corpus.from_documents((json.loads(record) for [record] in rows), list(version.topic_numbers))
+    rows = db.execute("SELECT first_name FROM topics WHERE corpus = ? ORDER BY number", [version.corpus])
+    names = [name for [name] in rows]
+    for name, number in version.topic_numbers.items():
+        names[number] = name
+    numbers = np.array([*version.topic_numbers.values(), UNLABELLED], dtype=np.int16)
+    return corpus.with_labels(numbers[corpus.labels], names)

@@ -1,0 +1,68 @@
+"""How the layers of one sentence, its imported label and the decisions on it, make its gold label."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from topiclens.corpus import UNLABELLED
+from topiclens.corpus.spans import Span
+from topiclens.store.log import Batch, Decision
+
+STATUSES = ("unreviewed", "confirmed", "changed", "unsure", "conflict", "predicted")
+
+
+class Entry(NamedTuple):
+    batch: Batch
+    decision: Decision
+
+
+class State(NamedTuple):
+    """A sentence as it stands."""
+
+    label: int
+    status: str = "unreviewed"
+    spans: tuple[Span, ...] = ()
+    proposed: int = UNLABELLED
+    """An imported prediction that nobody has confirmed. It is never gold."""
+    standing: tuple[Entry, ...] = ()
+    """The decisions that nothing has replaced: at most one of each reviewer."""
+    comments: tuple[Entry, ...] = ()
+
+
+def resolve(imported: State, entries: Iterable[Entry]) -> State:
+    """Apply the decisions that are not undone, oldest first.
+
+    A decision replaces its own reviewer's earlier one, and others' only if it overrules. Standing decisions
+    that differ are a conflict; until a lead settles it, the last ruling or else the imported label is gold.
+    """
+    standing: dict[str, Entry] = {}
+    comments = []
+    for entry in entries:
+        if entry.decision.comment:
+            comments.append(entry)
+        if entry.decision.action == "comment":
+            continue
+        if entry.decision.overrules:
+            standing.clear()
+        standing.pop(entry.batch.reviewer, None)
+        if entry.decision.action != "clear":
+            standing[entry.batch.reviewer] = entry
+
+    def opinion(decision: Decision) -> tuple[int, tuple[Span, ...]]:
+        kept = imported.spans if imported.proposed == UNLABELLED else ()
+        return decision.new_label, kept if decision.spans is None else decision.spans
+
+    state = imported._replace(standing=tuple(standing.values()), comments=tuple(comments))
+    decided = [decision for _, decision in standing.values() if decision.action == "label"]
+    opinions = {opinion(decision) for decision in decided}
+    if len(opinions) == 1:
+        label, spans = opinions.pop()
+        same = (label, spans) == (imported.label, imported.spans) or label == imported.proposed
+        return state._replace(label=label, spans=spans, status="confirmed" if same else "changed", proposed=UNLABELLED)
+    if opinions:
+        ruling = next((opinion(one) for one in decided if one.overrules), (imported.label, imported.spans))
+        return state._replace(label=ruling[0], spans=ruling[1], status="conflict")
+    if standing:
+        # Doubt is no reason to lose a correction: "unsure" keeps the label that its reviewer saw.
+        label, spans = opinion(state.standing[-1].decision)
+        return state._replace(label=label, spans=spans, status="unsure")
+    return state

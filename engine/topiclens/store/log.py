@@ -1,0 +1,112 @@
+"""The append-only log: batches of decisions, as rows and as objects."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from sqlite3 import Connection
+from typing import Literal, NamedTuple, TypeAlias
+
+from topiclens.corpus import UNLABELLED
+from topiclens.corpus.keys import Key
+from topiclens.corpus.spans import Span
+from topiclens.store.database import now
+
+Action: TypeAlias = Literal["label", "unsure", "comment", "clear"]
+Kind: TypeAlias = Literal["edit", "undo", "redo"]
+
+SAMPLE = "sample"
+"""The origin of answers in the blind sample. They measure the gold labels, and never change them."""
+
+BLIND = "blind"
+"""The origin of a decision made without sight of any label or prediction."""
+
+ADJUDICATION = "adjudication"
+"""The origin of a lead's ruling on a conflict."""
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    key: Key
+    action: Action
+    """`clear` withdraws a decision, and `comment` leaves it standing."""
+    old_label: int
+    new_label: int
+    spans: tuple[Span, ...] | None = None
+    """None leaves the imported spans as they are. Empty says that the sentence is on one topic."""
+    comment: str = ""
+    suggested: int = UNLABELLED
+    suggestion_visible: bool = False
+    overrules: bool = False
+    """Whether it replaces every reviewer's decision on the sentence, and not only this reviewer's."""
+    replaces: tuple[int, ...] = ()
+    id: int = 0
+
+
+class TopicEdit(NamedTuple):
+    topic: int
+    name: str
+    offered: bool
+    """False once the topic has been merged away."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Batch:
+    reviewer: str
+    origin: str
+    """Where it was made: reader, queue, bulk, sample and so on."""
+    description: str
+    decisions: list[Decision] = field(default_factory=list)
+    topic_edits: list[TopicEdit] = field(default_factory=list)
+    kind: Kind = "edit"
+    target: int | None = None
+    """The batch that an undo switches off, or a redo on."""
+    made_at: str = field(default_factory=now)
+    id: int = 0
+
+
+def append(db: Connection, corpus: int, batch: Batch, receipt: str | None) -> None:
+    row = corpus, batch.reviewer, batch.made_at, batch.kind, batch.target, batch.origin, batch.description, receipt
+    number = db.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
+    db.executemany(
+        "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            (
+                *(number, *one.key, one.action, one.old_label, one.new_label),
+                None if one.spans is None else json.dumps(one.spans),
+                *(one.comment, one.suggested, one.suggestion_visible, one.overrules, json.dumps(one.replaces)),
+            )
+            for one in batch.decisions
+        ),
+    )
+    db.executemany("INSERT INTO topic_edits VALUES (?, ?, ?, ?)", ((number, *edit) for edit in batch.topic_edits))
+
+
+def is_recorded(db: Connection, receipt: str) -> bool:
+    return db.execute("SELECT 1 FROM batches WHERE receipt = ?", [receipt]).fetchone() is not None
+
+
+def read_after(db: Connection, corpus: int, last: int) -> Iterable[Batch]:
+    """The batches after number `last`, oldest first."""
+    newer = "batches.corpus = ? AND batches.id > ?"
+    rows = db.execute(
+        f"SELECT id, reviewer, origin, description, kind, target, made_at FROM batches WHERE {newer} ORDER BY id",
+        [corpus, last],
+    )
+    batches = {
+        number: Batch(reviewer, origin, description, [], [], kind, target, made_at, number)
+        for number, reviewer, origin, description, kind, target, made_at in rows
+    }
+    if not batches:
+        return []
+    rows = db.execute(
+        f"SELECT decisions.* FROM batches JOIN decisions ON batch = batches.id WHERE {newer} ORDER BY decisions.id",
+        [corpus, last],
+    )
+    for number, batch, *key, action, old, new, spans, comment, suggested, visible, overrules, replaces in rows:
+        spans = None if spans is None else tuple(map(tuple, json.loads(spans)))
+        details = comment, suggested, bool(visible), bool(overrules), tuple(json.loads(replaces))
+        batches[batch].decisions.append(Decision(Key(*key), action, old, new, spans, *details, number))
+    rows = db.execute(f"SELECT topic_edits.* FROM batches JOIN topic_edits ON batch = id WHERE {newer}", [corpus, last])
+    for batch, topic, name, offered in rows:
+        batches[batch].topic_edits.append(TopicEdit(topic, name, bool(offered)))
+    return batches.values()

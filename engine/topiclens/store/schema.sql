@@ -1,0 +1,95 @@
+CREATE TABLE workspace (uid TEXT NOT NULL);
+
+-- AUTOINCREMENT: links and unsent edits name a corpus by its id, so an id is never given out twice.
+CREATE TABLE corpora (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    is_sample INTEGER NOT NULL
+);
+
+-- Labels are topic numbers, so a topic keeps its decisions and its colour when it is renamed.
+CREATE TABLE topics (
+    corpus INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    first_name TEXT NOT NULL,
+    guideline TEXT NOT NULL DEFAULT '',
+    PRIMARY KEY (corpus, number)
+);
+
+-- A version of a corpus. The latest is the one in use.
+CREATE TABLE imports (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    corpus INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
+    content_hash TEXT NOT NULL,
+    imported_at TEXT NOT NULL,
+    documents INTEGER NOT NULL,
+    sentences INTEGER NOT NULL,
+    topic_numbers TEXT NOT NULL -- JSON: the number of each topic name in this version
+);
+
+CREATE TABLE documents (
+    import INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    record TEXT NOT NULL, -- a line of TopicLens JSON Lines
+    PRIMARY KEY (import, position)
+);
+
+-- The unit of undo. Undo and redo are batches too: they switch their target off and on.
+CREATE TABLE batches (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    corpus INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
+    reviewer TEXT NOT NULL,
+    made_at TEXT NOT NULL,
+    kind TEXT NOT NULL CHECK (kind IN ('edit', 'undo', 'redo')),
+    target INTEGER,
+    origin TEXT NOT NULL,
+    description TEXT NOT NULL,
+    receipt TEXT UNIQUE -- the browser's client id and serial number, which make a replay harmless
+);
+CREATE INDEX batches_by_corpus ON batches (corpus, id);
+
+CREATE TABLE decisions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    batch INTEGER NOT NULL REFERENCES batches ON DELETE CASCADE,
+    document TEXT NOT NULL,
+    text_hash TEXT NOT NULL,
+    occurrence INTEGER NOT NULL,
+    action TEXT NOT NULL CHECK (action IN ('label', 'unsure', 'comment', 'clear')),
+    old_label INTEGER NOT NULL,
+    new_label INTEGER NOT NULL,
+    spans TEXT, -- JSON; NULL leaves the imported spans as they are
+    comment TEXT NOT NULL,
+    suggested INTEGER NOT NULL,
+    suggestion_visible INTEGER NOT NULL,
+    overrules INTEGER NOT NULL, -- replaces every reviewer's decision, not only this reviewer's
+    replaces TEXT NOT NULL -- JSON: the ids of the decisions that it replaced
+);
+CREATE INDEX decisions_by_batch ON decisions (batch);
+
+CREATE TABLE topic_edits (
+    batch INTEGER NOT NULL REFERENCES batches ON DELETE CASCADE,
+    topic INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    offered INTEGER NOT NULL
+);
+CREATE INDEX topic_edits_by_batch ON topic_edits (batch);
+
+-- The gold labels that models learn from, frozen until someone retrains.
+CREATE TABLE trainings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    import INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+    digest TEXT NOT NULL,
+    labels BLOB NOT NULL -- little-endian int16
+);
+
+-- The log only grows. Rows leave it only with their whole corpus.
+CREATE TRIGGER batches_stay BEFORE UPDATE ON batches
+BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+CREATE TRIGGER batches_are_kept BEFORE DELETE ON batches WHEN OLD.corpus IN (SELECT id FROM corpora)
+BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+CREATE TRIGGER decisions_stay BEFORE UPDATE ON decisions
+BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+CREATE TRIGGER decisions_are_kept BEFORE DELETE ON decisions WHEN EXISTS (SELECT 1 FROM batches WHERE id = OLD.batch)
+BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+CREATE TRIGGER documents_stay BEFORE UPDATE ON documents
+BEGIN SELECT RAISE(ABORT, 'imported labels never change'); END;

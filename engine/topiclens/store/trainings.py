@@ -1,0 +1,40 @@
+"""The gold labels that models learn from. They are frozen, so predictions hold still until someone retrains."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from topiclens.arrays import Ints
+from topiclens.store.ledger import Ledger
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    id: int
+    digest: str
+    """Of the text and the labels. It names the folder of cached results."""
+    labels: Ints
+
+
+def trainings(ledger: Ledger, newest: int = 1) -> list[Training]:
+    """The latest trainings of this version of the corpus, newest first. The first is made on demand."""
+    with ledger.database.reading() as db:
+        rows = db.execute(
+            "SELECT id, digest, labels FROM trainings WHERE import = ? ORDER BY id DESC LIMIT ?",
+            [ledger.version.id, newest],
+        ).fetchall()
+    if not rows:
+        retrain(ledger)
+        return trainings(ledger, newest)
+    return [Training(number, digest, np.frombuffer(labels, dtype="<i2")) for number, digest, labels in rows]
+
+
+def retrain(ledger: Ledger) -> None:
+    """Freeze the gold labels as they are now, unless those are the frozen ones."""
+    labels = ledger.gold().corpus.labels.astype("<i2").tobytes()
+    digest = hashlib.sha256(ledger.version.content_hash.encode() + labels).hexdigest()[:24]
+    with ledger.database.writing() as db:
+        last = db.execute("SELECT digest FROM trainings WHERE import = ? ORDER BY id DESC", [ledger.version.id])
+        if last.fetchone() != (digest,):
+            db.execute("INSERT INTO trainings VALUES (NULL, ?, ?, ?)", [ledger.version.id, digest, labels])

@@ -1,0 +1,146 @@
+"""The workspace: any number of corpora, each with its versions, guidelines and log."""
+
+import json
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from sqlite3 import Connection
+
+from platformdirs import user_data_path
+
+from topiclens.corpus import Corpus
+from topiclens.errors import TopicLensError
+from topiclens.files import sample_folder
+from topiclens.store import imports
+from topiclens.store.database import Database
+from topiclens.store.imports import Version
+from topiclens.store.ledger import Ledger
+
+SAMPLE_NAME = "Sample laptop reviews"
+
+_LEDGERS_IN_MEMORY = 4
+_LONGEST_NAME = 120
+
+
+@dataclass(frozen=True)
+class StoredCorpus:
+    id: int
+    name: str
+    is_sample: bool
+    version: Version
+    """The latest."""
+
+
+class Workspace:
+    def __init__(self, folder: Path | None = None, cache: Path | None = None) -> None:
+        """Open the workspace in `folder`, by default in the user's data folder. It is created on first use."""
+        self.folder = (folder or user_data_path("topiclens", appauthor=False)).expanduser().resolve()
+        self.cache = cache or self.folder / "cache"
+        self.database = Database(self.folder)
+        self._ledgers: OrderedDict[int, Ledger] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def corpora(self) -> list[StoredCorpus]:
+        """Oldest first."""
+        with self.database.reading() as db:
+            rows = db.execute("SELECT id, name, is_sample FROM corpora ORDER BY id").fetchall()
+            return [StoredCorpus(id_, name, bool(sample), imports.versions(db, id_)[-1]) for id_, name, sample in rows]
+
+    def named(self, name: str) -> StoredCorpus:
+        corpora = self.corpora()
+        for stored in corpora:
+            if stored.name == name.strip() or (name == "sample" and stored.is_sample):
+                return stored
+        known = ", ".join(repr(stored.name) for stored in corpora) or "none yet"
+        raise TopicLensError(f"The workspace {self.folder} has no corpus called {name!r}. It has: {known}.")
+
+    def ledger(self, corpus_id: int) -> Ledger:
+        """The latest version of a corpus, with its log."""
+        with self._lock, self.database.reading() as db:
+            if not (versions := imports.versions(db, corpus_id)):
+                raise TopicLensError("This corpus has been deleted.")
+            latest = versions[-1]
+            if corpus_id not in self._ledgers or self._ledgers[corpus_id].version.id != latest.id:
+                self._ledgers[corpus_id] = Ledger(self.database, latest, imports.load_version(db, latest))
+            self._ledgers.move_to_end(corpus_id)
+            if len(self._ledgers) > _LEDGERS_IN_MEMORY:
+                self._ledgers.popitem(last=False)
+            return self._ledgers[corpus_id]
+
+    def import_corpus(self, corpus: Corpus, name: str) -> int:
+        """Store `corpus` under `name`, whole or not at all, and return its id.
+
+        If the name is taken, this is a newer version: decisions on unchanged sentences carry over.
+        """
+        name, records = _checked(name), imports.records_of(corpus)
+        stored = next((one for one in self.corpora() if one.name == name), None)
+        if stored and stored.version.content_hash == imports.content_hash(records):
+            return stored.id
+        names = self.ledger(stored.id).gold().corpus.topics if stored else ()
+        with self.database.writing() as db:
+            db.execute("INSERT OR IGNORE INTO corpora VALUES (NULL, ?, 0)", [name])
+            corpus_id: int = db.execute("SELECT id FROM corpora WHERE name = ?", [name]).fetchone()[0]
+            imports.add_version(db, corpus_id, corpus, records, names)
+        return corpus_id
+
+    def import_once(self, corpus: Corpus, name: str, is_sample: bool = False) -> int:
+        """The id of the corpus that has or had this content. If there is none, import it under a free name."""
+        records = imports.records_of(corpus)
+        with self.database.writing() as db:
+            found = db.execute("SELECT corpus FROM imports WHERE content_hash = ?", [imports.content_hash(records)])
+            if row := found.fetchone():
+                return int(row[0])
+            row = db.execute("INSERT INTO corpora VALUES (NULL, ?, ?) RETURNING id", [_free(db, name), is_sample])
+            [[corpus_id]] = row.fetchall()
+            imports.add_version(db, corpus_id, corpus, records, ())
+            if is_sample:
+                guidelines = json.loads(sample_folder().with_name("guidelines.json").read_text(encoding="utf-8"))
+                db.executemany(
+                    "UPDATE topics SET guideline = ? WHERE corpus = ? AND first_name = ?",
+                    ((text, corpus_id, topic) for topic, text in guidelines.items()),
+                )
+        return int(corpus_id)
+
+    def import_sample(self) -> int:
+        from topiclens.formats import read_corpus
+
+        return self.import_once(read_corpus("sample"), SAMPLE_NAME, is_sample=True)
+
+    def rename(self, corpus_id: int, name: str) -> None:
+        name = _checked(name)
+        with self.database.writing() as db:
+            if db.execute("SELECT 1 FROM corpora WHERE name = ? AND id != ?", [name, corpus_id]).fetchone():
+                raise TopicLensError(f"There is already a corpus called {name!r}.")
+            db.execute("UPDATE corpora SET name = ? WHERE id = ?", [name, corpus_id])
+
+    def delete(self, corpus_id: int) -> None:
+        """Remove a corpus with all its versions and decisions."""
+        with self.database.writing() as db:
+            db.execute("DELETE FROM corpora WHERE id = ?", [corpus_id])
+        with self._lock:
+            self._ledgers.pop(corpus_id, None)
+
+    def guidelines(self, corpus_id: int) -> list[str]:
+        """By topic number."""
+        with self.database.reading() as db:
+            rows = db.execute("SELECT guideline FROM topics WHERE corpus = ? ORDER BY number", [corpus_id])
+            return [text for [text] in rows]
+
+    def set_guideline(self, corpus_id: int, topic: int, text: str) -> None:
+        with self.database.writing() as db:
+            db.execute("UPDATE topics SET guideline = ? WHERE corpus = ? AND number = ?", [text, corpus_id, topic])
+
+
+def _checked(name: str) -> str:
+    if not 0 < len(name.strip()) <= _LONGEST_NAME:
+        raise TopicLensError(f"A corpus needs a name of 1 to {_LONGEST_NAME} characters.")
+    return name.strip()
+
+
+def _free(db: Connection, name: str) -> str:
+    name = name.strip()[: _LONGEST_NAME - 10] or "Corpus"
+    taken = {taken for [taken] in db.execute("SELECT name FROM corpora")}
+    candidates = (name if number == 1 else f"{name} ({number})" for number in count(1))
+    return next(candidate for candidate in candidates if candidate not in taken)
