@@ -2,6 +2,7 @@
 
 import io
 import sys
+import time
 from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
 from unittest.mock import patch
@@ -51,3 +52,11 @@ def run_cli(*args):
         print(code, file=stderr)
         code = 1
     return Run(code, stdout.getvalue(), stderr.getvalue())
+
+
+def finish(job):
+    """Run a background job to its end, and return its last status."""
+    deadline = time.monotonic() + 300
+    while (status := job.ensure()).state == "running" and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return status

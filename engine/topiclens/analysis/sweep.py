@@ -1,0 +1,61 @@
+"""Predictions for a whole corpus at several steps of α, kept by sentence so that they stay small."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from topiclens.analysis.changes import ChangeFinder
+from topiclens.arrays import Floats, Ints, members, run_starts
+from topiclens.corpus import Corpus
+from topiclens.models.base import Model
+from topiclens.models.settings import Decoder
+
+_DECODED_AT_ONCE = 3_000_000  # words times steps
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """Every array has shape (steps, sentences)."""
+
+    topics: Ints
+    changes: Ints
+    """Changes inside the sentence, without the boundary shifts."""
+    shifts: Ints
+    change_percent: Ints
+    """The probability that the sentence holds a change, from 0 to 100."""
+
+    @classmethod
+    def empty(cls, steps: int, sentences: int) -> "Sweep":
+        return cls(np.zeros((steps, sentences), np.int16), *np.zeros((3, steps, sentences), np.uint8))
+
+    def at(self, step: int) -> "Predictions":
+        return Predictions(self.topics[step], self.changes[step], self.change_percent[step])
+
+    def fill(self, model: Model, corpus: Corpus, documents: Ints, alphas: Sequence[float], decoder: Decoder) -> None:
+        """Decode some documents of `corpus`, and put in their sentences."""
+        words = np.diff(corpus.tokens.starts[corpus.starts])
+        documents = documents[np.argsort(words[documents], kind="stable")]  # like lengths decode best together
+        pieces = run_starts(np.cumsum(words[documents]) * len(alphas) // _DECODED_AT_ONCE)
+        for piece in np.split(documents, pieces[1:-1]):
+            part, sentences = corpus.select(piece), members(corpus.starts, piece)
+            finder = ChangeFinder(part.tokens)
+            for step, decoding in enumerate(model.decode(part, alphas, decoder)):
+                found = finder.find(decoding.word_topics)
+                self.topics[step, sentences] = decoding.sentence_topics
+                self.change_percent[step, sentences] = percent(decoding.change_probability)
+                for table, chosen in ((self.changes, ~found.is_shift), (self.shifts, found.is_shift)):
+                    table[step, sentences] = np.bincount(found.sentences[chosen], minlength=len(sentences)).clip(0, 255)
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """One step of a sweep."""
+
+    topics: Ints
+    changes: Ints
+    change_percent: Ints
+
+
+def percent(probabilities: Floats) -> Ints:
+    return np.rint(100 * probabilities).clip(0, 100).astype(np.uint8)

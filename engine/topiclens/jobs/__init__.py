@@ -1,0 +1,1 @@
+"""Long work: done by a worker process, kept on disk by content and settings, and read from there by pages."""

@@ -1,0 +1,52 @@
+"""The worker's side of `Results`, in the order in which pages need the parts."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from topiclens.analysis.evaluation import fit_fold
+from topiclens.analysis.folds import assign_folds, each_fold
+from topiclens.analysis.sweep import Sweep
+from topiclens.arrays import Progress
+from topiclens.corpus import Corpus
+from topiclens.jobs import cache
+from topiclens.jobs.results import Folds
+from topiclens.models.registry import MODELS, make_model
+from topiclens.models.settings import ALPHAS, Decoder
+from topiclens.models.storage import load_model, save_model
+
+
+def work(corpus: Corpus, folder: Path, stage: Callable[[str], Progress], model: str, options: dict[str, Any]) -> None:
+    title, unfitted = MODELS[model].title, make_model(model, **options)
+    fold_of = assign_folds(corpus)
+    folds = int(fold_of.max()) + 1
+    cache.save_arrays(Folds(fold_of), folder / "folds.npz")
+
+    def sweep(name: str, alphas: Sequence[float], decoder: Decoder, message: str) -> None:
+        if (folder / name).exists():
+            return
+        progress, result = stage(message), Sweep.empty(len(alphas), len(corpus.texts))
+
+        def one_fold(turn: int) -> None:
+            fold = (fold_of[0] + turn) % folds  # the app opens on the first document
+            path = folder / f"fold-{fold}.npz"
+            stored = cache.load(load_model, path)
+            fitted = stored or fit_fold(unfitted, corpus, fold_of, fold)
+            result.fill(fitted, corpus, np.flatnonzero(fold_of == fold), alphas, decoder)
+            if not stored:  # only now: the kernels are compiled, so the page that uses it need not compile them too
+                save_model(fitted, model, path)
+
+        for done, _ in enumerate(each_fold(one_fold, fold_of), start=1):
+            progress(done / folds)
+        cache.save_arrays(result, folder / name)
+
+    sweep("first.npz", ALPHAS[:1], "posterior", f"Training {title} on {folds} folds")
+    if MODELS[model].sequential:
+        sweep("posterior.npz", ALPHAS, "posterior", "Decoding at every step of α")
+    if not (folder / "whole.npz").exists():
+        stage(f"Training {title} on the whole corpus")
+        save_model(unfitted.fit(corpus), model, folder / "whole.npz")
+    if MODELS[model].sequential:
+        sweep("viterbi.npz", ALPHAS, "viterbi", "Decoding with Viterbi at every step of α")

@@ -1,0 +1,133 @@
+"""A job: files that a worker process makes in a folder of the cache.
+
+The folder holds all of the job's state, so progress survives a reload and is the same for every app
+process: a lock that the worker holds, `status.json`, and `cancelled`.
+"""
+
+import json
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from filelock import FileLock, Timeout
+
+from topiclens.errors import TopicLensError
+from topiclens.files import whole_file
+
+_MOST_WORKERS = 2
+
+_workers: dict[Path, subprocess.Popen[bytes]] = {}
+_starting = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Status:
+    state: Literal["idle", "running", "done", "cancelled", "failed"]
+    message: str = ""
+    """What the worker is doing, or why it failed."""
+    done: float = 0
+
+
+@dataclass(frozen=True)
+class Job:
+    folder: Path
+    outputs: tuple[str, ...]
+    """The files whose presence means that the job is done."""
+    order: dict[str, Any]
+    """What `worker` needs to know, as JSON data."""
+
+    def status(self) -> Status:
+        if all((self.folder / name).exists() for name in self.outputs):
+            return Status("done")
+        if (self.folder / "cancelled").exists():
+            return Status("cancelled")
+        is_running, reported = self._is_running(), self._reported()
+        if is_running:
+            return reported if reported.state == "running" else Status("running", "Starting")
+        return reported if reported.state == "failed" else Status("idle")
+
+    def ensure(self) -> Status:
+        """Start the job if it is idle. While other workers are busy it stays so: ask again."""
+        with _starting:
+            self._reap()
+            status = self.status()
+            if status.state != "idle":
+                return status
+            if len(_workers) >= _MOST_WORKERS:
+                return Status("running", "Waiting for other work to finish")
+            try:
+                self.folder.mkdir(parents=True, exist_ok=True)
+                (self.folder / "status.json").unlink(missing_ok=True)
+                with FileLock(self.folder / "probe"):  # fails here, with a reason, if nothing can be written
+                    pass
+            except OSError as error:
+                return Status("failed", f"Cannot keep results in {self.folder}: {error.strerror}.")
+            order = json.dumps({**self.order, "folder": str(self.folder)})
+            # -P: a folder called topiclens where the user happens to stand must not shadow the package.
+            # The worker ends when its standard input closes, so it never outlives the app.
+            command = [sys.executable, "-P", "-m", "topiclens.jobs.worker", order]
+            _workers[self.folder] = subprocess.Popen(command, stdin=subprocess.PIPE)
+            return Status("running", "Starting")
+
+    def restart(self) -> Status:
+        """Start the job even if it failed or was cancelled. What it had finished is kept."""
+        if (worker := _workers.get(self.folder)) and (self.folder / "cancelled").exists():
+            worker.wait()
+        with _starting, suppress(OSError):
+            self._reap()
+            for name in ("cancelled", "status.json"):
+                (self.folder / name).unlink(missing_ok=True)
+        return self.ensure()
+
+    def cancel(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        (self.folder / "cancelled").touch()
+        if worker := _workers.get(self.folder):  # another process's worker sees the file and ends itself
+            worker.kill()
+
+    def ready(self) -> frozenset[str]:
+        """The results that exist so far."""
+        return frozenset(path.name for path in self.folder.glob("*.npz"))
+
+    def _reported(self) -> Status:
+        try:
+            return Status(**json.loads((self.folder / "status.json").read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return Status("idle")
+
+    def _is_running(self) -> bool:
+        if (worker := _workers.get(self.folder)) and worker.poll() is None:
+            return True
+        if not (self.folder / "status.json").exists():
+            return False
+        try:
+            with FileLock(self.folder / "lock", timeout=0):
+                return False
+        except Timeout:
+            return True
+        except OSError:
+            return False
+
+    @staticmethod
+    def _reap() -> None:
+        """Forget the workers that have ended. One that died silently must not be started again and again."""
+        for folder, worker in list(_workers.items()):
+            if (code := worker.poll()) is not None:
+                del _workers[folder]
+                if worker.stdin:
+                    worker.stdin.close()
+                if code and not (folder / "cancelled").exists():
+                    message = (
+                        f"The worker stopped unexpectedly (code {code}). The machine may be out of memory or disk."
+                    )
+                    with suppress(TopicLensError):
+                        report(folder, Status("failed", message))
+
+
+def report(folder: Path, status: Status) -> None:
+    with whole_file(folder / "status.json") as file:
+        file.write(json.dumps(vars(status)).encode())

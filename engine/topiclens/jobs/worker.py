@@ -1,0 +1,71 @@
+"""The worker process. A thread could not be cancelled, and would compete with key presses for the GIL."""
+
+import json
+import os
+import signal
+import sys
+import threading
+import time
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+
+from topiclens.arrays import Progress
+from topiclens.corpus import Corpus
+from topiclens.errors import TopicLensError
+from topiclens.jobs.cache import tokenised
+from topiclens.jobs.job import Status, report
+from topiclens.store import imports
+from topiclens.store.database import Database
+
+
+def main(order: dict[str, Any]) -> None:
+    """Run `work(corpus, folder, stage, **settings)` of the module that the order names."""
+    folder = Path(order["folder"])
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app, which then closes our input
+    if hasattr(os, "nice"):
+        os.nice(5)
+    threading.Thread(target=_end_with_the_app, daemon=True).start()
+    threading.Thread(target=_end_if_cancelled, args=[folder], daemon=True).start()
+
+    def stage(message: str) -> Progress:
+        report(folder, Status("running", message))
+        return lambda done: report(folder, Status("running", message, float(done)))
+
+    with FileLock(folder / "lock"):  # if another process's worker has it, its results will be there afterwards
+        for leftover in folder.glob(".*.partial"):
+            leftover.unlink()
+        try:
+            stage("Reading the corpus")
+            corpus = tokenised(_training_corpus(order), folder.parents[1])
+            import_module(order["module"]).work(corpus, folder, stage, **order["settings"])
+        except TopicLensError as error:
+            report(folder, Status("failed", str(error)))
+
+
+def _training_corpus(order: dict[str, Any]) -> Corpus:
+    with Database(Path(order["workspace"])).reading() as db:
+        row = db.execute("SELECT import, labels FROM trainings WHERE id = ?", [order["training"]]).fetchone()
+        if row is None:
+            raise TopicLensError("This corpus has been deleted.")
+        [version] = [version for version in imports.versions(db, order["corpus"]) if version.id == row[0]]
+        return imports.load_version(db, version).with_labels(np.frombuffer(row[1], dtype="<i2").astype(np.int16))
+
+
+def _end_with_the_app() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+def _end_if_cancelled(folder: Path) -> None:
+    while not (folder / "cancelled").exists():
+        time.sleep(0.25)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(json.loads(sys.argv[1]))
+    os._exit(0)  # the thread that waits on standard input can hold up an ordinary exit
