@@ -1,0 +1,27 @@
+"""TopicLens in the browser. Start it with `topiclens`, or with `streamlit run app.py` in a clone."""
+
+import sys
+from pathlib import Path
+
+import streamlit as st
+
+# In a clone where the package is not installed, the engine is beside this file.
+if (_engine := Path(__file__).parent / "engine").is_dir():
+    sys.path.insert(0, str(_engine))
+
+from pages.parts import routes, shell
+from pages.parts.guard import MIDDLEWARE
+
+
+def main() -> None:
+    shell.run(
+        [
+            st.Page("pages/review.py", title="Review", icon=":material/article:", default=True),
+            st.Page("pages/evaluate.py", title="Evaluate", icon=":material/grid_on:"),
+            st.Page("pages/topics.py", title="Topics", icon=":material/category:"),
+        ]
+    )
+
+
+# With a function as its entry, Streamlit does not take the folder `pages` for its own and skip this file.
+app = st.App(main, routes=routes.ROUTES, middleware=MIDDLEWARE, on_script_error=shell.show_error)

@@ -1,0 +1,55 @@
+"""Settings that live in the page's address, and follow the visitor from page to page."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+
+def _remembered() -> dict[str, str]:
+    remembered: dict[str, str] = st.session_state.setdefault("address", {})
+    return remembered
+
+
+def read(name: str, options: Sequence[str] | Mapping[str, Any], default: str) -> str:
+    """The address's value, else the last one used, else `default`. Back and old links bring stale ones."""
+    candidates = st.query_params.get(name), _remembered().get(name)
+    value = next((one for one in candidates if one is not None and one in options), default)
+    write(name, value)
+    return value
+
+
+def write(name: str, value: str) -> None:
+    _remembered()[name] = value
+    if st.query_params.get(name) != value:
+        st.query_params[name] = value
+
+
+def forget(*names: str) -> None:
+    for name in names:
+        _remembered().pop(name, None)
+        st.query_params.pop(name, None)
+
+
+def bound(name: str, value: str, then: Callable[[], None] | None = None) -> dict[str, Any]:
+    """Arguments that make a widget show `value` and write its changes to the address."""
+    key = f"address-{name}"
+    st.session_state[key] = value
+
+    def changed() -> None:
+        if st.session_state[key] is not None:
+            write(name, st.session_state[key])
+            if then:
+                then()
+
+    return {"key": key, "on_change": changed}
+
+
+def go(page: str, **parameters: str) -> None:
+    """Open `pages/<page>.py` at the start of the next run. This works in a callback, where switching does not."""
+    st.session_state["destination"] = f"pages/{page}.py", parameters
+
+
+def arrive() -> None:
+    if destination := st.session_state.pop("destination", None):
+        st.switch_page(destination[0], query_params=destination[1])

@@ -1,0 +1,80 @@
+"""Components: ES modules in `web/`, served as they are, with no build step."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from pages.parts import address
+from pages.parts.text import alpha_text
+from pages.parts.view import ALPHA_NAMES, View
+from topiclens.models.settings import ALPHAS, DECODERS
+from topiclens.palette import topic_colour
+
+WEB = Path(__file__).parent / "web"
+
+# The digest in the path keeps a browser from mixing cached modules of two releases.
+_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(WEB.rglob("*.js")))).hexdigest()[:10]
+WEB_PATH = f"/api/web/{_DIGEST}"
+
+Handlers = Mapping[str, Callable[[Any], None]]
+
+
+def show(name: str, data: dict[str, Any], *, key: str | None = None, on: Handlers | None = None) -> None:
+    """Mount `web/<name>.js` with `base.css` and its own style sheets. Its `send(event, value)` calls `on[event]`."""
+    key = key or name
+    callbacks: dict[str, Any] = {
+        f"on_{event}_change": partial(_deliver, key, event, handle) for event, handle in (on or {}).items()
+    }
+    css, js = _sources(name)
+    st.components.v2.component(f"topiclens_{name}", css=css, js=js)(key=f"component-{key}", data=data, **callbacks)
+
+
+def _deliver(key: str, event: str, handle: Callable[[Any], None]) -> None:
+    if isinstance(message := st.session_state[f"component-{key}"].get(event), dict):
+        handle(message.get("value"))
+
+
+@lru_cache
+def _sources(name: str) -> tuple[str, str]:
+    sheets = [WEB / "base.css", *WEB.glob(f"{name}.css"), *sorted(WEB.glob(f"{name}/*.css"))]
+    js = f'const module = await import(location.origin + "{WEB_PATH}/{name}.js");\nexport default module.default;\n'
+    return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets), js
+
+
+def topics_data(view: View) -> list[dict[str, Any]]:
+    """By topic number, as `topics.js` takes them."""
+    return [
+        {"name": name, "colour": topic_colour(topic), "offered": bool(view.gold.offered[topic])}
+        for topic, name in enumerate(view.corpus.topics)
+    ]
+
+
+def alpha_data(view: View) -> dict[str, Any]:
+    """As `alpha.js` takes it."""
+    names = [alpha_text(alpha) for alpha in ALPHAS]
+    return {"names": names, "step": view.step, "decoder": view.decoder, "applies": view.results.sequential}
+
+
+def _set_alpha(step: Any) -> None:
+    if step in range(len(ALPHAS)):
+        address.write("alpha", ALPHA_NAMES[step])
+
+
+def _set_decoder(decoder: Any) -> None:
+    if decoder in DECODERS:
+        address.write("decoder", decoder)
+
+
+def _open_review(place: Any) -> None:
+    address.go("review", document=str(place["document"]), sentence=str(place["sentence"]))
+
+
+ALPHA_HANDLERS: Handlers = {"alpha": _set_alpha, "decoder": _set_decoder}
+"""For a component with the slider of `alpha.js`."""
+
+LINK_HANDLERS: Handlers = {"open": _open_review}
+"""For a component with links made by `reviewLink` of `dom.js`."""

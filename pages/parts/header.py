@@ -1,0 +1,70 @@
+"""The controls at the top of a page: the corpus, and the settings that all pages share."""
+
+import numpy as np
+import streamlit as st
+
+from pages.parts import address
+from pages.parts.text import counted
+from pages.parts.view import View
+from topiclens.models.registry import MODELS
+from topiclens.store.trainings import retrain
+
+SAMPLE_NOTE = "The sample is model-written and model-labelled. Scores on it say nothing about real reviews."
+
+
+def header(view: View, title: str) -> None:
+    """A title with the shared controls beside it, and the notes under it."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False)
+        corpus_switcher(view)
+        settings(view)
+    notes(view)
+
+
+def corpus_switcher(view: View) -> None:
+    names = {str(stored.id): stored.name for stored in view.corpora}
+    st.selectbox(
+        "Corpus",
+        list(names),
+        format_func=names.__getitem__,
+        label_visibility="collapsed",
+        width=215,
+        **address.bound("corpus", str(view.stored.id), then=lambda: address.forget("document", "sentence")),
+    )
+
+
+def settings(view: View) -> None:
+    with st.popover(MODELS[view.model].title, icon=":material/tune:", key="settings"):
+        st.selectbox(
+            "Model", list(MODELS), format_func=lambda name: MODELS[name].title, **address.bound("model", view.model)
+        )
+        st.caption(MODELS[view.model].summary)
+        st.toggle(
+            "Show the imported labels",
+            key="shows-imported",
+            persist_state="session",
+            help="Gold labels as they were imported, without anyone's decisions.",
+        )
+        st.button(
+            "Retrain on the current labels",
+            icon=":material/refresh:",
+            disabled=not labels_since_training(view),
+            on_click=retrain,
+            args=[view.ledger],
+        )
+
+
+def labels_since_training(view: View) -> int:
+    return int(np.count_nonzero(view.gold.corpus.labels != view.training.labels))
+
+
+def notes(view: View) -> None:
+    said = [SAMPLE_NOTE] if view.stored.is_sample else []
+    if view.shows_imported:
+        said.append("**Showing the imported labels**, without decisions.")
+    if edits := labels_since_training(view):
+        said.append(f"The predictions are {counted(edits, 'edit')} old.")
+    # Always there, so that what follows keeps its place, and with it its scroll position and focus.
+    with st.container(key="notes"):
+        if said:
+            st.caption(" ".join(said))

@@ -1,0 +1,74 @@
+"""The few requests that components make without a rerun of the page: edits, guidelines and word details.
+
+A rerun takes too long for thirty keys a second, and Streamlit drops events that arrive during one.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from pages.parts.components import WEB, WEB_PATH
+from pages.parts.edits import save_edits
+from pages.parts.visit import Visit, identify
+from topiclens.analysis.reading import explain_words
+from topiclens.errors import TopicLensError
+from topiclens.jobs.results import Results
+from topiclens.models.settings import ALPHAS
+from topiclens.store.trainings import trainings
+
+_LARGEST_REQUEST = 16_000_000
+_LONGEST_GUIDELINE = 5000
+
+Message = dict[str, Any]
+
+
+def _guideline(visit: Visit, message: Message) -> Message:
+    if len(text := str(message["text"]).strip()) > _LONGEST_GUIDELINE:
+        raise TopicLensError(f"A guideline can have at most {_LONGEST_GUIDELINE:,} characters.")
+    visit.workspace.set_guideline(int(message["corpus"]), int(message["topic"]), text)
+    return {}
+
+
+def _words(visit: Visit, message: Message) -> Message:
+    """The evidence for each word of a sentence: of a stored `document`, or of new `texts`."""
+    ledger = visit.workspace.ledger(int(message["corpus"]))
+    results = Results(visit.workspace, ledger, trainings(ledger)[0], message["model"])
+    if "texts" in message:
+        model, texts = results.whole_model(), [str(text) for text in message["texts"]]
+    else:
+        document = ledger.keys.document_numbers[message["document"]]
+        model, texts = results.model_without(document), ledger.source.texts_of(document)
+    if model is None:
+        raise TopicLensError("The model is still being trained.")
+    return {"words": explain_words(model, texts, int(message["sentence"]), ALPHAS[int(message["step"])])}
+
+
+def _route(name: str, answer: Callable[[Visit, Message], Message]) -> Route:
+    async def endpoint(request: Request) -> Response:
+        # Another site can send a form here, but not JSON: the browser would ask first, and be refused.
+        if request.headers.get("content-type") != "application/json":
+            return JSONResponse({"error": "The request must be JSON."}, 415)
+        if int(request.headers.get("content-length", _LARGEST_REQUEST + 1)) > _LARGEST_REQUEST:
+            return JSONResponse({"error": "The request is too large."}, 413)
+        try:
+            message = await request.json()
+            return JSONResponse(await run_in_threadpool(lambda: answer(identify(request.cookies), message)))
+        except TopicLensError as error:
+            return JSONResponse({"error": str(error)}, 409)
+        except (LookupError, TypeError, ValueError):
+            return JSONResponse({"error": "The request does not fit this corpus. Reload the page."}, 400)
+
+    return Route(f"/api/{name}", endpoint, methods=["POST"])
+
+
+ROUTES: list[BaseRoute] = [
+    _route("edits", save_edits),
+    _route("guideline", _guideline),
+    _route("words", _words),
+    Mount(WEB_PATH, StaticFiles(directory=WEB)),
+]

@@ -1,0 +1,38 @@
+"""A list of sentences from anywhere in the corpus, each linking into its review."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from pages.parts import components
+from pages.parts.view import View
+from topiclens.arrays import Ints
+
+PAGE_SIZE = 50
+
+
+def page_of(count: int, key: str, size: int = PAGE_SIZE) -> slice:
+    """Page buttons, if `count` rows need them, and the rows to show. A new `key` starts at the first page."""
+    pages = -(-count // size)
+    page = st.pagination(pages, key=f"page-{key}-{pages}") if pages > 1 else 1
+    return slice((page - 1) * size, page * size)
+
+
+def sentence_list(view: View, sentences: Ints, key: str, note: Callable[[int], str] | None = None) -> None:
+    """Show `sentences` a page at a time, with their gold labels and an optional remark on each."""
+    rows = st.container()
+    shown = sentences[page_of(len(sentences), key)].tolist()
+    data = [
+        {
+            "text": view.corpus.texts[at],
+            "label": int(view.corpus.labels[at]),
+            "place": view.place(at),
+            "link": view.link(at),
+            "note": note(at) if note else "",
+        }
+        for at in shown
+    ]
+    with rows:
+        components.show(
+            "sentences", {"rows": data, "topics": components.topics_data(view)}, key=key, on=components.LINK_HANDLERS
+        )

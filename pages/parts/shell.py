@@ -1,0 +1,40 @@
+"""What surrounds every page: navigation, the edits still on their way, and errors."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+from streamlit.navigation.page import Page
+
+from pages.parts import address, components
+from pages.parts.text import plain
+from pages.parts.view import current_visit
+from topiclens.errors import TopicLensError
+
+
+def run(pages: Sequence[Page]) -> None:
+    logo = str(components.WEB / "logo.svg")
+    st.set_page_config(page_icon=logo, layout="wide")
+    st.logo(logo)
+    page = st.navigation(list(pages), position="top")
+    st.set_page_config(page_title=f"{page.title} · TopicLens")
+    address.arrive()
+    st.html(components.WEB / "page.css")
+    try:
+        with st.container(key="courier"):
+            components.show("courier", {"scope": current_visit().scope})
+        page.run()
+    except TopicLensError as error:
+        show_error(error)
+
+
+def show_error(error: Exception) -> bool:
+    """Take the place of a traceback, which goes to the server's log."""
+    if isinstance(error, TopicLensError):
+        st.error(plain(str(error)), icon=":material/error:")
+    else:
+        st.error(
+            "Something went wrong on this page. Every decision shown as saved is safe. Reload to try again; "
+            "the details are in the terminal that runs TopicLens.",
+            icon=":material/error:",
+        )
+    return True

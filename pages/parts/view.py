@@ -1,0 +1,97 @@
+"""What a page looks at: a corpus, its gold labels, and one model, decoder and α."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from pages.parts import address
+from pages.parts.visit import Visit, identify
+from topiclens.corpus import Corpus
+from topiclens.jobs import cache
+from topiclens.jobs.results import Results
+from topiclens.models.registry import DEFAULT_MODEL, MODELS
+from topiclens.models.settings import ALPHAS, DECODERS, Decoder
+from topiclens.store.editing import Editor
+from topiclens.store.ledger import Gold, Ledger
+from topiclens.store.trainings import Training, trainings
+from topiclens.store.workspace import StoredCorpus
+
+ALPHA_NAMES = [f"{alpha:g}" for alpha in ALPHAS]
+
+
+@dataclass(frozen=True)
+class View:
+    visit: Visit
+    corpora: list[StoredCorpus]
+    stored: StoredCorpus
+    ledger: Ledger
+    gold: Gold
+    shows_imported: bool
+    model: str
+    decoder: Decoder
+    step: int
+    """α, as an index into `ALPHAS`."""
+
+    @property
+    def alpha(self) -> float:
+        return ALPHAS[self.step]
+
+    @property
+    def corpus(self) -> Corpus:
+        """Under the gold labels that the visitor has chosen to see: the current ones, or the imported."""
+        return self.gold.imported if self.shows_imported else self.gold.corpus
+
+    @property
+    def editor(self) -> Editor:
+        return Editor(self.ledger, self.visit.reviewer)
+
+    @cached_property
+    def training(self) -> Training:
+        return trainings(self.ledger)[0]
+
+    @cached_property
+    def results(self) -> Results:
+        return self.results_of(self.model)
+
+    def results_of(self, model: str, **options: Any) -> Results:
+        return Results(self.visit.workspace, self.ledger, self.training, model, **options)
+
+    def tokenised(self) -> Corpus:
+        """`corpus`, with its words from the cache."""
+        return cache.tokenised(self.corpus, cache.corpus_folder(self.visit.workspace, self.ledger.version.content_hash))
+
+    def place(self, sentence: int) -> dict[str, str]:
+        """The parameters of the Review page that lead to a sentence."""
+        document = self.corpus.document_of[sentence]
+        return {"document": self.corpus.ids[document], "sentence": str(sentence - self.corpus.starts[document] + 1)}
+
+    def link(self, sentence: int) -> str:
+        settings = {"corpus": self.stored.id, "model": self.model, "decoder": self.decoder}
+        return "/?" + urlencode({**settings, "alpha": ALPHA_NAMES[self.step], **self.place(sentence)})
+
+
+def current_visit() -> Visit:
+    return identify(st.context.cookies)
+
+
+def current_view() -> View:
+    """Read the address. An empty workspace gets the sample."""
+    visit = current_visit()
+    if not (corpora := visit.workspace.corpora()):
+        visit.workspace.import_sample()
+        corpora = visit.workspace.corpora()
+    by_id = {str(stored.id): stored for stored in corpora}
+    if st.query_params.get("corpus", next(iter(by_id))) not in by_id:
+        st.toast("That link names a corpus that is not in this workspace.")
+    launched = os.environ.get("TOPICLENS_CORPUS", "")
+    stored = by_id[address.read("corpus", by_id, launched if launched in by_id else str(corpora[-1].id))]
+    ledger = visit.workspace.ledger(stored.id)
+    model = address.read("model", MODELS, DEFAULT_MODEL)
+    decoder = DECODERS[DECODERS.index(address.read("decoder", DECODERS, DECODERS[0]))]
+    step = ALPHA_NAMES.index(address.read("alpha", ALPHA_NAMES, ALPHA_NAMES[0]))
+    shows_imported = st.session_state.get("shows-imported", False)
+    return View(visit, corpora, stored, ledger, ledger.gold(), shows_imported, model, decoder, step)

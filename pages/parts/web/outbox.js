@@ -1,0 +1,93 @@
+// Edits on their way to the workspace. An edit stays in the browser's storage until the server says it is
+// durable, so a reload, a page change or a dead server loses none. Each has a receipt, so none counts twice.
+
+const MOST_IN_FLIGHT = 200;
+const RETRY_MS = 1000;
+const TIMEOUT_MS = 45000;
+
+export async function post(route, body) {
+  const response = await fetch(`/api/${route}`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).catch(() => null);
+  const answer = await response?.json().catch(() => null);
+  if (!answer) throw new Error("The connection to TopicLens is lost.");
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}
+
+/** Fires "change" whenever `pending` or `fault` changes, with the server's results in `detail`. */
+class Outbox extends EventTarget {
+  pending = [];
+  fault = null;
+  #scope = null;
+  #client = crypto.getRandomValues(new Uint32Array(3)).join("");
+  #serial = 0;
+  #made = 0;
+  #isSending = false;
+
+  /** Take up whatever an earlier page of this workspace and reviewer left unsent. */
+  open(scope) {
+    if (scope === this.#scope) return;
+    this.#scope = scope;
+    const stored = storage((store) => Object.entries(store)) ?? [];
+    this.pending = stored
+      .filter(([name]) => name.startsWith(this.#name("")))
+      .map(([, edit]) => JSON.parse(edit))
+      .sort((a, b) => a.made - b.made);
+    this.#send();
+  }
+
+  add(edit) {
+    this.#made = Math.max(Date.now(), this.#made + 1);
+    const stamped = { ...edit, receipt: `${this.#client}-${++this.#serial}`, made: this.#made };
+    storage((store) => store.setItem(this.#name(stamped.receipt), JSON.stringify(stamped)));
+    this.pending.push(stamped);
+    this.#announce();
+    this.#send();
+  }
+
+  #name(receipt) {
+    return `topiclens-outbox ${JSON.stringify(this.#scope)} ${receipt}`;
+  }
+
+  #announce(results = []) {
+    this.dispatchEvent(new CustomEvent("change", { detail: results }));
+  }
+
+  /** One request at a time, so that edits arrive in the order in which they were made. */
+  async #send() {
+    if (this.#isSending) return;
+    this.#isSending = true;
+    while (this.pending.length) {
+      let results = [];
+      try {
+        const answer = await post("edits", { scope: this.#scope, edits: this.pending.slice(0, MOST_IN_FLIGHT) });
+        results = answer.results;
+        this.fault = answer.fault;
+      } catch (error) {
+        this.fault = error.message;
+      }
+      const settled = new Set(results.map((result) => result.receipt));
+      for (const receipt of settled) storage((store) => store.removeItem(this.#name(receipt)));
+      this.pending = this.pending.filter((edit) => !settled.has(edit.receipt));
+      this.#announce(results);
+      if (this.fault) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+    this.#isSending = false;
+  }
+}
+
+/** Storage can be full or forbidden. Edits then live in memory alone, and leaving the page asks first. */
+function storage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    onbeforeunload = (event) => void (outbox.pending.length && event.preventDefault());
+    return null;
+  }
+}
+
+export const outbox = new Outbox();

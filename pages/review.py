@@ -1,0 +1,7 @@
+from pages.parts.header import header
+from pages.parts.progress import watch
+from pages.parts.view import current_view
+
+view = current_view()
+header(view, "Review")
+watch(view.results.job, view.results.predictions)

@@ -1,0 +1,60 @@
+"""Starting the app and a browser, for tests and benchmarks."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+ENGINE = Path(__file__).parents[2] / "engine"
+
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def launch_chromium(path):
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=quiet)
+        yield browser
+        browser.close()
+
+
+class Server:
+    def __init__(self, workspace, *arguments):
+        self.workspace, self.arguments = Path(workspace), arguments
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._log = self.workspace.parent / f"server-{self.port}.log"
+
+    def start(self):
+        """Also restarts, on the same port."""
+        command = [sys.executable, "-m", "topiclens", "app", *self.arguments]
+        command += ["--port", self.port, "--workspace", self.workspace]
+        environment = {**os.environ, "STREAMLIT_SERVER_HEADLESS": "true", "PYTHONPATH": str(ENGINE)}
+        with self._log.open("a") as log:
+            self.process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log, env=environment)
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        deadline = time.monotonic() + 120
+        while self.process.poll() is None and time.monotonic() < deadline:
+            try:
+                with direct.open(f"{self.url}/_stcore/health", timeout=5):
+                    return self
+            except OSError:
+                time.sleep(0.05)
+        self.kill()
+        raise RuntimeError(f"The server did not start:\n{self.log()}")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def log(self):
+        return self._log.read_text()
