@@ -1,6 +1,7 @@
 """Words: runs of letters and digits, and single punctuation marks, lower-cased."""
 
 import re
+import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable
@@ -13,10 +14,10 @@ import regex
 
 from topiclens.arrays import Bools, Ints, members, offsets
 
-_WORD = r"\w+|[^\w\s]"
-_ASCII_WORD = re.compile(_WORD)
+_ASCII_WORD = re.compile(r"\w+|[^\w\s]")
 # `re` is quicker, but its \w lacks combining marks, which would tear Hindi or Tamil words apart.
-_UNICODE_WORD = regex.compile(_WORD)
+# \X keeps an emoji or a flag of several code points whole.
+_UNICODE_WORD = regex.compile(r"\w+|(?=\S)\X")
 _CLAUSE_MARKS = frozenset(",;:()–—…،؛，；：、")
 
 
@@ -27,10 +28,10 @@ def word_offsets(text: str) -> list[tuple[int, int]]:
 
 
 def split_words(text: str) -> list[str]:
-    """The words at `word_offsets`, lower-cased."""
+    """The words at `word_offsets`, lower-cased, and with one spelling for each accented letter."""
     if text.isascii():
         return _ASCII_WORD.findall(text.lower()) or [""]
-    return [word.lower() for word in _UNICODE_WORD.findall(text)] or [""]
+    return [unicodedata.normalize("NFC", word.lower()) for word in _UNICODE_WORD.findall(text)] or [""]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,7 @@ class Tokens:
     @cached_property
     def is_punctuation(self) -> Bools:
         """For each word, whether it is a mark and not letters or digits."""
-        return np.array([not word[:1].isalnum() for word in self.vocabulary], dtype=bool)[self.ids]
+        return np.array([not word.lstrip("_")[:1].isalnum() for word in self.vocabulary], dtype=bool)[self.ids]
 
     @cached_property
     def is_clause_mark(self) -> Bools:
