@@ -21,10 +21,16 @@ class MaxEnt(LinearModel):
     def _solve(self, bags: sparse.csr_matrix, classes: Ints) -> tuple[Floats, Floats]:
         from sklearn.linear_model import SGDClassifier  # slow to import, and pages only decode
 
-        fitted = SGDClassifier(loss="log_loss", alpha=1e-5, class_weight="balanced", max_iter=1000, random_state=0).fit(
-            bags, classes
-        )
-        return fitted.coef_, fitted.intercept_
+        classifier = SGDClassifier(loss="log_loss", alpha=1e-5, class_weight="balanced", max_iter=1000, random_state=0)
+        if self.features == "tfidf":
+            classifier.fit(bags, classes)
+            return classifier.coef_, classifier.intercept_
+        # The paper's settings suit vectors of length 1. On raw counts they give weights so large that a few words
+        # take all of a topic's emission probability, so the typical vector is scaled to that length.
+        norms = np.sqrt(bags.power(2) @ np.ones(bags.shape[1], np.float32))
+        scale = 1 / np.median(norms[norms > 0])
+        classifier.fit(bags * scale, classes)
+        return classifier.coef_ * scale, classifier.intercept_
 
     def _probabilities(self, scores: Floats) -> Floats:
         # Each topic's own sigmoid, normalised. Two topics share one score, which was halved between them.
