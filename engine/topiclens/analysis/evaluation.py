@@ -9,7 +9,7 @@ from topiclens.analysis.folds import FOLDS, assign_folds, each_fold
 from topiclens.analysis.metrics import score
 from topiclens.arrays import Ints, Progress
 from topiclens.corpus import Corpus
-from topiclens.models.base import Model
+from topiclens.models.base import Model, require_corpus
 from topiclens.models.settings import Decoder
 
 
@@ -56,5 +56,6 @@ def summarise(corpus: Corpus, predicted: Ints) -> dict[str, float]:
 
 def evaluate(model: Model, corpus: Corpus, *, folds: int = FOLDS) -> dict[str, float]:
     """Cross-validate `model` by document: `accuracy`, and weighted `precision`, `recall` and `f1`."""
+    require_corpus(corpus)
     _, decoder = model._settings()
     return summarise(corpus, out_of_fold_topics(model, corpus, assign_folds(corpus, folds), [decoder])[0])

@@ -140,9 +140,10 @@ class Model(ABC):
     def _require_ready(self, *alphas: object) -> None:
         if not hasattr(self, "classes_"):
             raise TopicLensError(f"Call fit before using this {type(self).__name__}.")
+        lowest, highest = _ALPHA_RANGE
         for alpha in alphas:
-            if not (isinstance(alpha, Real) and _ALPHA_RANGE[0] <= float(alpha) <= _ALPHA_RANGE[1]):
-                raise TopicLensError("α must lie between {:g} and {:g}, not {!r}.".format(*_ALPHA_RANGE, alpha))
+            if not (isinstance(alpha, Real) and lowest <= float(alpha) <= highest):
+                raise TopicLensError(f"α must lie between {lowest:g} and {highest:g}, not {alpha!r}.")
 
     def _by_topic(self, by_class: Floats) -> Floats:
         table = np.zeros((len(by_class), len(self.topics_)), dtype=by_class.dtype)

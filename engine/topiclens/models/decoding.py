@@ -48,7 +48,10 @@ class Posterior(NamedTuple):
 
 
 def relative_emissions(log_emissions: Floats) -> Floats:
-    """Emissions that fit float32: each word's, as shares of its likeliest state's. No decoding changes."""
+    """Emissions that fit float32: each word's, as shares of its likeliest state's.
+
+    The scaling changes no decoding. The floor caps what one word can count against a state.
+    """
     relative = log_emissions - log_emissions.max(axis=1, keepdims=True)
     return np.asarray(np.exp(np.maximum(relative, _LOWEST_LOG_EMISSION)), dtype=np.float32)
 
