@@ -1,7 +1,43 @@
-from pages.parts.header import header
+"""Review: read a document under its gold labels and its predictions, and correct it."""
+
+import streamlit as st
+
+from pages.parts import header, reader
+from pages.parts.documents import choose_document, search_note
+from pages.parts.paste import paste_dialog
 from pages.parts.progress import watch
 from pages.parts.view import current_view
 
+TIPS = [
+    "Gold labels stand on the left; the tint is what the model predicts. A ▸ tag marks a change inside a sentence.",
+    "Drag α to make the model change topic more readily. Point at a word to see why it got its topic.",
+    "≠ marks a disagreement: press A to accept the suggestion, Enter to keep the label, ? for all keys.",
+]
+
 view = current_view()
-header(view, "Review")
-watch(view.results.job, view.results.predictions)
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    header.corpus_switcher(view)
+    choice = choose_document(view)
+    wants_to_paste = st.button("Paste", icon=":material/content_paste:", help="Label a text of your own")
+    header.settings(view)
+header.notes(view, *search_note(choice))
+
+if pasted := st.session_state.get("pasted"):
+    watch(view.results.job, view.results.whole_model)
+    st.button("Back to the corpus", icon=":material/arrow_back:", on_click=st.session_state.pop, args=["pasted"])
+    reader.show_new_text(view, "Your text", pasted)
+else:
+    watch(view.results.job, lambda: view.results.model_without(choice.document))
+    sentence = st.query_params.get("sentence", "")
+    reader.show_document(
+        view,
+        choice.document,
+        cursor=max(int(sentence), 1) if sentence.isdecimal() and len(sentence) < 10 else 1,
+        on={"turn": choice.turn},
+        hasPrevious=choice.neighbour(-1) is not None,
+        hasNext=choice.neighbour(1) is not None,
+        tips=TIPS,
+    )
+
+if wants_to_paste:
+    paste_dialog()

@@ -86,7 +86,7 @@ def _save(visit: Visit, edit: dict[str, Any], receipt: str) -> dict[str, Any]:
         "version": version,
         "states": states,
         "said": batch.description if batch and batch.kind != "edit" else "",
-        "isStale": len(keys) > _MOST_STATES or bool(target and target.topic_edits),
+        "isStale": not keys or len(keys) > _MOST_STATES or bool(target and target.topic_edits),
     }
 
 

@@ -58,8 +58,8 @@ def labels_since_training(view: View) -> int:
     return int(np.count_nonzero(view.gold.corpus.labels != view.training.labels))
 
 
-def notes(view: View) -> None:
-    said = [SAMPLE_NOTE] if view.stored.is_sample else []
+def notes(view: View, *more: str) -> None:
+    said = [*more, SAMPLE_NOTE] if view.stored.is_sample else [*more]
     if view.shows_imported:
         said.append("**Showing the imported labels**, without decisions.")
     if edits := labels_since_training(view):

@@ -18,10 +18,18 @@ export async function post(route, body) {
   return answer;
 }
 
+/** A blind review has states of its own, which must never mix with the gold labels. */
+export function stateName(corpus, origin, key) {
+  return JSON.stringify([corpus, origin === "sample" || origin === "blind" ? origin : "gold", key]);
+}
+
 /** Fires "change" whenever `pending` or `fault` changes, with the server's results in `detail`. */
 class Outbox extends EventTarget {
   pending = [];
   fault = null;
+  wasRefused = false;
+  /** By `stateName`: what the server said of each sentence when it saved an edit. It can be newer than the page. */
+  saved = new Map();
   #scope = null;
   #client = crypto.getRandomValues(new Uint32Array(3)).join("");
   #serial = 0;
@@ -32,6 +40,7 @@ class Outbox extends EventTarget {
   open(scope) {
     if (scope === this.#scope) return;
     this.#scope = scope;
+    this.saved.clear();
     const stored = storage((store) => Object.entries(store)) ?? [];
     this.pending = stored
       .filter(([name]) => name.startsWith(this.#name("")))
@@ -44,6 +53,7 @@ class Outbox extends EventTarget {
     this.#made = Math.max(Date.now(), this.#made + 1);
     const stamped = { ...edit, receipt: `${this.#client}-${++this.#serial}`, made: this.#made };
     storage((store) => store.setItem(this.#name(stamped.receipt), JSON.stringify(stamped)));
+    this.wasRefused &&= this.pending.length > 0;
     this.pending.push(stamped);
     this.#announce();
     this.#send();
@@ -70,6 +80,10 @@ class Outbox extends EventTarget {
       } catch (error) {
         this.fault = error.message;
       }
+      for (const { corpus, origin, version, states = [] } of results) {
+        for (const [key, state] of states) this.saved.set(stateName(corpus, origin, key), { version, state });
+      }
+      this.wasRefused ||= results.some((result) => result.error);
       const settled = new Set(results.map((result) => result.receipt));
       for (const receipt of settled) storage((store) => store.removeItem(this.#name(receipt)));
       this.pending = this.pending.filter((edit) => !settled.has(edit.receipt));

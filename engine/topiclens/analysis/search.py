@@ -1,0 +1,27 @@
+"""Finding documents and sentences."""
+
+import numpy as np
+
+from topiclens.arrays import Bools, Ints
+from topiclens.corpus import Corpus
+
+
+def sentences_containing(corpus: Corpus, text: str) -> Bools:
+    """For each sentence, whether it holds `text` literally, in any letter case."""
+    wanted = text.casefold()
+    return np.fromiter((wanted in sentence.casefold() for sentence in corpus.texts), bool, len(corpus.texts))
+
+
+def per_document(corpus: Corpus, by_sentence: Bools | Ints) -> list[int]:
+    """The sum over each document's sentences."""
+    sums: list[int] = np.add.reduceat(by_sentence, corpus.starts[:-1], dtype=np.int64).tolist()
+    return sums
+
+
+def documents_matching(corpus: Corpus, text: str) -> Ints:
+    """The documents with `text` in their id, then those with it in a sentence."""
+    if not text:
+        return np.arange(len(corpus.ids))
+    by_id = np.array([text.casefold() in document_id.casefold() for document_id in corpus.ids])
+    by_text = np.array(per_document(corpus, sentences_containing(corpus, text))) > 0
+    return np.concatenate([np.flatnonzero(by_id), np.flatnonzero(by_text & ~by_id)])

@@ -1,0 +1,111 @@
+// The reader: one document, or a queue of passages in context, to read and to correct.
+import { component, el, fill } from "./dom.js";
+import { outbox } from "./outbox.js";
+import { Actions } from "./reader/actions.js";
+import { Cursor } from "./reader/cursor.js";
+import { Dialogs } from "./reader/dialogs.js";
+import { listenToKeys } from "./reader/keys.js";
+import { Panel } from "./reader/panel.js";
+import { listenToPointer } from "./reader/pointer.js";
+import { Sheet } from "./reader/sheet.js";
+import { Toolbar } from "./reader/toolbar.js";
+import { WordCard } from "./reader/word.js";
+
+const CARDS_AHEAD = 40;
+
+class Reader {
+  data = null;
+  #ended = new AbortController();
+  #asked = 0;
+
+  constructor(root, send) {
+    this.root = root;
+    this.send = send;
+    this.sheet = new Sheet(this);
+    this.cursor = new Cursor(this);
+    this.actions = new Actions(this);
+    this.toolbar = new Toolbar(this);
+    this.panel = new Panel(this);
+    this.dialogs = new Dialogs(this);
+    this.wordCard = new WordCard(this);
+    root.tabIndex = -1;
+    root.classList.add("reader");
+    fill(root, el("div.main", {}, this.toolbar.node, this.sheet.node), this.panel.node, this.dialogs.node, this.wordCard.node);
+    const { signal } = this.#ended;
+    listenToKeys(this, signal);
+    listenToPointer(this);
+    outbox.addEventListener("change", ({ detail }) => this.#edited(detail), { signal });
+  }
+
+  get topics() {
+    return this.data.topics;
+  }
+
+  get step() {
+    return this.data.alpha ? this.toolbar.slider.step : 0;
+  }
+
+  update(data) {
+    const isNew = data.id !== this.data?.id;
+    const isFirst = !this.data;
+    this.data = data;
+    this.root.classList.toggle("queue", Boolean(data.queue));
+    this.root.classList.toggle("blind", data.isBlind);
+    this.root.classList.toggle("compared", data.models.length > 1);
+    this.root.classList.toggle("no-gold", !data.hasGold);
+    if (isNew) {
+      this.#asked = 0;
+      this.actions.forget();
+      this.dialogs.close();
+    }
+    this.sheet.update(isNew);
+    this.toolbar.update();
+    this.panel.update();
+    this.wordCard.hide();
+    if (isNew) {
+      this.cursor.start(isFirst);
+      this.#takeFocus();
+    } else this.cursor.resume();
+    this.paint();
+  }
+
+  /** Bring everything up to date. Rows that would look the same are left alone. */
+  paint() {
+    this.sheet.paint();
+    this.toolbar.paint();
+    this.panel.paint();
+    this.#readAhead();
+  }
+
+  destroy() {
+    this.#ended.abort();
+    this.sheet.destroy();
+    this.cursor.destroy();
+  }
+
+  #edited(results) {
+    for (const { said } of results) if (said) this.panel.say(said);
+    if (results.some((result) => result.isStale)) this.send("refresh");
+    this.paint();
+  }
+
+  /** Ask for more of a queue long before it is needed, so that fast keys never run off its end. */
+  #readAhead() {
+    const last = this.sheet.cards.at(-1)?.number;
+    const here = this.cursor.rows[0]?.card.number ?? last;
+    if (!this.data.queue || last === undefined || last + 1 >= this.data.queue.total) return;
+    if (last - here < CARDS_AHEAD && this.#asked <= last) {
+      this.#asked = last + 1;
+      this.send("more", last + 1);
+    }
+  }
+
+  /** A button or list that opened this text would otherwise keep the keys. A search box should keep them. */
+  #takeFocus() {
+    if (!document.activeElement?.matches("textarea, input:not([role=combobox]), [role=tab]")) {
+      this.root.focus({ preventScroll: true });
+    }
+  }
+}
+
+export default component((root, send) => new Reader(root, send));

@@ -1,0 +1,157 @@
+// What keys and buttons do. Each edit names its sentences by key and is painted at once from its preview.
+import { outbox } from "../outbox.js";
+import { runsOf, UNLABELLED, wordTopics } from "./row.js";
+
+export class Actions {
+  // Where each edit of this visit was made, so that undo goes back there without waiting for the server.
+  #done = [];
+  #undone = [];
+
+  constructor(reader) {
+    this.reader = reader;
+  }
+
+  forget() {
+    this.#done = [];
+    this.#undone = [];
+  }
+
+  keep() {
+    // While an undo is on its way, the label on the screen may not be the one that stands.
+    const isCertain = outbox.pending.every(({ kind }) => kind === "decide");
+    if (this.reader.data.isBlind) return this.reader.panel.say("This review is blind: choose a topic.");
+    const kept = ({ state }) => (state.label === UNLABELLED ? (state.proposed ?? UNLABELLED) : state.label);
+    this.#label(kept, "There is no label to keep. Choose a topic.", isCertain);
+  }
+
+  accept() {
+    if (this.reader.data.origin === "mixed") return this.acceptSplit();
+    this.#label((row) => row.suggestion, "There is no suggestion here.");
+  }
+
+  /** Label the chosen words, or else the chosen sentences. */
+  choose(topic) {
+    const { cursor, data } = this.reader;
+    const span = cursor.rows[0] && cursor.wordsIn(cursor.rows[0]);
+    if (!span?.isSpan || data.isBlind) return this.#label(() => topic);
+    const [row] = cursor.rows;
+    const base = row.state.runs ?? [[0, row.state.label]];
+    this.#split(row, runsOf(wordTopics(base, row.data.words.length).fill(topic, span.first, span.last + 1)));
+    cursor.select(row, row, false);
+  }
+
+  unsure() {
+    this.#decide(() => ({ action: "unsure" }), () => ({ status: "unsure" }), true);
+  }
+
+  clear() {
+    const preview = (row) => ({ label: row.data.imported ?? UNLABELLED, status: "unreviewed", runs: undefined, decisions: undefined });
+    this.#decide(() => ({ action: "clear" }), preview, false);
+  }
+
+  comment(comment) {
+    const preview = ({ state }) => ({ comments: [...(state.comments ?? []), [this.reader.data.reviewer, comment]] });
+    if (comment) this.#decide(() => ({ action: "comment", comment }), preview, false, this.reader.cursor.rows.slice(0, 1));
+  }
+
+  acceptSplit() {
+    const row = this.#splitRow();
+    if (row) this.#split(row, row.state.decisions && row.state.runs ? row.state.runs : (row.predictedSplit ?? row.split), true);
+  }
+
+  rejectSplit() {
+    const row = this.#splitRow();
+    if (row) this.#split(row, [[0, row.state.label === UNLABELLED ? row.suggestion : row.state.label]], true);
+  }
+
+  /** Move the change nearest to the pointed word, or else the first, by one word. */
+  moveSplit(by) {
+    const row = this.#splitRow();
+    if (!row) return;
+    const runs = row.split.map(([first, topic]) => [first, topic]);
+    const near = this.reader.cursor.words?.head ?? 0;
+    const distances = runs.map(([first], at) => (at ? Math.abs(first - near) : Infinity));
+    const at = distances.indexOf(Math.min(...distances));
+    runs[at][0] += by;
+    if (runs[at][0] > runs[at - 1][0] && runs[at][0] < (runs[at + 1]?.[0] ?? row.data.words.length)) this.#split(row, runs);
+  }
+
+  undo() {
+    this.#switch("undo", this.#done, this.#undone);
+  }
+
+  redo() {
+    this.#switch("redo", this.#undone, this.#done);
+  }
+
+  /** Ask for the next or previous document. Until it arrives, keys label nothing. */
+  turn(by) {
+    const { data, cursor, send } = this.reader;
+    if (!(by > 0 ? data.hasNext : data.hasPrevious)) return;
+    cursor.select(null, null, false);
+    send("turn", by);
+  }
+
+  #splitRow() {
+    const [row, ...more] = this.reader.cursor.rows;
+    if (row?.split && !more.length) return row;
+    this.reader.panel.say("Choose one sentence with a change inside it.");
+    return null;
+  }
+
+  #status(row, label, runs) {
+    const isSame = (label === row.data.imported || label === row.state.proposed) && !runs;
+    return isSame ? "confirmed" : "changed";
+  }
+
+  #label(topicOf, otherwise, isCertain = true) {
+    if (isCertain && this.reader.cursor.rows.some((row) => topicOf(row) === UNLABELLED)) return this.reader.panel.say(otherwise);
+    const preview = (row) => {
+      const label = topicOf(row);
+      const runs = row.state.runs?.some(([, topic]) => topic === label) ? row.state.runs : undefined;
+      return { label, runs, status: this.#status(row, label, row.state.status === "changed" && runs) };
+    };
+    this.#decide((row) => ({ action: "label", topic: isCertain ? topicOf(row) : null }), preview, true);
+  }
+
+  #split(row, runs, advances = false) {
+    const topics = runs.map(([, topic]) => topic);
+    const label = topics.includes(row.state.label) ? row.state.label : topics[0];
+    const kept = runs.length > 1 ? runs : undefined;
+    const preview = () => ({ label, runs: kept, isWhole: !kept, status: this.#status(row, label, kept) });
+    this.#decide(() => ({ action: "spans", runs }), preview, advances);
+  }
+
+  #decide(request, preview, advances, rows = this.reader.cursor.rows) {
+    const { data, cursor } = this.reader;
+    if (!rows.length || !this.#mayEdit()) return;
+    const sentences = rows.map((row) => ({
+      key: row.data.key,
+      suggested: row.suggestion,
+      suggestionVisible: row.suggestion !== UNLABELLED,
+      preview: { ...row.state, ...preview(row) },
+      ...request(row),
+    }));
+    this.#done.push([rows[0], rows.at(-1)]);
+    this.#undone = [];
+    getSelection().removeAllRanges();
+    if (advances) cursor.next();
+    outbox.add({ kind: "decide", corpus: data.corpus, origin: data.origin, sentences });
+  }
+
+  #switch(kind, from, to) {
+    const { data, cursor } = this.reader;
+    if (!this.#mayEdit()) return;
+    const place = from.pop();
+    // An edit from before this visit has no place here, but it must keep its turn on the stack.
+    to.push(place);
+    if (place) cursor.select(...place);
+    outbox.add({ kind, corpus: data.corpus, origin: data.origin });
+  }
+
+  #mayEdit() {
+    const { isEditable, readOnlyReason } = this.reader.data;
+    if (!isEditable) this.reader.panel.say(readOnlyReason);
+    return isEditable;
+  }
+}

@@ -1,0 +1,126 @@
+// What the next key acts on: a run of sentences, and perhaps some words of one.
+// Past the end nothing is selected, so that a key too many labels nothing.
+
+const ADDRESS_DELAY_MS = 300; // browsers limit how often the address may change
+
+export class Cursor {
+  rows = [];
+  words = null;
+  #anchor = null;
+  #head = null;
+  #waitsAfter = null;
+  #timer = 0;
+
+  constructor(reader) {
+    this.reader = reader;
+  }
+
+  get #all() {
+    return this.reader.sheet.rows;
+  }
+
+  /** Go where the page says. After a reload, the browser remembers better. */
+  start(isFirst) {
+    const { data, sheet } = this.reader;
+    const wasReloaded = isFirst && !hasStarted && performance.getEntriesByType("navigation")[0]?.type === "reload";
+    hasStarted = true;
+    const [id, number] = JSON.parse(sessionStorage.getItem("topiclens-cursor")) ?? [];
+    if (data.queue) {
+      const card = sheet.cards.find((one) => one.number === data.cursor);
+      this.#selectStop(card?.rows.find((row) => row.isFocus), card && card !== sheet.cards[0] && "center");
+    } else {
+      const wanted = wasReloaded && id === data.id ? number : data.cursor;
+      const row = wanted === null ? undefined : this.#all[Math.min(wanted, this.#all.length) - 1];
+      this.select(row, row, wanted > 1 && "center");
+      if (wanted === 1 && !isFirst && sheet.node.getBoundingClientRect().top < 0) sheet.heading.scrollIntoView({ block: "end" });
+    }
+  }
+
+  /** If the cursor ran off the end of a queue that has since grown, step onto the new items. */
+  resume() {
+    if (!this.rows.length && this.#waitsAfter) this.#selectStop(this.#nextStop(this.#waitsAfter));
+  }
+
+  select(anchor, head = anchor, scroll = "nearest") {
+    for (const row of this.rows) row.node.classList.remove("selected");
+    this.rows[0]?.card.node.classList.remove("current");
+    [this.#anchor, this.#head, this.words] = [anchor, head, null];
+    const [first, last] = anchor ? [anchor.index, head.index].sort((a, b) => a - b) : [0, -1];
+    this.rows = this.#all.slice(first, last + 1);
+    this.#waitsAfter = anchor ? null : this.#all.at(-1);
+    for (const row of this.rows) row.node.classList.add("selected");
+    anchor?.card.node.classList.add("current");
+    const { sheet, data, wordCard } = this.reader;
+    sheet.end.classList.toggle("selected", !anchor);
+    wordCard.hide();
+    if (scroll) (data.queue && anchor === this.rows[0] && head !== anchor ? anchor.node : (head?.node ?? sheet.end)).scrollIntoView({ block: scroll });
+    this.#remember();
+  }
+
+  next() {
+    if (this.rows.length) this.#selectStop(this.#nextStop(this.rows.at(-1)));
+  }
+
+  previous() {
+    const before = this.#all.slice(0, this.rows[0]?.index).findLast((row) => row.isFocus);
+    if (before) this.#selectStop(this.reader.data.queue ? before.card.rows.find((row) => row.isFocus) : before);
+  }
+
+  /** Grow or shrink the run of sentences, within its card. */
+  extend(by) {
+    if (this.#head) this.extendTo(this.#all[this.#head.index + by]);
+  }
+
+  extendTo(row, scroll = "nearest") {
+    if (row && row.card === this.#anchor?.card) this.select(this.#anchor, row, scroll);
+  }
+
+  selectWords(row, anchor, head, isSpan) {
+    this.select(row, row, false);
+    this.words = { row, anchor, head, isSpan };
+  }
+
+  /** Point at the next or previous word; with `isSpan`, grow a span to it. */
+  stepWord(by, isSpan) {
+    const row = this.rows[0];
+    if (!row) return;
+    const last = row.data.words.length - 1;
+    const head = this.words ? Math.min(Math.max(this.words.head + by, 0), last) : by > 0 ? 0 : last;
+    this.selectWords(row, isSpan ? (this.words?.anchor ?? head) : head, head, isSpan);
+  }
+
+  wordsIn(row) {
+    if (this.words?.row !== row) return null;
+    const { anchor, head, isSpan } = this.words;
+    return { first: Math.min(anchor, head), last: Math.max(anchor, head), isSpan };
+  }
+
+  destroy() {
+    clearTimeout(this.#timer);
+  }
+
+  #nextStop(after) {
+    return this.#all.find((row) => row.index > after.index && row.isFocus);
+  }
+
+  /** In a queue, a stop is what remains of an item's passage. In a document it is one sentence. */
+  #selectStop(row, scroll = this.reader.data.queue ? "center" : "nearest") {
+    this.select(row, this.reader.data.queue ? row?.card.rows.findLast((one) => one.isFocus) : row, scroll);
+  }
+
+  #remember() {
+    const { id, link } = this.reader.data;
+    const number = this.rows[0]?.data.number ?? null;
+    sessionStorage.setItem("topiclens-cursor", JSON.stringify([id, number]));
+    clearTimeout(this.#timer);
+    if (!link || !number) return;
+    this.#timer = setTimeout(() => {
+      const address = new URL(location);
+      if (address.searchParams.get("document") !== this.reader.data.title) return;
+      address.searchParams.set("sentence", number);
+      history.replaceState(history.state, "", address);
+    }, ADDRESS_DELAY_MS);
+  }
+}
+
+let hasStarted = false;

@@ -1,0 +1,96 @@
+// The keys. One table drives the keyboard, the help and the hints on buttons.
+
+/** [keys, what the help says, what it does]. With Shift, a key is written "⇧" and then the key. */
+export const COMMANDS = {
+  next: [["j", "ArrowDown"], "Next", ({ cursor }) => cursor.next()],
+  previous: [["k", "ArrowUp"], "Previous", ({ cursor }) => cursor.previous()],
+  extendDown: [["⇧j", "⇧ArrowDown"], "Select the next sentence too", ({ cursor }) => cursor.extend(1)],
+  extendUp: [["⇧k", "⇧ArrowUp"], "Select the previous sentence too", ({ cursor }) => cursor.extend(-1)],
+  nextDocument: [["n"], "Next document", ({ actions }) => actions.turn(1)],
+  previousDocument: [["p"], "Previous document", ({ actions }) => actions.turn(-1)],
+  keep: [["Enter"], "Keep the label", ({ actions }) => actions.keep()],
+  accept: [["a"], "Accept the suggestion", ({ actions }) => actions.accept()],
+  find: [["/"], "Find a topic by name", ({ dialogs }) => dialogs.findTopic()],
+  unsure: [["u"], "Unsure", ({ actions }) => actions.unsure()],
+  comment: [["c"], "Comment", ({ dialogs }) => dialogs.comment()],
+  clear: [["Backspace"], "Withdraw your decision", ({ actions }) => actions.clear()],
+  undo: [["z"], "Undo", ({ actions }) => actions.undo()],
+  redo: [["y", "⇧z"], "Redo", ({ actions }) => actions.redo()],
+  acceptSplit: [["+", "="], "Accept a change inside the sentence", ({ actions }) => actions.acceptSplit()],
+  rejectSplit: [["-"], "Reject it: the sentence is on one topic", ({ actions }) => actions.rejectSplit()],
+  splitLeft: [[","], "Move the change one word back", ({ actions }) => actions.moveSplit(-1)],
+  splitRight: [["."], "Move the change one word on", ({ actions }) => actions.moveSplit(1)],
+  wordRight: [["ArrowRight"], "Inspect the next word", (reader) => stepWord(reader, 1, false)],
+  wordLeft: [["ArrowLeft"], "Inspect the previous word", (reader) => stepWord(reader, -1, false)],
+  spanRight: [["⇧ArrowRight"], "Select words, to label a span", (reader) => stepWord(reader, 1, true)],
+  spanLeft: [["⇧ArrowLeft"], "The same, backwards", (reader) => stepWord(reader, -1, true)],
+  escape: [["Escape"], "Select one whole sentence again", ({ cursor }) => cursor.rows[0] && cursor.select(cursor.rows[0])],
+  help: [["?"], "Show these keys", ({ dialogs }) => dialogs.help()],
+};
+
+const SYMBOLS = { ArrowDown: "↓", ArrowUp: "↑", ArrowLeft: "←", ArrowRight: "→", Enter: "↵", Escape: "Esc", Backspace: "⌫" };
+export const keyName = (key) => key.replace(/[A-Z]\w+/, (name) => SYMBOLS[name]);
+
+const BY_KEY = new Map(Object.entries(COMMANDS).flatMap(([name, [keys]]) => keys.map((key) => [key, name])));
+const FREE_KEYS = [..."1234567890bdefghilmoqrstvwx"];
+
+/** A key for as many topics as possible: an initial of its name if that is free, else another of its letters. */
+export function topicKeys(topics) {
+  const keys = topics.map(() => null);
+  const wishes = [
+    (name) => name[0],
+    (name) => name.match(/(?<![a-z])[a-z]/g) ?? [],
+    (name) => name.match(/[a-z]/g) ?? [],
+    () => FREE_KEYS,
+  ];
+  // Topics that are no longer offered keep their keys, so that a merge moves nobody else's.
+  for (const wish of wishes) {
+    topics.forEach(({ firstName }, topic) => {
+      const isFree = (key) => FREE_KEYS.includes(key) && !keys.includes(key);
+      keys[topic] ??= [...(wish(firstName.toLowerCase()) ?? "")].find(isFree) ?? null;
+    });
+  }
+  return keys;
+}
+
+export function run(reader, command) {
+  COMMANDS[command][2](reader);
+  reader.paint();
+}
+
+function stepWord(reader, by, isSpan) {
+  const { cursor, wordCard } = reader;
+  cursor.stepWord(by, isSpan);
+  reader.paint();
+  if (cursor.words && !isSpan) wordCard.show(cursor.words.row, cursor.words.head);
+}
+
+function spelled({ key, shiftKey }) {
+  if (key.length > 1) return (shiftKey ? "⇧" : "") + key;
+  return (shiftKey && /[a-z]/i.test(key) ? "⇧" : "") + key.toLowerCase();
+}
+
+/** Whether the key belongs to the control that has the focus. */
+function isForControl(target, key) {
+  if (target.matches("input[type=range]")) return /Left|Right/.test(key);
+  if (target.closest("input, textarea, select, dialog, [role=dialog], [role=listbox], [role=menu], [role=grid], canvas")) return true;
+  return Boolean(target.closest("button, a, summary, [role=tab]")) && /Enter|Left|Right/.test(key);
+}
+
+export function listenToKeys(reader, signal) {
+  function pressed(event) {
+    if (!event.key || !reader.root.checkVisibility()) return;
+    const key = spelled(event);
+    const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+    if (isForControl(event.composedPath()[0], key) || (hasModifier && (event.altKey || !/^⇧?z$/.test(key)))) return;
+    const command = BY_KEY.get(key);
+    const topic = reader.panel.keys.indexOf(key);
+    if (!command && !reader.topics[topic]?.offered) return;
+    event.preventDefault();
+    event.stopPropagation(); // Streamlit has keys of its own
+    if (command) return run(reader, command);
+    reader.actions.choose(topic);
+    reader.paint();
+  }
+  addEventListener("keydown", pressed, { capture: true, signal });
+}

@@ -1,0 +1,111 @@
+// Beside the text: what can be done with the selection, the topics with their keys, and a guideline.
+import { counted, el, fill, topicChip } from "../dom.js";
+import { outbox } from "../outbox.js";
+import { COMMANDS, keyName, run, topicKeys } from "./keys.js";
+import { UNLABELLED } from "./row.js";
+
+const SAID_MS = 5000;
+
+export class Panel {
+  keys = [];
+  #buttons = {};
+  #topicButtons = [];
+  #row = null;
+  #pointed = null;
+  #guidelineShown = null;
+  #hasSaved = false;
+  #timer = 0;
+
+  constructor(reader) {
+    this.reader = reader;
+    this.target = el("b.target");
+    this.saving = el("span.saving", { role: "status" });
+    this.said = el("div.said", { role: "status", hidden: true });
+    const grid = (name, labels) => el(`div.${name}`, {}, Object.entries(labels).map((entry) => this.#button(...entry)));
+    this.commands = grid("commands", { keep: "Keep", accept: "Accept", unsure: "Unsure", comment: "Comment", undo: "Undo", redo: "Redo" });
+    this.splits = grid("splits", { acceptSplit: "Split", rejectSplit: "Whole", splitLeft: "◂", splitRight: "▸" });
+    this.topics = el("div.topics");
+    this.guideline = el("div.guideline");
+    this.head = el("header", {}, this.target, this.saving);
+    const foot = grid("foot", { previous: "↑", next: "↓", clear: "Reset", find: "Find", help: "Keys" });
+    this.editing = [this.head, this.commands, this.splits, foot];
+    this.node = el("aside.panel", { "aria-label": "Labelling" }, this.head, this.commands, this.splits, this.topics, this.guideline, foot, this.said);
+    this.node.onpointerleave = () => this.#point(null);
+  }
+
+  update() {
+    const { topics, actions, data } = this.reader;
+    this.keys = topicKeys(topics);
+    this.#topicButtons = topics.map((topic, number) => {
+      const onclick = () => {
+        actions.choose(number);
+        this.reader.paint();
+      };
+      const point = () => this.#point(number);
+      const key = data.hasGold && this.keys[number] && el("kbd", {}, this.keys[number]);
+      return el("button", { hidden: !topic.offered, onclick, onpointerenter: point, onfocus: point }, topicChip(topic), key);
+    });
+    const order = topics.map((_, number) => number).sort((a, b) => topics[a].name.localeCompare(topics[b].name));
+    fill(this.topics, order.map((number) => this.#topicButtons[number]));
+    for (const node of this.editing) node.hidden = !data.hasGold;
+    this.#guidelineShown = null;
+  }
+
+  paint() {
+    const { cursor, data, topics } = this.reader;
+    const [row, ...more] = cursor.rows;
+    if (row !== this.#row) [this.#row, this.#pointed] = [row, null];
+    const span = row && cursor.wordsIn(row);
+    const sentences = more.length ? counted(cursor.rows.length, "sentence") : row && `Sentence ${row.data.number}`;
+    this.target.textContent = span?.isSpan ? `${counted(span.last - span.first + 1, "word")}: choose a topic` : (sentences ?? "Nothing selected");
+    const mayEdit = data.isEditable && Boolean(row);
+    const hasSplit = mayEdit && !more.length && Boolean(row.split);
+    const enabled = {
+      keep: mayEdit && !data.isBlind && (row.state.label !== UNLABELLED || "proposed" in row.state),
+      accept: mayEdit && row.suggestion !== UNLABELLED,
+      ...{ unsure: mayEdit, comment: mayEdit, clear: mayEdit, find: mayEdit, undo: data.isEditable, redo: data.isEditable },
+      ...{ acceptSplit: hasSplit, rejectSplit: hasSplit, splitLeft: hasSplit, splitRight: hasSplit },
+    };
+    for (const [command, isEnabled] of Object.entries(enabled)) this.#buttons[command].disabled = !isEnabled;
+    this.#topicButtons.forEach((button, topic) => button.setAttribute("aria-pressed", row?.state.label === topic));
+    this.#paintSaving();
+    const shown = this.#pointed ?? [row?.state.label, row?.suggestion].find((topic) => topics[topic]);
+    if (shown !== undefined) this.#paintGuideline(shown);
+  }
+
+  say(message) {
+    Object.assign(this.said, { textContent: message, hidden: false });
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => (this.said.hidden = true), SAID_MS);
+  }
+
+  #button(command, label) {
+    const [[key], title] = COMMANDS[command];
+    const onclick = () => run(this.reader, command);
+    this.#buttons[command] = el("button", { title, onclick, "aria-label": title }, el("span", {}, label), el("kbd", {}, keyName(key)));
+    return this.#buttons[command];
+  }
+
+  #point(topic) {
+    this.#pointed = topic;
+    this.paint();
+  }
+
+  #paintSaving() {
+    const waiting = outbox.pending.length;
+    this.#hasSaved ||= waiting > 0;
+    const state = !waiting ? (this.#hasSaved && !outbox.wasRefused ? "saved" : "idle") : outbox.fault ? "failed" : "saving";
+    const text = { idle: "", saved: "✓ Saved", saving: "Saving…", failed: `${waiting} not saved` }[state];
+    this.saving.dataset.state = state;
+    this.saving.textContent = this.reader.data.isEditable ? text : "Read only";
+  }
+
+  #paintGuideline(number) {
+    const topic = this.reader.topics[number];
+    if (this.#guidelineShown === `${number} ${topic.guideline}`) return;
+    this.#guidelineShown = `${number} ${topic.guideline}`;
+    const edit = el("button", { onclick: () => this.reader.dialogs.guideline(number), "aria-label": "Edit the guideline" }, "Edit");
+    const text = topic.guideline ? el("p", { dir: "auto" }, topic.guideline) : el("p.muted", {}, "No guideline yet.");
+    fill(this.guideline, el("div", {}, topicChip(topic), edit), text);
+  }
+}

@@ -1,0 +1,60 @@
+// The mouse on the text: click to select, drag over words for a span or over sentences for a run, hover for details.
+
+const DRAG_PIXELS = 5;
+
+export function listenToPointer(reader) {
+  const { sheet, cursor, wordCard, root } = reader;
+  let press = null;
+
+  function under({ target }) {
+    const column = target.closest(".texts > p");
+    const model = column ? [...column.parentNode.children].indexOf(column) : 0;
+    return { row: target.closest(".row")?.row, word: target.closest(".word")?.word, model };
+  }
+
+  sheet.body.onpointerdown = (event) => {
+    const { row, word } = under(event);
+    if (event.button !== 0 || !row) return;
+    root.focus({ preventScroll: true });
+    if (event.target.closest(".suggestion")) {
+      event.preventDefault();
+      if (!cursor.rows.includes(row)) cursor.select(row, row, false);
+      reader.actions.accept();
+    } else if (event.shiftKey) {
+      event.preventDefault();
+      cursor.extendTo(row, false);
+    } else {
+      press = { row, word, x: event.clientX, y: event.clientY };
+      cursor.select(row, row, false);
+    }
+    reader.paint();
+  };
+
+  sheet.body.onpointermove = (event) => {
+    const { row, word, model } = under(event);
+    if (!event.buttons) press = null;
+    if (!press) return word === undefined ? wordCard.hide() : wordCard.hover(row, word, model);
+    if (!row || Math.hypot(event.clientX - press.x, event.clientY - press.y) < DRAG_PIXELS) return;
+    press.isDrag = true;
+    if (row !== press.row) cursor.extendTo(row, false);
+    else if (word !== undefined && press.word !== undefined) cursor.selectWords(row, press.word, word, true);
+    reader.paint();
+  };
+
+  sheet.body.onpointerup = (event) => {
+    if (press && !press.isDrag && press.word !== undefined) {
+      cursor.selectWords(press.row, press.word, press.word, false);
+      const { model } = under(event);
+      reader.paint();
+      wordCard.show(press.row, press.word, model);
+    }
+    press = null;
+  };
+
+  sheet.body.onpointerleave = () => wordCard.hide();
+
+  // A clicked button must not keep the focus, or Enter would press it again and not keep the label.
+  root.addEventListener("click", (event) => {
+    if (event.detail && event.target.closest("button") && !root.querySelector("dialog[open]")) root.focus({ preventScroll: true });
+  });
+}

@@ -1,0 +1,168 @@
+// One sentence: its gold label in the gutter, and its words tinted by each model.
+import { el, fill, topicChip } from "../dom.js";
+
+export const UNLABELLED = -1;
+
+export const STATUSES = {
+  unreviewed: ["", "Not reviewed"],
+  confirmed: ["✓", "Confirmed"],
+  changed: ["✎", "Changed"],
+  unsure: ["?", "Unsure"],
+  conflict: ["⚠", "Reviewers disagree"],
+  predicted: ["~", "Predicted, not yet confirmed"],
+};
+
+/** A run is [first word, topic, is only a boundary shift]. Returns the topic of each word. */
+export function wordTopics(runs, length) {
+  const topics = new Array(length);
+  for (const [first, topic] of runs) topics.fill(topic, first);
+  return topics;
+}
+
+export const runsOf = (topics) => topics.flatMap((topic, word) => (topic === topics[word - 1] ? [] : [[word, topic]]));
+
+export class Row {
+  #drawn = null;
+
+  constructor(reader, card, data, index) {
+    Object.assign(this, { reader, card, data, index });
+    this.state = data.state;
+    this.isPending = false;
+    this.gutter = el("div.gutter");
+    this.texts = el("div.texts", {}, el("p", {}, data.words.join("")));
+    this.margin = el("div.margin");
+    this.node = el("div.row", { "data-sentence": data.number }, this.gutter, this.texts, this.margin);
+    this.node.row = this;
+  }
+
+  get isFocus() {
+    const { focus } = this.card;
+    return !focus || (this.data.number >= focus[0] && this.data.number <= focus[1]);
+  }
+
+  /** What a model says at a step of α, or null while it has said nothing. */
+  reading(model = 0, step = this.reader.step) {
+    const reading = this.data.readings?.[model];
+    if (!reading) return null;
+    const [topic, runs] = reading.outcomes[reading.at[step] ?? reading.at[0]];
+    return { topic, runs, percent: reading.percent[step] ?? reading.percent[0] };
+  }
+
+  get suggestion() {
+    const ofCard = this.isFocus ? this.card.suggested : undefined;
+    return ofCard ?? this.reading()?.topic ?? this.state.proposed ?? UNLABELLED;
+  }
+
+  /** The predicted runs without their boundary shifts, or null if no change is left. */
+  get predictedSplit() {
+    const runs = this.reading()?.runs ?? [];
+    const parts = [];
+    runs.forEach(([first, topic, isShift], at) => {
+      const length = (runs[at + 1]?.[0] ?? this.data.words.length) - first;
+      if (!isShift) parts.push({ first, topic, length });
+      else if (length > parts.at(-1).length) Object.assign(parts.at(-1), { topic, length });
+    });
+    const split = runsOf(wordTopics(parts.map(({ first, topic }) => [first, topic]), this.data.words.length));
+    return split.length > 1 ? split : null;
+  }
+
+  /** The split that moving a change starts from. */
+  get split() {
+    return this.state.runs?.length > 1 ? this.state.runs : this.predictedSplit;
+  }
+
+  paint(previous) {
+    const { models, version } = this.reader.data;
+    const readings = models.map((_, model) => this.reading(model));
+    const continues = previous?.card === this.card && previous.state.label === this.state.label;
+    const marked = this.reader.cursor.wordsIn(this);
+    const looks = JSON.stringify([this.state, this.isPending, readings, continues, marked, version]);
+    if (looks === this.#drawn) return;
+    this.#drawn = looks;
+    const { classList, dataset, style } = this.node;
+    const disagrees = this.state.label !== UNLABELLED && ![UNLABELLED, this.state.label].includes(this.suggestion);
+    classList.toggle("continues", continues);
+    classList.toggle("context", !this.isFocus);
+    classList.toggle("pending", this.isPending);
+    classList.toggle("disagrees", disagrees);
+    dataset.status = this.state.status;
+    style.setProperty("--gold", this.reader.topics[this.state.label]?.colour ?? "var(--line)");
+    this.#paintGutter(readings[0]);
+    fill(this.texts, (readings.length ? readings : [null]).map((one) => this.#text(one, marked)), this.#notes());
+    const suggested = this.reader.topics[this.suggestion];
+    const isShown = suggested && this.reader.data.hasGold && this.suggestion !== this.state.label;
+    fill(this.margin, isShown && el("button.suggestion", { title: `Accept the suggestion: ${suggested.name}`, tabIndex: -1 },
+      el("b", {}, disagrees ? "≠" : "→"), topicChip(suggested)));
+  }
+
+  #paintGutter(reading) {
+    const { topics, data } = this.reader;
+    const { label, status, runs = [] } = this.state;
+    const [mark, meaning] = STATUSES[data.isBlind && status === "changed" ? "confirmed" : status];
+    const was = status === "changed" && !data.isBlind && this.data.imported !== label && topics[this.data.imported];
+    const others = [...new Set(runs.map(([, topic]) => topic))].filter((topic) => topics[topic] && topic !== label);
+    const shown = topics[data.hasGold ? label : reading?.topic];
+    fill(
+      this.gutter,
+      el("span.status", { title: this.isPending ? "Saving…" : meaning, role: "img", "aria-label": meaning }, mark),
+      el(
+        "div.labels",
+        {},
+        (shown || !data.isBlind) && topicChip(shown),
+        others.map((topic) => topicChip(topics[topic])),
+        was && el("s", { title: `Imported as ${was.name}` }, was.name),
+      ),
+    );
+  }
+
+  #text(reading, marked) {
+    const { topics } = this.reader;
+    const { words } = this.data;
+    const { runs: goldRuns = [], isWhole, decisions } = this.state;
+    const goldTopics = wordTopics(goldRuns, words.length);
+    const goldStarts = new Map(goldRuns.slice(1));
+    // Once a reviewer has settled where this sentence changes, the model's own changes step back.
+    const isSettled = isWhole || (goldRuns.length > 0 && (decisions || this.isPending));
+    const runs = reading?.runs ?? [[0, UNLABELLED]];
+    const nodes = runs.map(([first, topic, isShift], at) => {
+      const run = el("span.run", topics[topic] ? { "--topic": topics[topic].colour, "data-topic": topic } : {});
+      const isQuiet = isShift || isSettled;
+      if (at > 0 && isQuiet) run.append(el("span.shift", { title: `The model shifts to ${topics[topic].name} here` }));
+      else if (at > 0) run.append(this.#changeTag(topics[topic], reading.percent));
+      else if (reading && !isSettled && this.#needsName(reading)) run.append(el("span.lead", { "data-name": topics[topic].name }));
+      for (let word = first; word < (runs[at + 1]?.[0] ?? words.length); word++) {
+        const starting = topics[goldStarts.get(word)];
+        if (starting) run.append(el("span.gold-change", { "--topic": starting.colour, "data-name": starting.name }));
+        const node = el("span.word", { word }, words[word]);
+        if (topics[goldTopics[word]]) node.style.setProperty("--span", topics[goldTopics[word]].colour);
+        if (marked && word >= marked.first && word <= marked.last) node.classList.add(marked.isSpan ? "chosen" : "pointed");
+        run.append(node);
+      }
+      return run;
+    });
+    return el("p", { dir: "auto" }, nodes);
+  }
+
+  /** Colour is never the only cue: opening words are named unless the gutter or the margin names their topic. */
+  #needsName({ runs, topic }) {
+    const { models, hasGold } = this.reader.data;
+    const isSplit = runs.length > 1 && !runs[1][2];
+    return (isSplit || models.length > 1) && runs[0][1] !== (hasGold ? this.state.label : topic);
+  }
+
+  #changeTag({ name }, percent) {
+    const title = `Changes to ${name}. Probability that this sentence holds a change: ${percent}%`;
+    return el("span.change", { title, "--certainty": `${percent}%`, "data-name": name, "data-percent": `${percent}%` });
+  }
+
+  #notes() {
+    const { comments = [], decisions = [], status } = this.state;
+    const said = ([who, label, action]) => [who, action === "unsure" ? "unsure" : topicChip(this.reader.topics[label])];
+    const votes = (this.data.votes ?? []).map(([who, label]) => said([who, label]));
+    const opinions = [...votes, ...(status === "conflict" || this.reader.data.origin === "adjudication" ? decisions.map(said) : [])];
+    return [
+      opinions.length > 0 && el("div.opinions", {}, opinions.map(([who, what]) => el("span", {}, el("b", {}, who), what))),
+      ...comments.map(([who, text]) => el("div.comment", { dir: "auto" }, el("b", {}, who), text)),
+    ];
+  }
+}

@@ -1,0 +1,109 @@
+// The text: cards of rows. A document is one card; a queue has one for each item.
+import { counted, el, fill, reviewLink } from "../dom.js";
+import { outbox, stateName } from "../outbox.js";
+import { Row } from "./row.js";
+
+const PAINTED_AT_ONCE = 100;
+
+export class Sheet {
+  cards = [];
+  rows = [];
+  #near = new Set();
+
+  constructor(reader) {
+    this.reader = reader;
+    this.heading = el("header.heading");
+    this.body = el("div.cards");
+    this.end = el("footer.end");
+    this.node = el("article", {}, this.heading, this.body, this.end);
+    // Only rows near the screen are painted, so a drag of α costs the same in a document of any length.
+    const notice = (entries) => {
+      for (const { target, isIntersecting } of entries) this.#near[isIntersecting ? "add" : "delete"](target.row);
+      this.#paintRows();
+    };
+    this.observer = new IntersectionObserver(notice, { rootMargin: "2500px", scrollMargin: "2500px" });
+  }
+
+  update(isNew) {
+    const { data } = this.reader;
+    if (isNew) {
+      this.observer.disconnect();
+      this.#near.clear();
+      this.cards = [];
+      this.rows = [];
+      fill(this.body);
+    }
+    for (const given of data.cards) {
+      const card = this.cards.find(({ number }) => number === given.number);
+      if (card) card.rows.forEach((row, at) => Object.assign(row, { data: given.rows[at], version: data.version }));
+      else if (!(given.number < this.cards.at(-1)?.number)) this.#add(given);
+    }
+    this.#paintHeading();
+    this.#readStates();
+  }
+
+  paint() {
+    this.#readStates();
+    this.#paintRows();
+  }
+
+  destroy() {
+    this.observer.disconnect();
+  }
+
+  #add(given) {
+    const { data, send } = this.reader;
+    const card = { ...given };
+    card.rows = given.rows.map((one, at) => new Row(this.reader, card, one, this.rows.length + at));
+    for (const row of card.rows) {
+      Object.assign(row, { version: data.version, name: stateName(data.corpus, data.origin, row.data.key) });
+      if (row.index < PAINTED_AT_ONCE) this.#near.add(row);
+      this.rows.push(row);
+      this.observer.observe(row.node);
+    }
+    const place = card.link ? reviewLink(card, send, `${card.place.document} · ${card.place.sentence}`) : null;
+    const title = data.queue && el("header", {}, el("b", {}, `${card.number + 1}`), el("span", {}, card.reason), place);
+    card.node = el("section.card", {}, title, card.rows.map((row) => row.node));
+    this.cards.push(card);
+    this.body.append(card.node);
+  }
+
+  /** A row shows the last unsent edit, else the newer of what the page and the last acknowledgement said. */
+  #readStates() {
+    const { isEditable } = this.reader.data;
+    const unsent = new Map();
+    for (const { corpus, origin, sentences = [] } of isEditable ? outbox.pending : []) {
+      for (const { key, preview } of sentences) unsent.set(stateName(corpus, origin, key), preview);
+    }
+    for (const row of this.rows) {
+      const saved = isEditable && outbox.saved.get(row.name);
+      row.isPending = unsent.has(row.name);
+      row.state = unsent.get(row.name) ?? (saved && saved.version > row.version ? saved.state : row.data.state);
+    }
+  }
+
+  #paintRows() {
+    for (const row of [...this.#near, ...this.reader.cursor.rows]) row.paint(this.rows[row.index - 1]);
+  }
+
+  #paintHeading() {
+    const { data, actions } = this.reader;
+    const columns = data.models.length > 1 && el("div.columns", {}, data.models.map((name) => el("b", {}, name)));
+    const link = data.link && el("a", { href: data.link, title: "This document's own address" }, "Link");
+    const size = el("span.muted", {}, counted(this.rows.length, "sentence"));
+    fill(this.heading, this.#tips(), data.title && el("div.title", {}, el("h1", {}, data.title), size, link), columns);
+    const isLoading = data.queue && this.cards.at(-1)?.number + 1 < data.queue.total;
+    const next = data.hasNext && el("button", { onclick: () => actions.turn(1) }, "Next document ", el("kbd", {}, "n"));
+    fill(this.end, data.queue ? (isLoading ? "More items load as you go." : "End of the list.") : "End of the document.", next);
+  }
+
+  #tips() {
+    const { tips } = this.reader.data;
+    if (!tips || localStorage.getItem("topiclens-tips") === "dismissed") return null;
+    const onclick = () => {
+      localStorage.setItem("topiclens-tips", "dismissed");
+      this.#paintHeading();
+    };
+    return el("aside.tips", {}, el("ul", {}, tips.map((tip) => el("li", {}, tip))), el("button", { onclick }, "Got it"));
+  }
+}

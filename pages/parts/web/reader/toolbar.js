@@ -1,0 +1,70 @@
+// What stays above the text: α with its live counts and the strips of a document, or the progress of a queue.
+import { AlphaSlider } from "../alpha.js";
+import { counted, el, fill } from "../dom.js";
+import { UNLABELLED } from "./row.js";
+import { Strips } from "./strips.js";
+
+const RECENT = 20;
+
+function changesIn(rows, step) {
+  const runs = rows.flatMap((row) => row.reading(0, step)?.runs.slice(1) ?? []);
+  const shifts = runs.filter(([, , isShift]) => isShift).length;
+  return { changes: runs.length - shifts, shifts };
+}
+
+const figure = (name, value, meaning, title) => el(`div.figure.${name}`, { title }, el("b", {}, value), el("small", {}, meaning));
+
+export class Toolbar {
+  constructor(reader) {
+    this.reader = reader;
+    this.slider = new AlphaSlider(reader.send, () => {
+      reader.wordCard.hide();
+      reader.paint();
+    });
+    this.figures = el("div.figures");
+    this.strips = new Strips(reader);
+    this.node = el("div.toolbar", {}, el("div.controls", {}, this.slider.node, this.figures), this.strips.node);
+  }
+
+  update() {
+    const { data, sheet } = this.reader;
+    this.slider.node.hidden = !data.alpha;
+    this.strips.node.hidden = Boolean(data.queue);
+    if (data.alpha) this.slider.update(data.alpha, data.alpha.names.map((_, step) => changesIn(sheet.rows, step).changes));
+    if (!data.queue) this.strips.update();
+  }
+
+  paint() {
+    if (this.reader.data.queue) return fill(this.figures, this.#queueFigures());
+    fill(this.figures, this.#documentFigures());
+    this.strips.paint();
+  }
+
+  #documentFigures() {
+    const { sheet, step } = this.reader;
+    if (!sheet.rows[0]?.reading()) return [];
+    const { changes, shifts } = changesIn(sheet.rows, step);
+    const labelled = sheet.rows.filter(({ state }) => state.label !== UNLABELLED);
+    const agreeing = labelled.filter((row) => row.reading().topic === row.state.label).length;
+    return [
+      figure("changes", `${changes}`, "changes in sentences", `Besides ${counted(shifts, "boundary shift")}, drawn quietly`),
+      labelled.length > 0 && figure("agreement", `${Math.round((100 * agreeing) / labelled.length)}%`, `agree with gold`, `${agreeing} of ${counted(labelled.length, "labelled sentence")}`),
+    ];
+  }
+
+  #queueFigures() {
+    const { data, sheet, cursor } = this.reader;
+    const here = cursor.rows[0]?.card.number ?? sheet.cards.at(-1)?.number ?? -1;
+    const place = figure("place", `${here + 1} of ${data.queue.total.toLocaleString("en")}`, data.queue.noun);
+    if (!data.queue.hit) return [place];
+    const statuses = sheet.cards.map(({ rows }) => rows.filter((row) => row.isFocus).map(({ state }) => state.status));
+    const decided = statuses.filter((card) => card.some((status) => status === "changed" || status === "confirmed"));
+    const hits = decided.slice(-RECENT).map((card) => card.includes("changed"));
+    const found = hits.filter(Boolean).length;
+    const marks = Array.from({ length: RECENT }, (_, at) => el(at < hits.length ? (hits[at] ? "i.hit" : "i.miss") : "i"));
+    const rate = hits.length ? `${Math.round((100 * found) / hits.length)}%` : "–";
+    const meaning = hits.length ? `${found} of the last ${hits.length} ${data.queue.hit}` : "recent hit rate";
+    const isSpent = hits.length === RECENT && found <= RECENT / 10;
+    return [place, figure("hit-rate", rate, meaning), el("div.hits", {}, marks), isSpent && el("span.muted", {}, "Few hits are left: a good place to stop.")];
+  }
+}

@@ -1,0 +1,76 @@
+// A word's probabilities and weights, fetched when someone looks.
+import { el, fill, topicChip } from "../dom.js";
+import { post } from "../outbox.js";
+
+const HOVER_MS = 350;
+
+export class WordCard {
+  #sentences = new Map();
+  #wanted = null;
+  #timer = 0;
+
+  constructor(reader) {
+    this.reader = reader;
+    this.node = el("div.word-card", { role: "tooltip", hidden: true });
+  }
+
+  hover(row, word, model) {
+    if (this.#wanted?.row === row && this.#wanted.word === word) return;
+    this.hide();
+    this.#wanted = { row, word };
+    this.#timer = setTimeout(() => this.show(row, word, model), HOVER_MS);
+  }
+
+  hide() {
+    clearTimeout(this.#timer);
+    this.#wanted = null;
+    this.node.hidden = true;
+  }
+
+  async show(row, word, model = 0) {
+    if (!row.reading(model)) return;
+    const wanted = (this.#wanted = { row, word });
+    const content = await this.#evidence(row, model).then(
+      ({ words }) => this.#table(row.data.words[word].trim(), words[word]),
+      (error) => error.message,
+    );
+    const anchor = row.texts.children[model]?.querySelectorAll(".word")[word];
+    if (wanted !== this.#wanted || !anchor) return;
+    fill(this.node, content);
+    this.node.hidden = false;
+    const [box] = anchor.getClientRects();
+    const frame = this.reader.root.getBoundingClientRect();
+    const { offsetWidth: width, offsetHeight: height } = this.node;
+    const top = box.bottom + height + 12 < innerHeight ? box.bottom + 6 : box.top - height - 6;
+    this.node.style.left = `${Math.min(box.left - frame.left, frame.width - width)}px`;
+    this.node.style.top = `${top - frame.top}px`;
+  }
+
+  #evidence(row, model) {
+    const { data, sheet } = this.reader;
+    const { corpus, modelNames, training, alpha } = data;
+    const source = row.data.key ? { document: row.data.key[0] } : { texts: sheet.rows.map((one) => one.data.words.join("")) };
+    const request = { corpus, model: modelNames[model], step: alpha ? this.reader.step : data.step, sentence: row.data.number - 1 };
+    const name = JSON.stringify([data.id, training, row.index, request]);
+    if (!this.#sentences.has(name)) {
+      const answer = post("words", { ...request, ...source });
+      answer.catch(() => this.#sentences.delete(name));
+      this.#sentences.set(name, answer);
+    }
+    return this.#sentences.get(name);
+  }
+
+  #table(text, evidence) {
+    const rows = evidence.map(([topic, probability, weight]) => {
+      const share = `${(100 * probability).toFixed(probability < 0.995 && probability >= 0.0005 ? 1 : 0)}%`;
+      const signed = weight === null ? "–" : `${weight < 0 ? "−" : "+"}${Math.abs(weight).toFixed(2)}`;
+      const chip = el("td", {}, topicChip(this.reader.topics[topic]));
+      return el("tr", { "--topic": this.reader.topics[topic].colour }, chip, el("td.bar", { "--share": share }, share), el("td", {}, signed));
+    });
+    const isUnseen = evidence[0][2] === null;
+    return [
+      el("table", {}, el("tr", {}, el("th", {}, text), el("th", {}, "Probability"), el("th", {}, "Weight")), rows),
+      el("small.muted", {}, isUnseen ? "Not seen in training: its context decides." : "Probability in context; weight of this word alone."),
+    ];
+  }
+}
