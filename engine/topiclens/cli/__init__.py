@@ -4,13 +4,14 @@ import sys
 
 import typer
 
-from topiclens.cli import evaluate, launch, predict
+from topiclens.cli import audit, evaluate, launch, predict
 from topiclens.errors import TopicLensError
 
 cli = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 cli.command()(launch.app)
 cli.command()(predict.predict)
 cli.command()(evaluate.evaluate)
+cli.command()(audit.audit)
 
 
 @cli.callback(invoke_without_command=True)

@@ -1,0 +1,19 @@
+"""Which gold labels are likely to be wrong."""
+
+from topiclens.analysis.audit.habits import Habit, Place, find_habits
+from topiclens.analysis.audit.openings import Opening, rank_openings
+from topiclens.analysis.audit.queue import Item, queue_items
+from topiclens.analysis.audit.ranking import Reason, Suspicion, rank_errors
+
+__all__ = [
+    "Habit",
+    "Item",
+    "Opening",
+    "Place",
+    "Reason",
+    "Suspicion",
+    "find_habits",
+    "queue_items",
+    "rank_errors",
+    "rank_openings",
+]

@@ -1,0 +1,161 @@
+"""One ranking of likely label errors, whatever their kind."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from scipy import sparse
+
+from topiclens.analysis.audit.clues import one_hot, shares
+from topiclens.analysis.audit.habits import contested_passages
+from topiclens.analysis.audit.passages import Passages, run_means
+from topiclens.analysis.audit.witnesses import by_neighbours, by_passage, by_reading, labels_at
+from topiclens.analysis.audit.words import judge_words, word_bags
+from topiclens.analysis.folds import FOLDS, assign_folds, each_fold, require_two_topics
+from topiclens.arrays import Bools, Floats, Ints, Progress
+from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.errors import TopicLensError
+
+FEWEST_EXAMPLES = 5
+"""A topic is too rare to judge if some fold has fewer of its sentences than this to learn from."""
+
+_LONGEST_STRETCH = 10
+
+
+class Reason(IntEnum):
+    """Why a gold label is doubted. The values are stored, so they never change."""
+
+    NONE = 0  # unlabelled, or the models agree with it
+    WORDS = 1  # it reads like another topic
+    SLIP = 2  # it interrupts a passage of the suggested topic
+    BOUNDARY = 3  # it seems to belong to the passage next to it
+    PASSAGE = 4  # its whole passage reads like another topic
+    HABIT = 5  # so does this, and it stands in the doubtful one of its label's two places
+    TOO_RARE = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Suspicion:
+    """What the audit makes of each sentence. Every field is a flat array with one entry a sentence.
+
+    Attributes:
+        score: Higher is more suspect. It orders sentences and is no probability. -inf when unlabelled.
+        suggested: The likeliest topic, which is the gold label itself where that is not doubted.
+        reason: A `Reason`.
+        too_rare: The gold topic is too rare to judge. Such sentences score below all other labelled ones.
+        label: The gold label that was judged, so that the queue holds still while labels are edited.
+    """
+
+    score: Floats
+    suggested: Ints
+    reason: Ints
+    too_rare: Bools
+    label: Ints
+
+
+def rank_errors(corpus: Corpus, progress: Progress | None = None) -> Suspicion:
+    """Judge every gold label. The corpus needs labelled sentences of two topics.
+
+    With the surprise of a witness being -log P(gold label), a sentence in a passage of n scores
+
+        reading + (neighbours + passage / √n + log P(topic)) / 2 + (1 if contested).
+
+    The reading counts double because it alone is independent of the document's other labels. A passage's
+    surprise is spread over its sentences, and log P(topic) discounts a label for merely being uncommon.
+    """
+    report = progress or (lambda done: None)
+    report(0.0)
+    require_two_topics(corpus)
+    labels, topics = corpus.labels, len(corpus.topics)
+    labelled, passages, fold_of = labels != UNLABELLED, Passages.of(corpus), _folds(corpus)
+    passage_of, bags = passages.of_sentence, word_bags(corpus.tokens)
+    contested = contested_passages(passages, bags, topics)[passage_of]
+    trusted = labelled & ~contested
+    report(0.3)
+    evidence = _evidence(corpus, bags, trusted, fold_of, lambda done: report(0.3 + 0.55 * done))
+    del bags
+    reading = by_reading(corpus, evidence, trusted)
+    neighbours = by_neighbours(corpus, reading, trusted)
+    report(0.95)
+    passage, passage_topics = by_passage(corpus, passages, evidence, trusted)
+
+    pooled = _surprise(passage, passages.labels) / np.sqrt(passages.lengths)
+    commonness = np.log(shares(labels[labelled], topics))[labels]
+    score = _surprise(reading, labels) + (_surprise(neighbours, labels) + pooled[passage_of] + commonness) / 2
+    score += contested
+    too_rare = labelled & _too_rare(labels, fold_of, topics)[labels]
+    if too_rare.any() and (judged := labelled & ~too_rare).any():
+        score[too_rare] += score[judged].min() - score[too_rare].max() - 1
+    score[~labelled] = -np.inf
+
+    suggested, reason = _suggest(corpus, passages, reading, neighbours, passage_topics)
+    in_one_piece = (reason == Reason.PASSAGE) | (passages.lengths == 1)[passage_of]
+    reason[contested & in_one_piece & (suggested != labels)] = Reason.HABIT
+    reason[too_rare] = Reason.TOO_RARE
+    reason[~labelled] = Reason.NONE
+    report(1.0)
+    return Suspicion(
+        score.astype(np.float32), suggested.astype(np.int16), reason.astype(np.int8), too_rare, labels.copy()
+    )
+
+
+def _folds(corpus: Corpus) -> Ints:
+    """The fold of each sentence: by document, or by short stretches when the documents are too few."""
+    try:
+        by_document = assign_folds(corpus)
+    except TopicLensError:  # one labelled document
+        by_document = np.zeros(1, dtype=np.int64)
+    if by_document.max() + 1 == FOLDS:
+        return by_document[corpus.document_of]
+    seen = np.maximum(np.cumsum(corpus.labels != UNLABELLED) - 1, 0)
+    return np.asarray(seen // np.clip(seen[-1] // (FOLDS * FOLDS), 1, _LONGEST_STRETCH) % FOLDS)
+
+
+def _evidence(corpus: Corpus, bags: sparse.csr_matrix, trusted: Bools, fold_of: Ints, progress: Progress) -> Floats:
+    """Shape (sentences, topics): log P(topic | words) / P(topic), each from the other folds' trusted labels."""
+    topics = len(corpus.topics)
+
+    def judge(fold: int) -> Floats:
+        train, judged = np.flatnonzero(trusted & (fold_of != fold)), np.flatnonzero(fold_of == fold)
+        return judge_words(bags, corpus.labels, topics, train, judged)
+
+    logs = np.zeros((len(trusted), topics), np.float32)
+    for fold, result in enumerate(each_fold(judge, fold_of)):
+        logs[fold_of == fold] = result
+        progress((fold + 1) / FOLDS)
+    # Against the model's own average: a few passes leave a rare topic likelier than its true share.
+    return np.asarray(logs - np.log(np.exp(logs).mean(axis=0, dtype=np.float64)).astype(np.float32))
+
+
+def _too_rare(labels: Ints, fold_of: Ints, topics: int) -> Bools:
+    labelled = labels != UNLABELLED
+    counts = np.zeros((FOLDS, topics), dtype=np.int64)
+    np.add.at(counts, (fold_of[labelled], labels[labelled]), 1)
+    return np.asarray(counts.sum(axis=0) - counts.max(axis=0) < FEWEST_EXAMPLES)
+
+
+def _surprise(logs: Floats, labels: Ints) -> Floats:
+    return -logs[np.arange(len(labels)), labels]
+
+
+def _suggest(
+    corpus: Corpus, passages: Passages, reading: Floats, neighbours: Floats, passage_topics: Floats
+) -> tuple[Ints, Ints]:
+    """The suggestion and the reason for each sentence. A doubted passage has one for all its sentences."""
+    labels, passage_of = corpus.labels, passages.of_sentence
+    own = one_hot(labels, len(corpus.topics)) > 0
+    together = reading + neighbours
+    doubted = (reading.argmax(axis=1) != labels) | (together.argmax(axis=1) != labels)
+    suggested = np.where(doubted, np.where(own, -np.inf, together).argmax(axis=1), labels)
+    like_previous, like_next = suggested == labels_at(corpus, -1), suggested == labels_at(corpus, 1)
+    reason = np.select(
+        [~doubted, like_previous & like_next, like_previous | like_next],
+        [Reason.NONE, Reason.SLIP, Reason.BOUNDARY],
+        Reason.WORDS,
+    )
+
+    as_one = (run_means(reading, passages.starts) + passage_topics).argmax(axis=1)
+    mostly_doubted = run_means(doubted.astype(np.float32), passages.starts) >= 0.5
+    several = (passages.lengths > 1) & (passages.labels != UNLABELLED)
+    whole = (several & mostly_doubted & (as_one != passages.labels))[passage_of]
+    return np.where(whole, as_one[passage_of], suggested), np.where(whole, Reason.PASSAGE, reason)
