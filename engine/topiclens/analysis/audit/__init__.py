@@ -1,7 +1,8 @@
 """Which gold labels are likely to be wrong."""
 
-from topiclens.analysis.audit.habits import Habit, Place, find_habits
+from topiclens.analysis.audit.habits import Habit, find_habits
 from topiclens.analysis.audit.openings import Opening, rank_openings
+from topiclens.analysis.audit.passages import Place
 from topiclens.analysis.audit.queue import Item, queue_items
 from topiclens.analysis.audit.ranking import Reason, Suspicion, rank_errors
 
