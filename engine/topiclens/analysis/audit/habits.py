@@ -75,9 +75,9 @@ def two_places(counts: Ints, topic: int) -> tuple[Place, Place] | None:
 def contested_passages(passages: Passages, bags: sparse.csr_matrix, topics: int) -> Bools:
     """For each passage, whether a habit may have put its label there.
 
-    Of a label's two places, the doubtful one is where its words are most like those of its rival, the
-    commonest other topic there. It is contested if they are more like the rival's than like the label's own
-    elsewhere, and the rival is a real alternative: it has at least half as many passages there.
+    A label's rivals in a place are the other topics with at least a quarter as many passages there. Of its
+    two places, the doubtful one is where its words are most like a rival's. That place is contested if they
+    are more like the rival's than like the label's own elsewhere.
     """
     counts, passage_of = _place_counts(passages, topics), passages.of_sentence
     average = bags.T @ np.full(bags.shape[0], 1 / bags.shape[0], np.float32)
@@ -92,13 +92,12 @@ def contested_passages(passages: Passages, bags: sparse.csr_matrix, topics: int)
     for topic in range(topics):
         candidates = []
         for place in two_places(counts, topic) or ():
-            rival = np.where(np.arange(topics) == topic, -1, counts[:, place]).argmax()
             here, own = passages.places == place, passages.labels == topic
             words = direction(here & own)
-            like_rival = float(words @ direction(here & (passages.labels == rival)))
-            like_itself = float(words @ direction(own & ~here))
-            competes = 2 * counts[rival, place] >= counts[topic, place]
-            candidates.append((like_rival, here & own & (competes and like_rival > like_itself)))
+            rivals = np.setdiff1d(np.flatnonzero(4 * counts[:, place] >= counts[topic, place]), topic)
+            likeness = [float(words @ direction(here & (passages.labels == rival))) for rival in rivals]
+            like_rival, like_itself = max(likeness, default=-1.0), float(words @ direction(own & ~here))
+            candidates.append((like_rival, here & own & (like_rival > like_itself)))
         if candidates:
             contested |= max(candidates, key=lambda candidate: candidate[0])[1]
     return contested
