@@ -28,17 +28,14 @@ def make_problem(documents):
     return np.full(TOPICS, 1 / TOPICS), transitions, emissions, Sequences(words, document_starts, sentence_starts)
 
 
-def fastest(work, repeats):
-    """The result of `work`, and its shortest times by the clock and on the processor."""
-    times = []
-    for _ in range(repeats):
-        began = time.perf_counter(), time.process_time()
-        result = work()
-        times.append((time.perf_counter() - began[0], time.process_time() - began[1]))
-    return result, *np.min(times, axis=0).tolist()
+def timed(work):
+    """By the clock and on the processor."""
+    began = time.perf_counter(), time.process_time()
+    work()
+    return time.perf_counter() - began[0], time.process_time() - began[1]
 
 
-def run(documents=600):
+def run(documents=600, rounds=5):
     """A row for each decoder. `ratio` is by the clock, on all cores; `cpu_ratio` is by processor time."""
     start, transitions, emissions, sequences = make_problem(documents)
     chains = Chains(start[None], transitions[None], relative_emissions(np.log(emissions.T)))
@@ -55,10 +52,11 @@ def run(documents=600):
     }
     rows = []
     for decoder, (ours, theirs) in contests.items():
-        their_path, their_seconds, their_cpu = fastest(theirs, 3)
-        our_path, our_seconds, our_cpu = fastest(ours, 4)  # the first compiles
-        agreement = float(np.mean(our_path == their_path))
+        agreement = float(np.mean(ours() == theirs()))  # which also compiles
         assert agreement >= AGREEMENT, f"{decoder} agrees with hmmlearn on only {agreement:.4%} of words"
+        # In turns, so that a busy spell of the machine slows both alike.
+        times = np.min([(timed(ours), timed(theirs)) for _ in range(rounds)], axis=0)
+        (our_seconds, our_cpu), (their_seconds, their_cpu) = times.tolist()
         rows.append(
             {
                 "decoder": decoder,
