@@ -1,7 +1,10 @@
 """Finding documents and sentences."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
+from topiclens.analysis.audit.passages import Passages, Place
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus import Corpus
 
@@ -25,3 +28,27 @@ def documents_matching(corpus: Corpus, text: str) -> Ints:
     by_id = np.array([text.casefold() in document_id.casefold() for document_id in corpus.ids])
     by_text = np.array(per_document(corpus, sentences_containing(corpus, text))) > 0
     return np.concatenate([np.flatnonzero(by_id), np.flatnonzero(by_text & ~by_id)])
+
+
+@dataclass(frozen=True)
+class Query:
+    """Sentences must meet every part that is given."""
+
+    text: str = ""
+    gold: int | None = None
+    predicted: int | None = None
+    place: Place | None = None
+    """Where in its document the sentence's passage stands."""
+    status: int | None = None
+
+
+def find_sentences(corpus: Corpus, query: Query, predicted: Ints | None, statuses: Ints) -> Ints:
+    """In reading order. While there are no predictions, no sentence matches a predicted topic."""
+    found = sentences_containing(corpus, query.text) if query.text else np.ones(len(corpus.texts), dtype=bool)
+    for wanted, values in ((query.gold, corpus.labels), (query.predicted, predicted), (query.status, statuses)):
+        if wanted is not None:
+            found &= values is not None and values == wanted
+    if query.place is not None:
+        passages = Passages.of(corpus)
+        found &= np.repeat(passages.places == query.place, passages.lengths)
+    return np.flatnonzero(found)

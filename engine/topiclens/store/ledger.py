@@ -2,7 +2,8 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from sqlite3 import Connection
@@ -69,6 +70,12 @@ class Ledger:
         """The labels as they are now."""
         with self.database.reading() as db:
             return self._catch_up(db)
+
+    @contextmanager
+    def held(self) -> Iterator[Gold]:
+        """The labels as they are now. Until the block ends, every question gets an answer of that same moment."""
+        with self._lock:
+            yield self.gold()
 
     def record(self, compose: Callable[[Gold, Connection], Batch], receipt: str | None = None) -> Batch | None:
         """Append the batch that `compose` makes of the labels as they are now, and return it once it is durable.

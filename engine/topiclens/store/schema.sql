@@ -79,6 +79,7 @@ CREATE TABLE trainings (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     import INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
     digest TEXT NOT NULL,
+    last_batch INTEGER NOT NULL,
     labels BLOB NOT NULL -- little-endian int16
 );
 

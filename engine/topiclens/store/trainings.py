@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from topiclens.arrays import Ints
+from topiclens.errors import TopicLensError
 from topiclens.store.ledger import Ledger
 
 
@@ -14,6 +15,8 @@ class Training:
     id: int
     digest: str
     """Of the text and the labels. It names the folder of cached results."""
+    last_batch: int
+    """The last batch of the log that the labels include."""
     labels: Ints
 
 
@@ -21,20 +24,33 @@ def trainings(ledger: Ledger, newest: int = 1) -> list[Training]:
     """The latest trainings of this version of the corpus, newest first. The first is made on demand."""
     with ledger.database.reading() as db:
         rows = db.execute(
-            "SELECT id, digest, labels FROM trainings WHERE import = ? ORDER BY id DESC LIMIT ?",
+            "SELECT id, digest, last_batch, labels FROM trainings WHERE import = ? ORDER BY id DESC LIMIT ?",
             [ledger.version.id, newest],
         ).fetchall()
     if not rows:
         retrain(ledger)
         return trainings(ledger, newest)
-    return [Training(number, digest, np.frombuffer(labels, dtype="<i2")) for number, digest, labels in rows]
+    return [
+        Training(number, digest, batch, np.frombuffer(labels, dtype="<i2")) for number, digest, batch, labels in rows
+    ]
+
+
+def training_with(ledger: Ledger, digest: str) -> Training:
+    with ledger.database.reading() as db:
+        query = "SELECT id, last_batch, labels FROM trainings WHERE import = ? AND digest = ?"
+        if (row := db.execute(query, [ledger.version.id, digest]).fetchone()) is None:
+            raise TopicLensError("These predictions are of an earlier version of the corpus. Reload the page.")
+    return Training(row[0], digest, row[1], np.frombuffer(row[2], dtype="<i2"))
 
 
 def retrain(ledger: Ledger) -> None:
     """Freeze the gold labels as they are now, unless those are the frozen ones."""
-    labels = ledger.gold().corpus.labels.astype("<i2").tobytes()
+    gold = ledger.gold()
+    labels = gold.corpus.labels.astype("<i2").tobytes()
     digest = hashlib.sha256(ledger.version.content_hash.encode() + labels).hexdigest()[:24]
     with ledger.database.writing() as db:
         last = db.execute("SELECT digest FROM trainings WHERE import = ? ORDER BY id DESC", [ledger.version.id])
         if last.fetchone() != (digest,):
-            db.execute("INSERT INTO trainings VALUES (NULL, ?, ?, ?)", [ledger.version.id, digest, labels])
+            db.execute(
+                "INSERT INTO trainings VALUES (NULL, ?, ?, ?, ?)", [ledger.version.id, digest, gold.batch, labels]
+            )

@@ -1,0 +1,63 @@
+"""`topiclens import`, `export` and `report`: the workspace without the browser."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from topiclens.cli.common import CorpusArgument, WorkspaceOption, progress_bar
+
+NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="A corpus in the workspace.")]
+
+
+def import_(
+    source: CorpusArgument,
+    name: Annotated[str, typer.Option("--name", metavar="NAME", help="A name in use gets a newer version.")],
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Store CORPUS in the workspace."""
+    from topiclens.formats import read_corpus
+    from topiclens.store.workspace import Workspace
+
+    with progress_bar("Importing"):
+        corpus = read_corpus(source)
+        Workspace(workspace).import_corpus(corpus, name)
+    print(f"{name}: {len(corpus.ids):,} documents, {len(corpus.texts):,} sentences, {len(corpus.topics):,} topics.")
+
+
+def export(
+    name: NameArgument,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write it.")],
+    changes: Annotated[bool, typer.Option("--changes", help="Write a CSV of the changed sentences only.")] = False,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Write a corpus under its corrected labels."""
+    from topiclens.files import whole_file
+    from topiclens.formats import write_corpus
+    from topiclens.store.export import changes_csv, corrected_corpus
+    from topiclens.store.workspace import Workspace
+
+    opened = Workspace(workspace)
+    with progress_bar("Exporting"):
+        ledger = opened.ledger(opened.named(name).id)
+        if changes:
+            with whole_file(out) as file:
+                file.write(changes_csv(ledger))
+        else:
+            write_corpus(corrected_corpus(ledger), out)
+
+
+def report(
+    name: NameArgument,
+    out: Annotated[Path, typer.Option(metavar="F.html", help="Where to write it.")],
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Write the audit report of a corpus, as one HTML file."""
+    from topiclens.files import whole_file
+    from topiclens.report import render_report
+    from topiclens.store.workspace import Workspace
+
+    opened = Workspace(workspace)
+    stored = opened.named(name)
+    with progress_bar("Writing the report"), whole_file(out) as file:
+        file.write(render_report(stored, opened.ledger(stored.id)))
