@@ -57,7 +57,8 @@ def resolve(imported: State, entries: Iterable[Entry]) -> State:
     if len(opinions) == 1:
         label, spans = opinions.pop()
         same = (label, spans) == (imported.label, imported.spans) or label == imported.proposed
-        return state._replace(label=label, spans=spans, status="confirmed" if same else "changed", proposed=UNLABELLED)
+        status = "confirmed" if same and imported.status != "changed" else "changed"  # an export may come back
+        return state._replace(label=label, spans=spans, status=status, proposed=UNLABELLED)
     if opinions:
         ruling = next((opinion(one) for one in decided if one.overrules), (imported.label, imported.spans))
         return state._replace(label=ruling[0], spans=ruling[1], status="conflict")
