@@ -1,7 +1,27 @@
+"""How well the model's out-of-fold predictions match the gold labels."""
+
+import streamlit as st
+
+from pages.parts.confusion import confusion_section
+from pages.parts.curves import curves_section
 from pages.parts.header import header
-from pages.parts.progress import watch
+from pages.parts.progress import watch_in_turn
+from pages.parts.scores import BASELINE, scores_section
 from pages.parts.view import current_view
 
 view = current_view()
 header(view, "Evaluate")
-watch(view.results.job, view.results.predictions)
+
+results, baseline = view.results, view.results_of(BASELINE)
+watch_in_turn(
+    (results.job, lambda: results.predictions(0, view.decoder)),
+    (results.job, lambda: results.sweep(view.decoder)),
+    (baseline.job, baseline.predictions),
+)
+
+confusion_section(view)
+left, right = st.columns([68, 32], gap="medium")
+with left:
+    scores_section(view, list(dict.fromkeys([view.model, BASELINE])))
+with right:
+    curves_section(view)

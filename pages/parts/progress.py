@@ -32,6 +32,16 @@ def watch(job: Job, needed: Callable[[], object], *, cancellable: bool = False) 
             _poll(job, needed, cancellable)
 
 
+def watch_in_turn(*needs: tuple[Job, Callable[[], object]]) -> None:
+    """`watch` the first of `needs` that is missing, so that a page fills in part by part under one progress bar."""
+    for job, needed in needs:
+        if needed() is None:
+            watch(job, needed)
+            return
+        job.ensure()
+    watch(*needs[-1])  # its empty container keeps what follows in its place
+
+
 def _restart(job: Job) -> None:
     job.restart()
 

@@ -18,8 +18,11 @@ def page_of(count: int, key: str, size: int = PAGE_SIZE) -> slice:
     return slice((page - 1) * size, page * size)
 
 
-def sentence_list(view: View, sentences: Ints, key: str, note: Callable[[int], str] | None = None) -> None:
-    """Show `sentences` a page at a time, with their gold labels and an optional remark on each."""
+def sentence_list(
+    view: View, sentences: Ints, key: str, note: Callable[[int], str] | None = None, *, labelled: bool = True
+) -> None:
+    """Show `sentences` a page at a time, with an optional remark on each. If not `labelled`, without their gold
+    labels, which suits a narrow panel whose heading names the label."""
     rows = st.container()
     shown = sentences[page_of(len(sentences), key)].tolist()
     data = [
@@ -34,5 +37,8 @@ def sentence_list(view: View, sentences: Ints, key: str, note: Callable[[int], s
     ]
     with rows:
         components.show(
-            "sentences", {"rows": data, "topics": components.topics_data(view)}, key=key, on=components.LINK_HANDLERS
+            "sentences",
+            {"rows": data, "topics": components.topics_data(view), "labelled": labelled},
+            key=key,
+            on=components.LINK_HANDLERS,
         )

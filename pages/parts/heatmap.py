@@ -1,0 +1,70 @@
+"""A heatmap of topics against topics, with a panel beside it for the chosen cell."""
+
+from typing import Any, Literal
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pages.parts import components
+from pages.parts.view import View
+from topiclens.arrays import Floats, Ints
+
+MOST_TOPICS = 60
+
+Cell = tuple[int, int]
+"""The topics of a row and of a column."""
+
+Kind = Literal["confusion", "overlap", "transitions"]
+
+
+def shown_topics(sizes: Ints) -> list[int]:
+    """The topics that have any size, in their order. Of too many to read, the largest."""
+    largest = np.argsort(-sizes, kind="stable")[:MOST_TOPICS]
+    return sorted(largest[sizes[largest] > 0].tolist())
+
+
+def note_left_out(sizes: Ints) -> None:
+    if (topics := np.count_nonzero(sizes)) > MOST_TOPICS:
+        st.caption(f"Showing the {MOST_TOPICS} largest of {topics:,} topics.")
+
+
+def crop(table: Ints | Floats, topics: list[int]) -> Any:
+    return table[np.ix_(topics, topics)]
+
+
+def chosen_cell(view: View, kind: Kind, topics: list[int], table: Ints | Floats) -> Cell:
+    """The cell last clicked, or else the largest one of `table` off the diagonal."""
+    cell: Cell | None = st.session_state.get(_choice(view, kind))
+    if cell and set(cell) <= set(topics):
+        return cell
+    row, column = divmod(int(np.where(np.eye(len(topics)), -1, crop(table, topics)).argmax()), len(topics))
+    return topics[row], topics[column]
+
+
+def heatmap(view: View, kind: Kind, topics: list[int], cell: Cell | None, **data: Any) -> None:
+    """`data` is what `web/heatmap/kinds.js` takes for that kind."""
+
+    def choose(clicked: Any) -> None:
+        st.session_state[_choice(view, kind)] = int(clicked[0]), int(clicked[1])
+
+    described = components.topics_data(view)
+    data |= {"kind": kind, "topics": [{"number": topic, **described[topic]} for topic in topics], "chosen": cell}
+    components.show("heatmap", data, key=kind, on={**components.ALPHA_HANDLERS, "cell": choose})
+
+
+def map_and_panel(kind: Kind) -> tuple[DeltaGenerator, DeltaGenerator]:
+    """The panel stays in sight while the heatmap scrolls, so that a click on any row shows its answer."""
+    left, right = st.columns([68, 32], gap="medium")
+    return left.container(key=f"map-{kind}"), right.container(key=f"panel-{kind}")
+
+
+def cell_heading(view: View, kind: Kind, cell: Cell, title: str, roles: tuple[str, str]) -> None:
+    """The top of the panel: a title, and the cell's two topics under their `roles`."""
+    described = components.topics_data(view)
+    pair = [{"role": role, "topic": described[topic]} for role, topic in zip(roles, cell, strict=True)]
+    components.show("pair", {"title": title, "pair": pair}, key=f"{kind}-pair")
+
+
+def _choice(view: View, kind: Kind) -> str:
+    return f"cell-{kind}-{view.stored.id}"

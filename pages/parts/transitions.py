@@ -1,0 +1,75 @@
+"""The model's transitions under the α slider, and the places in the corpus behind a cell."""
+
+from typing import Any
+
+import numpy as np
+
+from pages.parts import components, tables
+from pages.parts.heatmap import (
+    Cell,
+    cell_heading,
+    chosen_cell,
+    crop,
+    heatmap,
+    map_and_panel,
+    note_left_out,
+    shown_topics,
+)
+from pages.parts.section import section
+from pages.parts.sentence_list import sentence_list
+from pages.parts.text import counted
+from pages.parts.view import View
+from topiclens.analysis.shares import sentence_counts, sentences_after
+from topiclens.arrays import Floats
+from topiclens.models.registry import MODELS
+from topiclens.models.settings import ALPHAS
+from topiclens.models.transitions import count_successions
+
+_QUOTED = 110  # characters of the sentence before
+
+
+def transitions_section(view: View) -> None:
+    if (model := view.results.whole_model()) is None:
+        return
+    if model.transitions(view.alpha) is None:
+        section("Transitions", f"{MODELS[view.model].title} has none: the topic before plays no part in it.")
+        return
+    corpus = view.corpus
+    sizes = sentence_counts(corpus) * np.isin(np.arange(len(corpus.topics)), model.classes_)
+    if len(topics := shown_topics(sizes)) < 2:
+        return
+    steps = tables.remembered(
+        view,
+        ("transitions", tables.results_key(view, view.results)),
+        lambda: [_step_data(matrix, topics) for matrix in map(model.transitions, ALPHAS) if matrix is not None],
+    )
+    cell = chosen_cell(view, "transitions", topics, count_successions(corpus.labels, corpus.starts, len(corpus.topics)))
+    left, right = map_and_panel("transitions")
+    with left:
+        section(
+            "Transitions", "Which topic the model expects next, in per cent. Click a cell to see where that happens."
+        )
+        alpha, changes = components.alpha_data(view), tables.changes_by_step(view)[0]
+        heatmap(view, "transitions", topics, cell, steps=steps, alpha=alpha, changes=changes)
+        note_left_out(sizes)
+    with right:
+        _places(view, cell)
+
+
+def _step_data(matrix: Floats, topics: list[int]) -> dict[str, Any]:
+    def short(values: Floats) -> list[float]:
+        return [float(f"{value:.4g}") for value in values]
+
+    leaving = (matrix - np.diag(matrix.diagonal())).sum(axis=1)
+    return {"cells": [short(row) for row in crop(matrix, topics)], "totals": short(leaving[topics])}
+
+
+def _places(view: View, cell: Cell) -> None:
+    def before(sentence: int) -> str:
+        text = view.corpus.texts[sentence - 1]
+        return f"After: {'…' * (len(text) > _QUOTED)}{text[-_QUOTED:]}"
+
+    sentences = sentences_after(view.corpus, *cell)
+    title = f"{counted(len(sentences), 'time')} in the gold labels"
+    cell_heading(view, "transitions", cell, title, ("From", "To"))
+    sentence_list(view, sentences, f"after-{view.stored.id}-{cell[0]}-{cell[1]}", before, labelled=False)

@@ -1,0 +1,45 @@
+// A heatmap of topics against topics. With a slider it holds every step of α, and repaints during a drag.
+import { AlphaSlider } from "./alpha.js";
+import { component, el, fill } from "./dom.js";
+import { Grid } from "./heatmap/grid.js";
+import { KINDS } from "./heatmap/kinds.js";
+
+export default component((root, send) => {
+  let data, kind, slider;
+  let mode = 0;
+  const grid = new Grid((cell) => send("cell", cell));
+  const summary = el("div.summary");
+  const modes = el("div.switch", { role: "group", "aria-label": "What the cells show" });
+  const waiting = el("p.waiting", { role: "status" }, "This α is still being decoded.");
+
+  function paint() {
+    const step = data.steps[data.steps.length > 1 ? slider.step : 0];
+    waiting.hidden = Boolean(step);
+    fill(summary, kind.summary?.(step, data));
+    [...modes.children].forEach((button, at) => button.setAttribute("aria-pressed", at === mode));
+    grid.paint(step && kind.modes[mode].painter(step, data));
+  }
+
+  function build() {
+    kind = KINDS[data.kind];
+    slider = data.alpha && new AlphaSlider(send, paint, { decoder: data.kind === "confusion" });
+    const choose = (at) => {
+      mode = at;
+      paint();
+    };
+    fill(modes, kind.modes.map(({ name, title }, at) => el("button", { title, onclick: () => choose(at) }, name)));
+    root.dataset.kind = data.kind;
+    const bar = el("div.bar", {}, kind.summary ? summary : slider.node, kind.modes.length > 1 && modes);
+    fill(root, kind.summary && slider?.node, bar, el("div.stage", {}, grid.node, waiting));
+  }
+
+  return {
+    update(next) {
+      data = next;
+      if (!kind) build();
+      slider?.update(data.alpha, data.changes);
+      grid.update(data.topics, data.chosen, kind);
+      paint();
+    },
+  };
+});
