@@ -4,10 +4,11 @@ import numpy as np
 import streamlit as st
 
 from pages.parts import address
-from pages.parts.text import counted
+from pages.parts.text import counted, plain
 from pages.parts.view import View
+from topiclens.jobs.results import Results
 from topiclens.models.registry import MODELS
-from topiclens.store.trainings import retrain
+from topiclens.store.trainings import retrain, trainings
 
 SAMPLE_NOTE = "The sample is model-written and model-labelled. Scores on it say nothing about real reviews."
 
@@ -48,23 +49,37 @@ def settings(view: View) -> None:
         st.button(
             "Retrain on the current labels",
             icon=":material/refresh:",
-            disabled=not labels_since_training(view),
+            disabled=np.array_equal(view.gold.corpus.labels, trainings(view.ledger)[0].labels),
             on_click=retrain,
             args=[view.ledger],
         )
-
-
-def labels_since_training(view: View) -> int:
-    return int(np.count_nonzero(view.gold.corpus.labels != view.training.labels))
 
 
 def notes(view: View, *more: str) -> None:
     said = [*more, SAMPLE_NOTE] if view.stored.is_sample else [*more]
     if view.shows_imported:
         said.append("**Showing the imported labels**, without decisions.")
-    if edits := labels_since_training(view):
+    if edits := int(np.count_nonzero(view.gold.corpus.labels != view.training.labels)):
         said.append(f"The predictions are {counted(edits, 'edit')} old.")
     # Always there, so that what follows keeps its place, and with it its scroll position and focus.
-    with st.container(key="notes"):
+    with st.container(key="notes", horizontal=True, vertical_alignment="center"):
         if said:
-            st.caption(" ".join(said))
+            st.caption(" ".join(said), width="content")
+        if (newest := trainings(view.ledger)[0]).id != view.training.id:
+            _retraining(view.results_after(newest))
+
+
+def _retraining(results: Results) -> None:
+    if results.predictions() is None:
+        _await(results)
+    else:
+        label, icon = "Use the retrained model", ":material/autorenew:"
+        st.button(label, type="tertiary", icon=icon, on_click=st.session_state.pop, args=["training", None])
+
+
+@st.fragment(run_every=1)
+def _await(results: Results) -> None:
+    if results.predictions() is not None:
+        st.rerun()
+    status = results.job.ensure()
+    st.caption(f"Retraining failed. {plain(status.message)}" if status.state == "failed" else "Retraining…")

@@ -1,4 +1,4 @@
-"""The few requests that components make without a rerun of the page: edits, guidelines and word details.
+"""The few requests that components make without a rerun of the page: edits, guidelines, word details and downloads.
 
 A rerun takes too long for thirty keys a second, and Streamlit drops events that arrive during one.
 """
@@ -13,13 +13,14 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from pages.parts.components import WEB, WEB_PATH
+from pages.parts.downloads import download
 from pages.parts.edits import save_edits
 from pages.parts.visit import Visit, identify
 from topiclens.analysis.reading import explain_words
 from topiclens.errors import TopicLensError
 from topiclens.jobs.results import Results
 from topiclens.models.settings import ALPHAS
-from topiclens.store.trainings import trainings
+from topiclens.store.trainings import training_with
 
 _LARGEST_REQUEST = 16_000_000
 _LONGEST_GUIDELINE = 5000
@@ -37,7 +38,7 @@ def _guideline(visit: Visit, message: Message) -> Message:
 def _words(visit: Visit, message: Message) -> Message:
     """The evidence for each word of a sentence: of a stored `document`, or of new `texts`."""
     ledger = visit.workspace.ledger(int(message["corpus"]))
-    results = Results(visit.workspace, ledger, trainings(ledger)[0], message["model"])
+    results = Results(visit.workspace, ledger, training_with(ledger, message["training"]), message["model"])
     if "texts" in message:
         model, texts = results.whole_model(), [str(text) for text in message["texts"]]
     else:
@@ -48,7 +49,7 @@ def _words(visit: Visit, message: Message) -> Message:
     return {"words": explain_words(model, texts, int(message["sentence"]), ALPHAS[int(message["step"])])}
 
 
-def _route(name: str, answer: Callable[[Visit, Message], Message]) -> Route:
+def _route(name: str, answer: Callable[[Visit, Message], Message | Response]) -> Route:
     async def endpoint(request: Request) -> Response:
         # Another site can send a form here, but not JSON: the browser would ask first, and be refused.
         if request.headers.get("content-type") != "application/json":
@@ -57,7 +58,8 @@ def _route(name: str, answer: Callable[[Visit, Message], Message]) -> Route:
             return JSONResponse({"error": "The request is too large."}, 413)
         try:
             message = await request.json()
-            return JSONResponse(await run_in_threadpool(lambda: answer(identify(request.cookies), message)))
+            answered = await run_in_threadpool(lambda: answer(identify(request.cookies), message))
+            return answered if isinstance(answered, Response) else JSONResponse(answered)
         except TopicLensError as error:
             return JSONResponse({"error": str(error)}, 409)
         except (LookupError, TypeError, ValueError):
@@ -67,6 +69,7 @@ def _route(name: str, answer: Callable[[Visit, Message], Message]) -> Route:
 
 
 ROUTES: list[BaseRoute] = [
+    _route("download", download),
     _route("edits", save_edits),
     _route("guideline", _guideline),
     _route("words", _words),

@@ -1,6 +1,7 @@
 """A list of sentences from anywhere in the corpus, each linking into its review."""
 
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
@@ -25,20 +26,23 @@ def sentence_list(
     labels, which suits a narrow panel whose heading names the label."""
     rows = st.container()
     shown = sentences[page_of(len(sentences), key)].tolist()
-    data = [
-        {
-            "text": view.corpus.texts[at],
-            "label": int(view.corpus.labels[at]),
-            "place": view.place(at),
-            "link": view.link(at),
-            "note": note(at) if note else "",
-        }
-        for at in shown
-    ]
     with rows:
-        components.show(
-            "sentences",
-            {"rows": data, "topics": components.topics_data(view), "labelled": labelled},
-            key=key,
-            on=components.LINK_HANDLERS,
-        )
+        show_rows(view, [sentence_row(view, at, note(at) if note else "") for at in shown], key, labelled=labelled)
+
+
+def sentence_row(view: View, sentence: int, note: str = "") -> dict[str, Any]:
+    """As `sentences.js` takes it."""
+    return {
+        "text": view.corpus.texts[sentence],
+        "label": int(view.corpus.labels[sentence]),
+        "place": view.place(sentence),
+        "link": view.link(sentence),
+        "note": note,
+    }
+
+
+def show_rows(
+    view: View, rows: list[dict[str, Any]], key: str, *, labelled: bool = True, on: components.Handlers | None = None
+) -> None:
+    data = {"rows": rows, "topics": components.topics_data(view), "labelled": labelled}
+    components.show("sentences", data, key=key, on={**components.LINK_HANDLERS, **(on or {})})

@@ -17,6 +17,7 @@ def run(pages: Sequence[Page]) -> None:
     st.logo(logo)
     page = st.navigation(list(pages), position="top")
     st.set_page_config(page_title=f"{page.title} · TopicLens")
+    st.session_state["page"] = page.title
     address.arrive()
     st.html(components.WEB / "page.css")
     try:

@@ -22,6 +22,14 @@ def remembered(view: View, key: Hashable, compute: Callable[[], _Table]) -> _Tab
     return table
 
 
+def while_trained(view: View, key: Hashable, compute: Callable[[], _Table]) -> _Table:
+    """`compute()`, once for each `key` and training. Decisions do not change it, so a queue holds still."""
+    table: _Table = _kept(
+        repr((view.visit.workspace.database.uid, view.training.id, view.training.digest, key)), compute
+    )
+    return table
+
+
 @st.cache_resource(max_entries=48, show_spinner=False)
 def _kept(key: str, _compute: Callable[[], Any]) -> Any:
     return _compute()

@@ -51,7 +51,24 @@ class View:
 
     @cached_property
     def training(self) -> Training:
-        return trainings(self.ledger)[0]
+        """The latest whose predictions are ready. It stays while the visitor stays on one page or tool, so that
+        nobody's retraining moves a queue or a suggestion under the visitor's hands."""
+        place = self.visit.scope, self.ledger.version.id, st.session_state.get("page"), st.query_params.get("tool")
+        if st.session_state.get("training", [None])[0] != place:
+            latest = trainings(self.ledger, newest=2)
+            if (ready := next((one for one in latest if self.results_after(one).predictions()), None)) is None:
+                return latest[0]
+            st.session_state["training"] = place, ready
+        held: Training = st.session_state["training"][1]
+        return held
+
+    @cached_property
+    def trained_corpus(self) -> Corpus:
+        """Under the labels that the models learned from."""
+        return self.corpus.with_labels(self.training.labels)
+
+    def results_after(self, training: Training) -> Results:
+        return Results(self.visit.workspace, self.ledger, training, self.model)
 
     @cached_property
     def results(self) -> Results:

@@ -50,6 +50,7 @@ def page(new_page):
 def trained_sample(browser, tmp_path_factory):
     """A workspace folder with the sample and the default model's results. Copy it; don't change it."""
     from tests.helpers import finish
+    from topiclens.jobs.auditing import Audit
     from topiclens.jobs.results import Results
     from topiclens.models.registry import DEFAULT_MODEL
     from topiclens.store.trainings import trainings
@@ -57,7 +58,9 @@ def trained_sample(browser, tmp_path_factory):
 
     workspace = Workspace(tmp_path_factory.mktemp("trained"))
     ledger = workspace.ledger(workspace.import_sample())
-    finish(Results(workspace, ledger, trainings(ledger)[0], DEFAULT_MODEL).job)
+    [training] = trainings(ledger)
+    for work in (Results(workspace, ledger, training, DEFAULT_MODEL), Audit(workspace, ledger, training)):
+        finish(work.job)
     return workspace.folder
 
 

@@ -2,6 +2,16 @@
 
 from playwright.sync_api import expect
 
+from topiclens.store.workspace import Workspace
+
+
+def stored(server):
+    """The ledger of the first corpus, as another process finds it on the disk."""
+    workspace = Workspace(server.workspace)
+    ledger = workspace.ledger(workspace.corpora()[0].id)
+    ledger.gold()
+    return ledger
+
 
 def open_coloured(page, url):
     page.goto(url)

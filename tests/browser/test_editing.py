@@ -2,15 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.reader import gold, open_coloured, press, row, topic_key, wait_until_saved
-from topiclens.store.workspace import Workspace
-
-
-def stored(server):
-    workspace = Workspace(server.workspace)
-    ledger = workspace.ledger(workspace.corpora()[0].id)
-    ledger.gold()
-    return ledger
+from tests.browser.reader import gold, open_coloured, press, row, stored, topic_key, wait_until_saved
 
 
 def labels_of(ledger, sentences):

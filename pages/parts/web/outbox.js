@@ -5,18 +5,20 @@ const MOST_IN_FLIGHT = 200;
 const RETRY_MS = 1000;
 const TIMEOUT_MS = 45000;
 
-export async function post(route, body) {
+/** The server's response if it is a success. Otherwise throws an error that people can read. */
+export async function request(route, body, timeout = TIMEOUT_MS) {
   const response = await fetch(`/api/${route}`, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
+    signal: AbortSignal.timeout(timeout),
   }).catch(() => null);
+  if (response?.ok) return response;
   const answer = await response?.json().catch(() => null);
-  if (!answer) throw new Error("The connection to TopicLens is lost.");
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
+  throw new Error(answer?.error ?? "The connection to TopicLens is lost.");
 }
+
+export const post = async (route, body) => (await request(route, body)).json();
 
 /** A blind review has states of its own, which must never mix with the gold labels. */
 export function stateName(corpus, origin, key) {

@@ -53,8 +53,8 @@ class Reader {
     this.root.classList.toggle("blind", data.isBlind);
     this.root.classList.toggle("compared", data.models.length > 1);
     this.root.classList.toggle("no-gold", !data.hasGold);
+    this.#asked = 0; // a request for more can be lost to another rerun
     if (isNew) {
-      this.#asked = 0;
       this.actions.forget();
       this.dialogs.close();
     }

@@ -1,17 +1,40 @@
-// A list of sentences, each linking into its review.
+// A list of sentences, each linking into its review. A row may also have the label that it `becomes`,
+// a `tick` that can be taken off, or an `action`.
 import { component, el, fill, reviewLink, topicChip } from "./dom.js";
 
-export default component((root, send) => ({
-  update({ rows, topics, labelled }) {
-    const items = rows.map((row) =>
+export default component((root, send) => {
+  let drawn = null;
+
+  function tickBox({ sentence, isOn, isLocked }) {
+    const onchange = () => send("unticked", [...root.querySelectorAll("input:enabled:not(:checked)")].map((box) => box.sentence));
+    const title = isLocked ? "Reviewed, and so protected" : "Include this sentence";
+    return el("span.tick", {}, el("input", { type: "checkbox", sentence, checked: isOn, disabled: isLocked, title, onchange }));
+  }
+
+  function item(row, topics, labelled) {
+    const becomes = "becomes" in row && el("span.becomes", {}, "→", topicChip(topics[row.becomes]));
+    return el(
+      "li",
+      {},
+      row.tick && tickBox(row.tick),
+      labelled && el("div.topics", {}, topicChip(topics[row.label]), becomes),
+      el("div", {}, el("p", { dir: "auto" }, row.text), row.note && el("small.muted", {}, row.note)),
       el(
-        "li",
+        "div.end",
         {},
-        labelled && topicChip(topics[row.label]),
-        el("div", {}, el("p", { dir: "auto" }, row.text), row.note && el("small.muted", {}, row.note)),
-        reviewLink(row, send, `${row.place.document} · ${row.place.sentence}`),
+        row.link && reviewLink(row, send, `${row.place.document} · ${row.place.sentence}`),
+        row.action && el("button", { onclick: () => send("act", row.action.value) }, row.action.name),
       ),
     );
-    fill(root, el(labelled ? "ol.sentences" : "ol.sentences.bare", {}, items));
-  },
-}));
+  }
+
+  return {
+    update({ rows, topics, labelled }) {
+      // The echo of one tick must not put back a box that has been unticked since, or take the focus away.
+      const looks = JSON.stringify([rows, topics, labelled], (name, value) => (name === "isOn" ? undefined : value));
+      if (looks === drawn) return;
+      drawn = looks;
+      fill(root, el(labelled ? "ol.sentences" : "ol.sentences.bare", {}, rows.map((row) => item(row, topics, labelled))));
+    },
+  };
+});

@@ -135,7 +135,7 @@ export class Actions {
     this.#done.push([rows[0], rows.at(-1)]);
     this.#undone = [];
     getSelection().removeAllRanges();
-    if (advances) cursor.next();
+    if (advances) cursor.advance();
     outbox.add({ kind: "decide", corpus: data.corpus, origin: data.origin, sentences });
   }
 

@@ -27,7 +27,7 @@ export class Cursor {
     const [id, number] = JSON.parse(sessionStorage.getItem("topiclens-cursor")) ?? [];
     if (data.queue) {
       const card = sheet.cards.find((one) => one.number === data.cursor);
-      this.#selectStop(card?.rows.find((row) => row.isFocus), card && card !== sheet.cards[0] && "center");
+      this.#selectStop(card?.rows.find((row) => row.isFocus), card !== sheet.cards[0]);
     } else {
       const wanted = wasReloaded && id === data.id ? number : data.cursor;
       const row = wanted === null ? undefined : this.#all[Math.min(wanted, this.#all.length) - 1];
@@ -50,15 +50,22 @@ export class Cursor {
     this.#waitsAfter = anchor ? null : this.#all.at(-1);
     for (const row of this.rows) row.node.classList.add("selected");
     anchor?.card.node.classList.add("current");
-    const { sheet, data, wordCard } = this.reader;
+    const { sheet, wordCard } = this.reader;
     sheet.end.classList.toggle("selected", !anchor);
     wordCard.hide();
-    if (scroll) (data.queue && anchor === this.rows[0] && head !== anchor ? anchor.node : (head?.node ?? sheet.end)).scrollIntoView({ block: scroll });
+    if (scroll) (head?.node ?? sheet.end).scrollIntoView({ block: scroll });
     this.#remember();
   }
 
   next() {
     if (this.rows.length) this.#selectStop(this.#nextStop(this.rows.at(-1)));
+  }
+
+  /** After a decision. A queue passes over what has been reviewed elsewhere in the meantime. */
+  advance() {
+    const isOpen = ({ state }) => state.status === "unreviewed" || state.status === "predicted";
+    if (!this.reader.data.queue?.skipsReviewed) return this.next();
+    this.#selectStop(this.#all.find((row) => row.index > this.rows.at(-1).index && row.isFocus && isOpen(row)));
   }
 
   previous() {
@@ -104,8 +111,11 @@ export class Cursor {
   }
 
   /** In a queue, a stop is what remains of an item's passage. In a document it is one sentence. */
-  #selectStop(row, scroll = this.reader.data.queue ? "center" : "nearest") {
-    this.select(row, this.reader.data.queue ? row?.card.rows.findLast((one) => one.isFocus) : row, scroll);
+  #selectStop(row, scrolls = true) {
+    if (!this.reader.data.queue || !row) return this.select(row, row, scrolls && "nearest");
+    this.select(row, row.card.rows.findLast((one) => one.isFocus), false);
+    // Each item comes to the same height on the screen, where the eye already is.
+    if (scrolls) (row === row.card.rows.find((one) => one.isFocus) ? row.card.node : row.node).scrollIntoView();
   }
 
   #remember() {

@@ -43,7 +43,7 @@ export class Panel {
       };
       const point = () => this.#point(number);
       const key = data.hasGold && this.keys[number] && el("kbd", {}, this.keys[number]);
-      return el("button", { hidden: !topic.offered, onclick, onpointerenter: point, onfocus: point }, topicChip(topic), key);
+      return el("button", { hidden: !topic.offered, onclick, onpointermove: point, onfocus: point }, topicChip(topic), key);
     });
     const order = topics.map((_, number) => number).sort((a, b) => topics[a].name.localeCompare(topics[b].name));
     fill(this.topics, order.map((number) => this.#topicButtons[number]));

@@ -55,7 +55,7 @@ export class Toolbar {
   #queueFigures() {
     const { data, sheet, cursor } = this.reader;
     const here = cursor.rows[0]?.card.number ?? sheet.cards.at(-1)?.number ?? -1;
-    const place = figure("place", `${here + 1} of ${data.queue.total.toLocaleString("en")}`, data.queue.noun);
+    const place = figure("place", `${here + 1} of ${data.queue.total.toLocaleString("en")}`, cursor.rows.length ? "items" : "at the end");
     if (!data.queue.hit) return [place];
     const statuses = sheet.cards.map(({ rows }) => rows.filter((row) => row.isFocus).map(({ state }) => state.status));
     const decided = statuses.filter((card) => card.some((status) => status === "changed" || status === "confirmed"));
@@ -63,7 +63,7 @@ export class Toolbar {
     const found = hits.filter(Boolean).length;
     const marks = Array.from({ length: RECENT }, (_, at) => el(at < hits.length ? (hits[at] ? "i.hit" : "i.miss") : "i"));
     const rate = hits.length ? `${Math.round((100 * found) / hits.length)}%` : "–";
-    const meaning = hits.length ? `${found} of the last ${hits.length} ${data.queue.hit}` : "recent hit rate";
+    const meaning = hits.length ? `${data.queue.hit}: ${found} of the last ${hits.length}` : "recent hit rate";
     const isSpent = hits.length === RECENT && found <= RECENT / 10;
     return [place, figure("hit-rate", rate, meaning), el("div.hits", {}, marks), isSpent && el("span.muted", {}, "Few hits are left: a good place to stop.")];
   }

@@ -50,8 +50,8 @@ export class WordCard {
     const { data, sheet } = this.reader;
     const { corpus, modelNames, training, alpha } = data;
     const source = row.data.key ? { document: row.data.key[0] } : { texts: sheet.rows.map((one) => one.data.words.join("")) };
-    const request = { corpus, model: modelNames[model], step: alpha ? this.reader.step : data.step, sentence: row.data.number - 1 };
-    const name = JSON.stringify([data.id, training, row.index, request]);
+    const request = { corpus, training, model: modelNames[model], step: alpha ? this.reader.step : data.step, sentence: row.data.number - 1 };
+    const name = JSON.stringify([data.id, row.index, request]);
     if (!this.#sentences.has(name)) {
       const answer = post("words", { ...request, ...source });
       answer.catch(() => this.#sentences.delete(name));

@@ -1,0 +1,1 @@
+"""The tools of the Audit page, one module each."""

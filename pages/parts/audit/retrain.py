@@ -1,0 +1,54 @@
+"""Retrain on the corrected labels, and compare before and after."""
+
+import numpy as np
+import streamlit as st
+
+from pages.parts import components
+from pages.parts.audit.bulk import attempt
+from pages.parts.progress import watch_in_turn
+from pages.parts.section import section
+from pages.parts.text import counted
+from pages.parts.view import View
+from topiclens.analysis.metrics import score
+from topiclens.arrays import Ints
+from topiclens.corpus import UNLABELLED
+from topiclens.jobs.results import Results
+from topiclens.store.trainings import retrain, trainings
+
+
+def retrain_tool(view: View) -> None:
+    newest, *older = trainings(view.ledger, newest=2)
+    edits = int(np.count_nonzero(view.gold.corpus.labels != newest.labels))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_pressed = st.button("Retrain", type="primary", icon=":material/refresh:", disabled=not edits)
+        since = f"{counted(edits, 'label')} changed" if edits else "No label has changed"
+        st.markdown(f"{since} since the last training. Retraining runs in the background, and alters no decision.")
+    if is_pressed:
+        attempt(lambda: retrain(view.ledger))
+    if not older:
+        return
+    after, before = (Results(view.visit.workspace, view.ledger, one, view.model) for one in (newest, older[0]))
+    watch_in_turn((after.job, after.predictions), (before.job, before.predictions))
+    if (old := before.predictions()) is None or (new := after.predictions()) is None:
+        return
+
+    def card(title: str, note: str, labels: Ints, predicted: Ints) -> dict[str, object]:
+        n_topics, unreviewed = len(view.corpus.topics), np.where(view.gold.reviewed, UNLABELLED, labels)
+        rows = [["All sentences", f"{score(labels, predicted, n_topics).accuracy:.1%}", ""]]
+        if (unreviewed != UNLABELLED).any():
+            rows.append(["Unreviewed only", f"{score(unreviewed, predicted, n_topics).accuracy:.1%}", ""])
+        return {"title": title, "rows": rows, "note": note}
+
+    changed = counted(int(np.count_nonzero(newest.labels != older[0].labels)), "label")
+    section("Before and after", f"How often the out-of-fold prediction agrees with gold. {changed} changed in between.")
+    cards = [
+        card("Before", "The old model against the old labels.", older[0].labels, old.topics),
+        card("After the corrections", "The old model against the corrected labels.", newest.labels, old.topics),
+        card("After retraining", "The new model against the corrected labels.", newest.labels, new.topics),
+    ]
+    components.show("evidence", {"cards": cards})
+    st.info(
+        "Accepting suggestions raises agreement by construction: the label becomes what a model said. "
+        "It does not show that the labels got better. The blind sample does.",
+        icon=":material/info:",
+    )

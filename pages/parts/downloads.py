@@ -1,0 +1,41 @@
+"""Downloads. Each is made when it is asked for, and goes to that visitor alone.
+
+Streamlit's own button serves its file to anyone with the link, and above 1 MiB can serve the previous one.
+"""
+
+import re
+from typing import Any
+from urllib.parse import quote
+
+from starlette.responses import Response
+
+from pages.parts import components
+from pages.parts.view import View
+from pages.parts.visit import Visit
+from topiclens.errors import TopicLensError
+from topiclens.formats import jsonl
+from topiclens.models.settings import ALPHAS
+from topiclens.report import render_report
+from topiclens.store.export import changes_csv, corrected_corpus
+
+
+def download_button(view: View, kind: str, label: str) -> None:
+    """`kind` is "changes", "report", or a format of the corrected corpus."""
+    request = {"corpus": view.stored.id, "kind": kind, "model": view.model, "decoder": view.decoder, "step": view.step}
+    components.show("download", {"label": label, "request": request}, key=f"download-{kind}")
+
+
+def download(visit: Visit, message: dict[str, Any]) -> Response:
+    stored = next((one for one in visit.workspace.corpora() if one.id == message["corpus"]), None)
+    if stored is None:
+        raise TopicLensError("This corpus has been deleted.")
+    ledger, kind = visit.workspace.ledger(stored.id), message["kind"]
+    if kind == "report":
+        settings = message["model"], message["decoder"], ALPHAS[message["step"]]
+        content, ending = render_report(stored, ledger, *settings), "-report.html"
+    elif kind == "changes":
+        content, ending = changes_csv(ledger), "-changes.csv"
+    else:
+        content, ending = jsonl.write(corrected_corpus(ledger)), ".jsonl"
+    name = (re.sub(r"\W+", "-", stored.name).strip("-").lower() or "corpus") + ending
+    return Response(content, media_type="application/octet-stream", headers={"X-File-Name": quote(name)})

@@ -1,0 +1,116 @@
+"""The Audit page."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.reader import press, stored, topic_key, wait_until_saved
+from topiclens import Corpus, write_corpus
+
+
+def open_tool(page, name):
+    page.get_by_role("button", name="More").click()
+    page.get_by_role("menuitem", name=name).click()
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).click()
+    return started.value.path().read_bytes()
+
+
+def choose(page, box, option):
+    page.get_by_role("combobox", name=box).fill(option)
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def test_the_audit_of_summary_against_introduction_through_to_export(server, page, answer_key):
+    planted, verdicts = ({one["document"] for one in answer_key[kind]} for kind in ("openings", "verdict_openings"))
+    page.goto(f"{server.url}/audit")
+    expect(page.locator(".card.current")).to_be_visible()
+    page.get_by_role("radio", name="Pair view").click()
+    expect(page.locator(".evidence")).to_contain_text(re.compile("Predicted as the other.*If they were merged"))
+    expect(page.get_by_text(f"also opens {len(planted | verdicts)}.")).to_be_visible()
+    page.get_by_role("button", name="Review the openings").click()
+
+    expect(page.locator(".card")).to_have_count(len(planted | verdicts))
+    listed = [text.split(" · ")[0] for text in page.locator(".card > header a").all_text_contents()]
+    assert min(map(listed.index, verdicts)) >= 0.8 * len(planted)
+    press(page, *(topic_key(page, "Introduction") if document in planted else "Enter" for document in listed))
+    expect(page.locator(".hit-rate")).to_contain_text("of the last 20")
+
+    open_tool(page, "Export and report")
+    openings = {one["id"]: one["sentences"][0] for one in map(json.loads, download(page, "corpus").splitlines())}
+    summary = {name: (one["label"], one["status"], one["original_label"]) for name, one in openings.items()}
+    assert {summary[name] for name in planted} == {("Introduction", "changed", "Summary/Verdict")}
+    assert {summary[name] for name in verdicts} == {("Summary/Verdict", "confirmed", "Summary/Verdict")}
+    relabelled = sum(one["last"] for one in answer_key["openings"])
+    assert len(download(page, "changes").splitlines()) == 1 + relabelled
+    assert f"<b>{relabelled}</b>relabelled" in download(page, "report").decode()
+
+
+def test_the_queue_keeps_up_with_fast_keys_holds_still_and_resumes(server, page):
+    page.goto(f"{server.url}/audit")
+    expect(page.locator(".card.current")).to_be_visible()
+    first = page.locator(".card > header").all_text_contents()[:50]
+    page.keyboard.type("a" * 30, delay=30)
+    expect(page.locator(".card").nth(100)).to_be_attached()  # more has arrived unasked
+    page.keyboard.type("a" * 40, delay=30)
+    wait_until_saved(page)
+    assert page.locator(".card > header").all_text_contents()[:50] == first
+    ledger = stored(server)
+    assert len(ledger.history()) == len({batch.decisions[0].key for batch in ledger.history()}) == 70
+    assert all(one.new_label == one.suggested for batch in ledger.history() for one in batch.decisions)
+
+    page.reload()
+    expect(page.locator(".figure.place b")).to_have_text(re.compile("^71 of"))
+
+
+def test_bulk_relabel_history_and_the_blind_sample(server, page, sample):
+    found = sum("warranty" in text.lower() for text in sample.texts)
+    page.goto(f"{server.url}/audit?tool=search")
+    page.get_by_label("Text", exact=True).fill("WARRANTY")
+    press(page, "Enter")
+    expect(page.get_by_role("heading", name=f"{found} sentences")).to_be_visible()
+    choose(page, "Relabel them as", "Touchpad")
+    page.get_by_title("Include this sentence").first.uncheck()
+    expect(page.get_by_text(f"{found - 1} sentences will change")).to_be_visible()
+    page.get_by_role("button", name="Relabel", exact=True).click()
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    assert stored(server).gold().reviewed.sum() == found - 1
+
+    open_tool(page, "History")
+    page.get_by_role("button", name="Revert").first.click()
+    expect(page.get_by_text("Saved: Reverted")).to_be_visible()
+    assert stored(server).gold().reviewed.sum() == found - 2
+
+    open_tool(page, "Blind sample")
+    expect(page.locator(".card.current")).to_be_visible()
+    expect(page.locator(".cards :is(.topic, .suggestion, a, [data-topic])")).to_have_count(0)
+    text = page.locator(".row.selected p").text_content()
+    press(page, topic_key(page, sample.topics[sample.labels[sample.texts.index(text)]]))
+    wait_until_saved(page)
+    page.get_by_role("button", name="Show the estimate").click()
+    expect(page.locator(".evidence section").first).to_contain_text("0 of 1")
+
+
+def test_a_large_download_repeated_after_an_edit_of_equal_length_holds_it(serve, page, tmp_path):
+    sentences = [{"text": f"Sentence {number}.", "label": label} for number, label in enumerate("ABC")]
+    padding = "x" * 2_000_000  # one document, so nothing trains; the edit lies in the middle of the file
+    write_corpus(
+        Corpus.from_documents([{"id": "d", "sentences": [{**one, "padding": padding} for one in sentences]}]),
+        tmp_path / "large.jsonl",
+    )
+    server = serve(tmp_path / "large.jsonl")
+
+    def export_after_labelling(topic):
+        page.goto(f"{server.url}/?sentence=2")
+        expect(page.locator(".row.selected")).to_have_attribute("data-sentence", "2")
+        press(page, topic_key(page, topic))
+        page.goto(f"{server.url}/audit?tool=export")
+        return download(page, "corpus")
+
+    before, after = export_after_labelling("A"), export_after_labelling("C")
+    assert len(before) == len(after) > 6_000_000
+    assert [json.loads(one)["sentences"][1]["label"] for one in (before, after)] == ["A", "C"]
