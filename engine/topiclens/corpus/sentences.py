@@ -2,21 +2,39 @@
 
 import itertools
 import re
+from collections.abc import Iterator
 
-from syntok import segmenter
+_BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
+# Scripts whose full stop needs no space after it, or has no capital to follow it.
+_OTHER_STOP = re.compile(r"[。！？।؟۔]++[」』）”’\"')]*+")
+_LIST_ITEM = re.compile(r"\s*+(?:[-*•–#]+|\d{1,2}[.)])\s")
+_SHORT_LINE = 40
+# syntok misses a full stop that follows an emoji, but not one that follows a number.
+_EMOJI = re.compile(r"[\u200d\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]{1,20}+(?=[.!?])")
+# syntok takes quadratic time on an endless word, and no sentence ends inside one.
+_LONG_RUN = re.compile(r"(?<!\S)(\S{50})(\S+)(\S{50})")
 
 
 def sentence_offsets(text: str) -> list[tuple[int, int]]:
     """The half-open range of each sentence in `text`, without the space around it.
 
-    Nothing but space is left out. A blank line always ends a sentence.
+    Nothing but space is left out. A blank line always ends a sentence. A single line break does so before a list item
+    and after a heading, but not in wrapped text.
     """
-    # syntok's offsets can drift on a CR, so it sees a copy of the same length without any.
+    from syntok.segmenter import segment
+    from syntok.tokenizer import Tokenizer
+
+    # syntok sees a copy of the same length, without the CRs on which its offsets drift.
     plain = text.replace("\r\n", " \n").replace("\r", "\n")
-    starts = {0, *(gap.end() for gap in re.finditer(r"\n\s*\n", plain))}
-    starts.update(sentence[0].offset for part in segmenter.analyze(plain) for sentence in part if sentence)
-    edges = [*sorted(starts), len(text)]
-    pieces = ((start, text[start:stop]) for start, stop in itertools.pairwise(edges))
+    starts = {0, len(text), *_line_starts(plain)}
+    starts.update(match.end() for pattern in (_BLANK_LINE, _OTHER_STOP) for match in pattern.finditer(plain))
+    plain = _LONG_RUN.sub(lambda run: run[1] + "x" * len(run[2]) + run[3], plain)
+    plain = _EMOJI.sub(lambda emoji: "0" * len(emoji[0]), plain)
+    tokenizer = Tokenizer(replace_not_contraction=False)
+    for start, stop in itertools.pairwise(sorted(starts)):
+        sentences = segment(tokenizer.tokenize(plain[start:stop]))
+        starts.update(start + sentence[0].offset for sentence in sentences if sentence and sentence[0].value)
+    pieces = ((start, text[start:stop]) for start, stop in itertools.pairwise(sorted(starts)))
     return [
         (start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip()))
         for start, piece in pieces
@@ -26,3 +44,12 @@ def sentence_offsets(text: str) -> list[tuple[int, int]]:
 
 def split_sentences(text: str) -> list[str]:
     return [text[start:stop] for start, stop in sentence_offsets(text)]
+
+
+def _line_starts(text: str) -> Iterator[int]:
+    offset = 0
+    for line, following in itertools.pairwise(text.split("\n")):
+        offset += len(line) + 1
+        heading = len(line.strip()) <= _SHORT_LINE and not line.rstrip().endswith(",")
+        if _LIST_ITEM.match(following) or (heading and following.lstrip()[:1].isupper()):
+            yield offset
