@@ -1,17 +1,15 @@
-"""Keeping text as text in a spreadsheet, which would run a cell that starts with = + - or @ as a formula."""
+"""Keep text from running as a formula when a spreadsheet opens a CSV file."""
 
 import re
 
-# Spreadsheets skip white space before a formula. Apostrophes are skipped here so that text which
-# already looks protected gains one more, and `restore` can tell the two apart.
-_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
+# Text that already has apostrophes before the sign gets one more, so that `restore` is an exact inverse.
+_RISKY = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
 
 
 def protect(text: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would take for a formula."""
-    return f"'{text}" if _FORMULA.match(text) else text
+    return "'" + text if _RISKY.match(text) else text
 
 
 def restore(text: str) -> str:
-    """Undo `protect`: `restore(protect(text)) == text` for any text."""
-    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+    """Undo `protect`."""
+    return text[1:] if text.startswith("'") and _RISKY.match(text) else text

@@ -1,29 +1,30 @@
-"""TopicLens JSON Lines: one document a line."""
+"""TopicLens JSON Lines: one document a line. It alone keeps a sentence's text exactly, space and all."""
 
-import json
 from collections.abc import Iterator
 
-from topiclens.corpus import Corpus, Record
+from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
+from topiclens.formats.json_values import json_lines, objects
+from topiclens.formats.options import Context
+from topiclens.formats.records import Draft, as_name, check_sentence
+from topiclens.formats.sources import Source
 
 
-def read(text: str, name: str) -> Iterator[Record]:
-    for number, line in enumerate(text.split("\n"), start=1):
-        if not line.strip():
-            continue
-        try:
-            document = json.loads(line)
-        except ValueError as error:
-            raise TopicLensError(f"{name}, line {number}: this is not valid JSON.") from error
-        if not isinstance(document, dict) or not isinstance(document.get("sentences"), list):
-            raise TopicLensError(f'{name}, line {number}: a document needs a list called "sentences".')
-        for position, sentence in enumerate(document["sentences"], start=1):
-            if not isinstance(sentence, dict) or not isinstance(sentence.get("text"), str):
-                raise TopicLensError(f'{name}, line {number}: sentence {position} has no "text".')
-            if sentence.get("label") is not None:
-                sentence["label"] = str(sentence["label"])
-        yield {"id": str(number), **document}
+def read(sources: list[Source], context: Context) -> Iterator[Draft]:
+    for source in sources:
+        for place, document in objects(source, context):
+            sentences = document.pop("sentences", None)
+            if not isinstance(sentences, list):
+                raise TopicLensError(f'{place}: a document needs a list called "sentences".')
+            for number, sentence in enumerate(sentences, start=1):
+                where = f"{place}, sentence {number}"
+                if not isinstance(sentence, dict) or not isinstance(sentence.get("text"), str):
+                    raise TopicLensError(f'{where}: a sentence needs a "text".')
+                if "label" not in sentence and any(key.strip().lower() in ("label", "topic") for key in sentence):
+                    context.warn('a sentence is unlabelled, since only the key "label" gives a label.', where)
+                check_sentence(sentence, where)
+            yield Draft(source, place, as_name(document.pop("id", None), "an id", place), sentences, document)
 
 
 def write(corpus: Corpus) -> bytes:
-    return "".join(json.dumps(document, ensure_ascii=False) + "\n" for document in corpus.documents()).encode()
+    return json_lines(corpus.documents())

@@ -1,0 +1,93 @@
+"""What a format cannot carry of a corpus."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from topiclens.corpus import Corpus
+from topiclens.formats import doccano, label_studio, laptop, xlsx
+from topiclens.formats.catalogue import format_named
+from topiclens.formats.records import SENTENCE_KEYS, listing, tidy_text
+from topiclens.formats.spans import label_of, spans_agree
+
+_TABLES = ("csv", "xlsx")
+_REVIEW_KEYS = {
+    "status": "The review status of {} is left out.",
+    "original_label": "The original label of {} is left out.",
+    "comment": "The comments on {} are left out.",
+    "votes": "The annotators' votes on {} are left out.",
+}
+
+
+def losses(corpus: Corpus, format: str) -> list[str]:
+    """Plain sentences, none if `format` carries everything that this corpus has."""
+    format = format_named(format, writing=True)
+    if format == "jsonl":
+        return []
+    return [*_of_text(corpus, format), *_of_labels(corpus, format), *_of_other_keys(corpus, format)]
+
+
+def _sentences(count: int) -> str:
+    return f"{count:,} sentence{'' if count == 1 else 's'}"
+
+
+def _of_text(corpus: Corpus, format: str) -> Iterator[str]:
+    texts = corpus.texts
+    if format == "xlsx" and len(texts) >= xlsx.MOST_ROWS:
+        yield f"It cannot be written: a sheet holds at most {_sentences(xlsx.MOST_ROWS - 1)}."
+    if format == "xlsx" and max(map(len, texts), default=0) > xlsx.LONGEST_CELL:
+        yield f"It cannot be written: a sentence is longer than a cell's {xlsx.LONGEST_CELL:,} characters."
+    if blank := sum(not text.strip() for text in texts):
+        yield f"{_sentences(blank)} with no text will not come back."
+    if format == "conll":
+        yield "Document ids are left out."
+        yield "Spacing is lost: words and punctuation marks come back with one space between them."
+    elif untidy := sum(bool(text.strip()) and text != tidy_text(text) for text in texts):
+        yield f"{_sentences(untidy)} will come back trimmed, with accents composed and no-break spaces plain."
+    if format == "laptop":
+        if broken := sum("\n" in text or "\r" in text or "\t" in text for text in texts):
+            yield f"Line breaks and tabs in {_sentences(broken)} become spaces."
+        if laptop.needs_index(corpus):
+            yield f"Topic names and document ids need {laptop.INDEX} beside the reviews. Topic 0 is unlabelled."
+
+
+def _of_labels(corpus: Corpus, format: str) -> Iterator[str]:
+    if format in _TABLES:
+        return
+    names, labels = [*corpus.topics, None], corpus.labels.tolist()
+    counts: Counter[str] = Counter()
+    for at, extras in corpus.sentence_extras.items():
+        predicted = extras.get("status") == "predicted"
+        counts.update(key for key in _REVIEW_KEYS if extras.get(key) not in (None, "", {}) and key != "status")
+        counts["status"] += extras.get("status") not in (None, "unreviewed", "predicted")
+        if predicted and format != "label-studio":
+            counts["predicted"] += 1
+        elif spans := extras.get("spans"):
+            text, label = corpus.texts[at], extras.get("label") if predicted else names[labels[at]]
+            if [list(span) for span in spans] == [[0, len(text), label]]:
+                continue
+            if format == "laptop":
+                counts["spans"] += 1
+            elif not spans_agree({"text": text, "label": label, "spans": spans}) or (
+                format == "conll" and label_of(text, spans) != label
+            ):
+                counts["stale"] += 1
+            elif format == "conll":
+                counts["words"] += 1
+    messages = {
+        "predicted": "The predicted labels of {} are left out, because they would pass for gold labels.",
+        "spans": "The spans in {} are left out.",
+        "stale": "The spans in {} would give another label, so the label is written in their place.",
+        "words": "The spans in {} are kept as whole words, with no overlaps.",
+        **_REVIEW_KEYS,
+    }
+    yield from (message.format(_sentences(counts[key])) for key, message in messages.items() if counts[key])
+
+
+def _of_other_keys(corpus: Corpus, format: str) -> Iterator[str]:
+    if keys := set().union(*corpus.sentence_extras.values()).difference(SENTENCE_KEYS):
+        yield f"These keys of sentences are left out: {listing(sorted(keys))}."
+    keys = set().union(*corpus.document_extras.values())
+    if reserved := {"doccano": doccano.RESERVED, "label-studio": label_studio.RESERVED}.get(format):
+        keys.intersection_update(reserved)
+    if keys:
+        yield f"These keys of documents are left out: {listing(sorted(keys))}."

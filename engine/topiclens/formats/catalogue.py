@@ -1,0 +1,64 @@
+"""The table of formats."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from topiclens.corpus import Corpus
+from topiclens.errors import TopicLensError
+from topiclens.formats import (
+    conll,
+    csabstruct,
+    delimited,
+    doccano,
+    fasttext,
+    jsonl,
+    label_studio,
+    laptop,
+    plain,
+    prodigy,
+    pubmed,
+    xlsx,
+)
+from topiclens.formats.options import Context
+from topiclens.formats.records import Draft
+from topiclens.formats.sources import Source
+
+
+@dataclass(frozen=True)
+class Format:
+    """`extension` and `media_type` are those of a download."""
+
+    title: str
+    extension: str
+    read: Callable[[list[Source], Context], Iterable[Draft]]
+    write: Callable[[Corpus], bytes] | None = None
+    media_type: str = "text/plain"
+
+
+_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+FORMATS = {
+    "jsonl": Format("TopicLens JSON Lines", ".jsonl", jsonl.read, jsonl.write, "application/x-ndjson"),
+    "laptop": Format("Laptop corpus layout", ".zip", laptop.read, laptop.write, "application/zip"),
+    "csv": Format("CSV", ".csv", delimited.read, delimited.write, "text/csv"),
+    "tsv": Format("TSV", ".tsv", delimited.read),
+    "xlsx": Format("Excel workbook", ".xlsx", xlsx.read, xlsx.write, _WORKBOOK),
+    "doccano": Format("doccano", ".jsonl", doccano.read, doccano.write, "application/x-ndjson"),
+    "label-studio": Format("Label Studio", ".json", label_studio.read, label_studio.write, "application/json"),
+    "prodigy": Format("Prodigy", ".jsonl", prodigy.read),
+    "conll": Format("CoNLL", ".conll", conll.read, conll.write),
+    "fasttext": Format("fastText", ".txt", fasttext.read),
+    "pubmed-rct": Format("PubMed-RCT", ".txt", pubmed.read),
+    "csabstruct": Format("CSAbstruct", ".jsonl", csabstruct.read),
+    "text": Format("Plain text", ".txt", plain.read),
+}
+WRITABLE = tuple(name for name, format in FORMATS.items() if format.write)
+
+
+def format_named(name: str, writing: bool = False) -> str:
+    """The key of `FORMATS` that a user means by `name`."""
+    known = WRITABLE if writing else tuple(FORMATS)
+    for key in known:
+        if key.replace("-", "") == "".join(filter(str.isalnum, name.lower())):
+            return key
+    raise TopicLensError(f"TopicLens does not {'write' if writing else 'read'} {name!r}. Choose {', '.join(known)}.")

@@ -1,0 +1,43 @@
+"""Labels that are one topic in several spellings."""
+
+import unicodedata
+from dataclasses import replace
+
+import numpy as np
+
+from topiclens.corpus import UNLABELLED, Corpus, Record
+
+
+def similar_labels(corpus: Corpus) -> list[list[str]]:
+    """Groups of topics that differ only in case or spacing, each with its most frequent gold label first."""
+    counts = np.bincount(corpus.labels[corpus.labels != UNLABELLED], minlength=len(corpus.topics))
+    groups: dict[str, list[str]] = {}
+    for number in np.argsort(-counts, kind="stable"):
+        topic = corpus.topics[number]
+        folded = unicodedata.normalize("NFKC", topic).casefold().replace("\u200b", "").replace("\ufeff", "")
+        groups.setdefault("".join(folded.split()), []).append(topic)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def merge_similar_labels(corpus: Corpus) -> Corpus:
+    """Give each group of `similar_labels` its first spelling, in gold labels, predictions, spans and votes."""
+    spelling = {other: first for first, *others in similar_labels(corpus) for other in others}
+    if not spelling:
+        return corpus
+    topics = tuple(topic for topic in corpus.topics if topic not in spelling)
+    numbers = [topics.index(spelling.get(topic, topic)) for topic in corpus.topics]
+    labels = np.array([*numbers, UNLABELLED], dtype=corpus.labels.dtype)[corpus.labels]
+    extras = {at: _respelled(extra, spelling) for at, extra in corpus.sentence_extras.items()}
+    return replace(corpus, labels=labels, topics=topics, sentence_extras=extras)
+
+
+def _respelled(extras: Record, spelling: dict[str, str]) -> Record:
+    extras = dict(extras)
+    for key in ("label", "original_label"):
+        if extras.get(key) in spelling:
+            extras[key] = spelling[extras[key]]
+    if extras.get("spans"):
+        extras["spans"] = [[start, end, spelling.get(topic, topic)] for start, end, topic in extras["spans"]]
+    if extras.get("votes"):
+        extras["votes"] = {name: spelling.get(label, label) for name, label in extras["votes"].items()}
+    return extras

@@ -1,0 +1,14 @@
+"""How much TopicLens reads. The laptop corpus is 58 MB in 3,076 files, with 17 topics."""
+
+BYTES = 2_000_000_000
+"""Of all the files of one import, as given and again when unpacked."""
+FILES = 100_000
+ARCHIVE_DEPTH = 3
+# Text packs about 4 to 1. Far past that, an archive is refused before it fills the memory.
+PACKING_RATIO = 200
+ANY_RATIO_BYTES = 100_000_000
+JSON_DEPTH = 50
+SENTENCE_CHARACTERS = 100_000
+NAME_CHARACTERS = 1_000
+TOPICS = 1_000
+SHEET_CELLS = 100_000_000

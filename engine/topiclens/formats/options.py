@@ -1,0 +1,86 @@
+"""What a caller can tell the readers, and what the readers hand back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from topiclens.corpus import Corpus
+from topiclens.errors import TopicLensError
+
+ROLES = ("document", "text", "label", "position", "annotator")
+"""The main things that a column can hold. The role `vote:NAME` is a column of one annotator's labels."""
+
+OFFSET_UNITS = {"code-points": "code points", "utf-16": "UTF-16 units", "graphemes": "grapheme clusters"}
+
+
+@dataclass(frozen=True)
+class Options:
+    """Overrides. Whatever is None is worked out from the content.
+
+    Attributes:
+        format: A key of `FORMATS`.
+        encoding: A name that Python knows, such as `cp1250`.
+        columns: The column, or JSON key, for each role. A role left out is guessed; one set to None has no column.
+        offsets: What span offsets count, as a key of `OFFSET_UNITS`.
+        sheet: The sheet of a workbook.
+        split: Whether the text of a row or task is split into sentences.
+    """
+
+    format: str | None = None
+    encoding: str | None = None
+    columns: Mapping[str, str | None] | None = None
+    offsets: str | None = None
+    sheet: str | None = None
+    split: bool | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A corpus and how it was read.
+
+    Attributes:
+        format: A key of `FORMATS`; of files in several formats, the commonest.
+        encoding: None for a workbook.
+        columns: For a table, the names of its columns.
+        mapping: For a table, the column used for each role. It can be changed and passed as `Options.columns`.
+        sheets: For a workbook, the sheets that hold anything, the one that was read first.
+        warnings: Plain text, never markup.
+    """
+
+    corpus: Corpus
+    format: str
+    encoding: str | None = None
+    columns: list[str] = field(default_factory=list)
+    mapping: dict[str, str] = field(default_factory=dict)
+    sheets: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+class ColumnsError(TopicLensError):
+    """The user has to choose among `columns`."""
+
+    def __init__(self, message: str, columns: list[str] | None = None) -> None:
+        super().__init__(message)
+        self.columns = columns or []
+
+
+@dataclass
+class Context:
+    """One import under way: its options, and what the readers have to report."""
+
+    options: Options
+    columns: list[str] = field(default_factory=list)
+    mapping: dict[str, str] = field(default_factory=dict)
+    sheets: list[str] = field(default_factory=list)
+    _warnings: dict[str, tuple[str, int]] = field(default_factory=dict)
+
+    def warn(self, message: str, place: str = "") -> None:
+        """A message given many times is reported once, with its first place and a count."""
+        first, count = self._warnings.get(message, (place, 0))
+        self._warnings[message] = first, count + 1
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f"{place}{f' and {count - 1:,} more' if count > 1 else ''}: {message}" if place else message
+            for message, (place, count) in self._warnings.items()
+        ]

@@ -1,0 +1,17 @@
+"""Unlabelled text: one file a document, split into sentences."""
+
+from collections.abc import Iterator
+
+from topiclens.corpus.sentences import split_sentences
+from topiclens.formats.options import Context
+from topiclens.formats.records import Draft, tidy_text
+from topiclens.formats.sources import Source
+from topiclens.formats.text import unix_text
+
+
+def read(sources: list[Source], context: Context) -> Iterator[Draft]:
+    for source in sources:
+        text = tidy_text(unix_text(source.text))
+        pieces = text.split("\n") if context.options.split is False else split_sentences(text)
+        unwrapped = (" ".join(filter(None, map(str.strip, piece.split("\n")))) for piece in pieces)
+        yield Draft(source, source.name, source.id, [{"text": piece, "label": None} for piece in unwrapped if piece])

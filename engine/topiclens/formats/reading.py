@@ -1,0 +1,94 @@
+"""From a path or from uploads to a Corpus: all of it, or an error."""
+
+from pathlib import Path
+
+from topiclens.corpus import Corpus
+from topiclens.errors import TopicLensError
+from topiclens.files import sample_folder
+from topiclens.formats import laptop
+from topiclens.formats.archives import Entry, is_workbook
+from topiclens.formats.catalogue import FORMATS, format_named
+from topiclens.formats.labels import similar_labels
+from topiclens.formats.options import OFFSET_UNITS, Context, Options, Reading
+from topiclens.formats.recognise import recognise
+from topiclens.formats.records import assemble, listing
+from topiclens.formats.sources import Source, files_at, gather
+from topiclens.formats.text import decode, is_binary
+
+
+def read_corpus(source: str | Path, format: str | None = None) -> Corpus:
+    """Read a file, a folder, an archive, or the word `sample`. The format is told from the content unless given."""
+    return read_path(source, Options(format=format)).corpus
+
+
+def read_path(source: str | Path, options: Options | None = None) -> Reading:
+    path = sample_folder() if source == "sample" else Path(source)
+    return _read(files_at(path), str(path), options or Options())
+
+
+def read_uploads(files: list[tuple[str, bytes]], options: Options | None = None) -> Reading:
+    """Read files by name and content. Nothing is opened or fetched, whatever they say."""
+    return _read(files, files[0][0] if len(files) == 1 else "The upload", options or Options())
+
+
+def _read(files: list[Entry], title: str, options: Options) -> Reading:
+    forced = format_named(options.format) if options.format else None
+    if options.offsets not in (None, *OFFSET_UNITS):
+        raise TopicLensError(f"Offsets cannot count {options.offsets!r}. Choose {', '.join(OFFSET_UNITS)}.")
+    context = Context(options)
+    sources = _readable(gather(files, title), context)
+    books = [source for source in sources if is_workbook(source.content)]
+    if books and forced not in (None, "xlsx"):
+        raise TopicLensError(f"{books[0].name} is an Excel workbook, not {FORMATS[forced].title}.")
+    encoding = decode([source for source in sources if not is_workbook(source.content)], context)
+    if any(map(laptop.is_index, sources)):
+        forced = forced or "laptop"
+    groups = {forced: sources} if forced else _by_format(sources, context)
+    drafts = [draft for name, group in groups.items() for draft in FORMATS[name].read(group, context)]
+    corpus = assemble(drafts, title, context)
+    for labels in similar_labels(corpus):
+        context.warn(f"These labels differ only in case or spacing: {listing(labels)}.")
+    format = max(groups, key=lambda name: len(groups[name]))
+    return Reading(corpus, format, encoding, context.columns, context.mapping, context.sheets, context.warnings)
+
+
+def _readable(sources: list[Source], context: Context) -> list[Source]:
+    kept = []
+    for source in sources:
+        if is_workbook(source.content) or context.options.encoding or not is_binary(source.content):
+            kept.append(source)
+        elif len(sources) > 1:
+            context.warn("a file that is not text was left out.", source.name)
+        elif source.content.startswith(b"\xd0\xcf\x11\xe0"):
+            raise TopicLensError(f"{source.name} is an old Office file or has a password. Save it as .xlsx or CSV.")
+        else:
+            raise TopicLensError(f"{source.name} is not text, an .xlsx workbook, or a zip, 7z, tar or gzip archive.")
+    return kept
+
+
+def _by_format(sources: list[Source], context: Context) -> dict[str, list[Source]]:
+    names = [recognise(source, context) for source in sources]
+    filled = [name for name, source in zip(names, sources, strict=True) if source.content or source.text.strip()]
+    commonest = max(dict.fromkeys(filled), key=lambda name: (filled.count(name), name != "text"), default="text")
+    extensions = {source.extension for source, name in zip(sources, names, strict=True) if name == commonest}
+    groups: dict[str, list[Source]] = {}
+    for source, name in zip(sources, names, strict=True):
+        if name != commonest and not (source.content or source.text.strip()):
+            context.warn("an empty file was left out.", source.name)
+            continue
+        # One short or faulty file can pass for another format. Read like its neighbours, it is right or is reported.
+        lookalikes = {"laptop": ("text", "csv", "tsv"), "text": ("csv",)}.get(commonest, ("text",))
+        if source.extension in extensions and (name in lookalikes or (commonest == "text" and _prose(source, name))):
+            name = commonest
+        groups.setdefault(name, []).append(source)
+    if len(groups) > 1:
+        for source in groups.pop("text", []) if commonest != "text" else []:
+            context.warn("plain text among labelled files was left out.", source.name)
+    if len(groups) > 1:
+        context.warn(f"The files are in several formats: {', '.join(FORMATS[name].title for name in groups)}.")
+    return groups
+
+
+def _prose(source: Source, name: str) -> bool:
+    """Whether a file that looks like the laptop layout may be a text that starts with a number."""
+    return name == "laptop" and "\t" not in source.text

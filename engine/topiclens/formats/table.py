@@ -1,0 +1,220 @@
+"""Tables with a sentence a row: what CSV, TSV and workbooks share."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from topiclens.corpus import Corpus, Record
+from topiclens.corpus.sentences import split_sentences
+from topiclens.errors import TopicLensError
+from topiclens.formats.columns import VOTE, Row, assign, find_header
+from topiclens.formats.options import Context
+from topiclens.formats.records import (
+    Draft,
+    as_integer,
+    as_name,
+    check_sentence,
+    majority,
+    shown,
+    tidy,
+    tidy_text,
+    unique_names,
+    unmarked,
+)
+from topiclens.formats.sources import Source
+from topiclens.formats.text import repair
+
+
+class BrokenCell(str):
+    """A spreadsheet error, such as #REF!, in place of a value."""
+
+
+@dataclass
+class _Entry:
+    place: str
+    document: str | None
+    position: int | None
+    annotator: str | None
+    sentence: Record
+
+
+def read(source: Source, rows: list[Row], name: str, unit: str, context: Context) -> list[Draft]:
+    """The documents in `rows`, whose cells are stripped and which are not empty. `unit` is "line" or "row"."""
+    if not rows:
+        return []
+    start, has_header = find_header(rows, context)
+    header, body = rows[start].cells, rows[start + has_header :]
+    if start:
+        context.warn("what stands above the table was left out.", f"{name}, {unit} {rows[0].number}")
+    width = max(len(row.cells) for row in rows[start:])
+    if unit == "line" and has_header:
+        _refuse_long_rows(header, body, name)
+    titles = [*(header if has_header else []), *[""] * width][:width]
+    names = unique_names([tidy_text(title) or f"column {at}" for at, title in enumerate(titles, start=1)])
+    if repeated := [title for title, count in Counter(titles).items() if title and count > 1]:
+        context.warn(f"several columns are called {shown(repeated[0])}; the later ones got numbers.", name)
+    mapping = assign(names, body, name, context)
+    if not context.columns:
+        context.columns, context.mapping = names, mapping
+    columns = {role: names.index(column) for role, column in mapping.items()}
+    # Tables that were joined end to end repeat their header.
+    body = [row for row in body if not has_header or row.cells != header]
+    entries = list(_entries(body, columns, f"{name}, {unit} ", context))
+    if "annotator" in mapping:
+        entries = _joined_votes(entries, context)
+    return _documents(source, entries, mapping, context)
+
+
+def _refuse_long_rows(header: list[str], body: list[Row], name: str) -> None:
+    for row in body:
+        if len(row.cells) > len(header):
+            raise TopicLensError(
+                f"{name}, line {row.number}: there are {len(row.cells)} fields, but the header names {len(header)}. "
+                "Put text that holds the separator in double quotes, or name the column."
+            )
+
+
+def _entries(rows: list[Row], columns: dict[str, int], prefix: str, context: Context) -> Iterator[_Entry]:
+    document = None
+    voters = [role for role in columns if role.startswith(VOTE)]
+    for number, cells in rows:
+        place = prefix + str(number)
+        row = {role: cells[at] for role, at in columns.items() if at < len(cells) and cells[at]}
+        for role, value in row.items():
+            if type(value) is BrokenCell:
+                raise TopicLensError(f"{place}: the {role} is the spreadsheet error {value}.")
+        if "text" not in row or not row["text"].strip():
+            context.warn("a row with no text was left out.", place)
+            continue
+        if "document" in row:
+            document = as_name(row["document"], "a document's id", place)
+        elif "document" in columns and document is not None:
+            context.warn("a row names no document, so it continues the one above.", place)
+        position = as_integer(row.get("position", ""), "the position", place) if "position" in columns else None
+        sentence = _sentence(row, voters, "predicted" in columns, place, context)
+        if voters and "label" not in columns:
+            sentence["label"] = majority(sentence.get("votes", {}), place, context)
+        yield _Entry(place, document, position, as_name(row.get("annotator"), "an annotator", place), sentence)
+
+
+def _sentence(row: dict[str, str], voters: list[str], has_predicted: bool, place: str, context: Context) -> Record:
+    sentence: Record = {"text": row["text"], "label": row.get("label")}
+    for key in ("status", "original_label", "comment"):
+        if key in row:
+            sentence[key] = row[key]
+    if "spans" in row:
+        sentence["spans"] = _spans(row["spans"], place, context)
+    if voters and (votes := {role[len(VOTE) :]: row[role] for role in voters if role in row}):
+        sentence["votes"] = votes
+    check_sentence(sentence, place)
+    if sentence.get("status") == "predicted" and has_predicted:
+        if sentence["label"] is None:
+            sentence["label"] = as_name(row.get("predicted"), "a label", place)
+        else:
+            # Someone has typed a label beside the prediction. The spans are still the model's.
+            del sentence["status"]
+            sentence.pop("spans", None)
+    elif "predicted" in row and sentence["label"] is None:
+        sentence.pop("spans", None)
+        context.warn("a prediction is not a gold label, and was left out.", place)
+    if sentence.get("status") == "changed":
+        sentence.setdefault("original_label", None)
+    return tidy(sentence)
+
+
+def _spans(cell: str, place: str, context: Context) -> Any:
+    try:
+        return [
+            [start, end, repair(topic, place, context) if isinstance(topic, str) else topic]
+            for start, end, topic in json.loads(cell)
+        ]
+    except (ValueError, TypeError, RecursionError) as error:
+        raise TopicLensError(f'{place}: the spans must look like [[0, 10, "Display"]].') from error
+
+
+def _joined_votes(entries: list[_Entry], context: Context) -> list[_Entry]:
+    """One entry for each sentence, from one for each sentence and annotator."""
+    if len({entry.annotator for entry in entries}) < 2:
+        return entries
+    firsts: dict[tuple[Any, ...], _Entry] = {}
+    turns: Counter[tuple[Any, ...]] = Counter()
+    for entry in entries:
+        key = (entry.document, entry.position, entry.sentence["text"])
+        turns[key, entry.annotator] += 1
+        first = firsts.setdefault((key, turns[key, entry.annotator]), entry)
+        if entry.sentence["label"] is not None and entry.sentence.get("status") != "predicted":
+            first.sentence.setdefault("votes", {})[entry.annotator or "unnamed"] = entry.sentence["label"]
+    for entry in firsts.values():
+        if "votes" in entry.sentence:
+            entry.sentence["label"] = majority(entry.sentence["votes"], entry.place, context)
+            if entry.sentence.get("status") == "predicted":
+                del entry.sentence["status"]
+                entry.sentence.pop("spans", None)
+    return list(firsts.values())
+
+
+def _documents(source: Source, entries: list[_Entry], mapping: dict[str, str], context: Context) -> list[Draft]:
+    split = context.options.split
+    if split is None and mapping.keys() <= {"document", "text"}:
+        split = "document" not in mapping or len({entry.document for entry in entries}) == len(entries)
+        split = split and any(len(split_sentences(entry.sentence["text"])) > 1 for entry in entries[:20])
+        if split:
+            context.warn("each row holds a whole text, so it was split into sentences.", source.name)
+    if "document" not in mapping:
+        if split:
+            return [Draft(source, entry.place, None, _split(entry.sentence)) for entry in entries]
+        positions = [entry.position for entry in entries]
+        if "position" not in mapping or len(set(positions)) == len(positions):
+            entries.sort(key=lambda entry: entry.position or 0)
+            return unmarked(source, [entry.sentence for entry in entries], context)
+        context.warn(
+            "there is no document column, so a document begins wherever the position starts again.", source.name
+        )
+        number = 0
+        for at, entry in enumerate(entries):
+            number += at == 0 or (entry.position or 0) <= (positions[at - 1] or 0)
+            entry.document = str(number)
+    groups: dict[str | None, list[_Entry]] = {}
+    for at, entry in enumerate(entries):
+        if entry.position is None and entry.document in groups and entries[at - 1].document != entry.document:
+            context.warn("a document's rows are apart and have no position, so they stay in this order.", entry.place)
+        groups.setdefault(entry.document, []).append(entry)
+    drafts = []
+    for document, group in groups.items():
+        if document is None:
+            context.warn("the first rows name no document, so they make one of their own.", group[0].place)
+        if "position" in mapping:
+            group.sort(key=lambda entry: entry.position or 0)
+            if len({entry.position for entry in group}) < len(group):
+                context.warn("rows of one document share a position, so they stay in this order.", group[0].place)
+        sentences = [entry.sentence for entry in group]
+        if split:
+            sentences = [part for sentence in sentences for part in _split(sentence)]
+        drafts.append(Draft(source, group[0].place, document, sentences))
+    return drafts
+
+
+def _split(sentence: Record) -> list[Record]:
+    shared = {key: value for key, value in sentence.items() if key != "spans"}
+    return [{**shared, "text": text} for text in split_sentences(sentence["text"])]
+
+
+def rows_of(corpus: Corpus) -> Iterator[list[Any]]:
+    """The header, then a row for each sentence. A predicted label has a column of its own, apart from the gold."""
+    extras = corpus.sentence_extras.values()
+    keys = [key for key in ("status", "original_label", "comment", "spans") if any(key in extra for extra in extras)]
+    voters = list(dict.fromkeys(name for extra in extras for name in extra.get("votes") or ()))
+    predicted = ["predicted"] if any(extra.get("status") == "predicted" for extra in extras) else []
+    yield ["document", "position", "text", "label", *predicted, *keys, *(VOTE + name for name in voters)]
+    for document in corpus.documents():
+        for position, sentence in enumerate(document["sentences"], start=1):
+            if "spans" in sentence:
+                # Offsets must fit the text as it will be read.
+                spans = tidy(sentence)["spans"]
+                sentence["spans"] = json.dumps(spans, ensure_ascii=False) if spans else None
+            labels = [None, sentence["label"]] if sentence.get("status") == "predicted" else [sentence["label"], None]
+            votes = sentence.get("votes") or {}
+            cells = [*labels[: 1 + len(predicted)], *map(sentence.get, keys), *map(votes.get, voters)]
+            yield [document["id"], position, sentence["text"], *("" if cell is None else str(cell) for cell in cells)]
