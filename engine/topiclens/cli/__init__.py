@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from topiclens.cli import audit, evaluate, launch, predict, workspace
+from topiclens.cli import audit, convert, evaluate, launch, predict, workspace
 from topiclens.errors import TopicLensError
 
 cli = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -12,6 +12,7 @@ cli.command()(launch.app)
 cli.command()(predict.predict)
 cli.command()(evaluate.evaluate)
 cli.command()(audit.audit)
+cli.command()(convert.convert)
 cli.command("import")(workspace.import_)
 cli.command()(workspace.export)
 cli.command()(workspace.report)

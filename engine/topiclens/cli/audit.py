@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from topiclens.cli.common import CorpusArgument, progress_bar, warn
+from topiclens.cli.reading import read
 
 
 def audit(
@@ -20,11 +21,9 @@ def audit(
     from topiclens.analysis.audit import rank_errors
     from topiclens.corpus import UNLABELLED
     from topiclens.files import whole_file
-    from topiclens.formats import read_corpus
     from topiclens.formats.cells import protect
 
-    with progress_bar("Reading"):
-        corpus = read_corpus(source)
+    corpus = read(source)
     with progress_bar("Judging labels") as progress:
         suspicion = rank_errors(corpus, progress)
     order = np.argsort(-suspicion.score, kind="stable")

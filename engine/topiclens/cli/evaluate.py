@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from topiclens.cli.common import MODEL_NAMES, CorpusArgument, progress_bar, warn
+from topiclens.cli.reading import read
 from topiclens.models.registry import DEFAULT_MODEL, MODELS, make_model
 from topiclens.models.settings import DECODERS, Weighting
 
@@ -23,11 +24,9 @@ def evaluate(
     """Cross-validate models on CORPUS, by document."""
     from topiclens.analysis.evaluation import out_of_fold_topics, summarise
     from topiclens.analysis.folds import assign_folds
-    from topiclens.formats import read_corpus
 
     models = {name: make_model(name, features=features, min_df=min_df) for name in model or [DEFAULT_MODEL]}
-    with progress_bar("Reading"):
-        corpus = read_corpus(source)
+    corpus = read(source)
     fold_of = assign_folds(corpus, folds)
     if (used := fold_of.max() + 1) < folds:
         warn(f"Only {used} different documents have labels, so there are {used} folds, not {folds}.")

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from topiclens.cli.common import CORPUS_HELP, WorkspaceOption, progress_bar
+from topiclens.cli.reading import read
 from topiclens.files import app_folder
 
 
@@ -20,7 +21,6 @@ def app(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Open the app; on the sample when the workspace is empty."""
-    from topiclens.formats import read_corpus
     from topiclens.store.workspace import Workspace
 
     opened = Workspace(workspace)
@@ -28,8 +28,9 @@ def app(
     if source == "sample":
         os.environ["TOPICLENS_CORPUS"] = str(opened.import_sample())
     elif source is not None:
+        corpus = read(source)
         with progress_bar("Importing"):
-            corpus_id = opened.import_once(read_corpus(source), Path(source).resolve().name.split(".")[0])
+            corpus_id = opened.import_once(corpus, Path(source).resolve().name.split(".")[0])
         os.environ["TOPICLENS_CORPUS"] = str(corpus_id)
     _serve(["--server.address=127.0.0.1", *([f"--server.port={port}"] if port else [])])
 

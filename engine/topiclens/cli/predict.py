@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from topiclens.cli.common import CORPUS_HELP, MODEL_NAMES, progress_bar
+from topiclens.cli.reading import read, write
 from topiclens.models.registry import DEFAULT_MODEL, make_model
 from topiclens.models.settings import PAPER_ALPHA, Decoder
 
@@ -20,13 +21,14 @@ def predict(
 ) -> None:
     """Label every sentence and word of INPUT."""
     from topiclens.analysis.folds import require_two_topics
-    from topiclens.formats import read_corpus, write_corpus
+    from topiclens.formats import output_format
 
     unfitted = make_model(model, alpha=alpha, decoder=decoder)
-    with progress_bar("Reading"):
-        documents, corpus = read_corpus(source), read_corpus(train)
+    format = output_format(out, otherwise="jsonl")
+    documents, corpus = read(source), read(train)
     require_two_topics(corpus)
     with progress_bar("Training"):
         fitted = unfitted.fit(corpus)
     with progress_bar("Labelling"):
-        write_corpus(fitted.predict(documents), out)
+        predicted = fitted.predict(documents)
+    write(predicted, out, format)

@@ -1,0 +1,102 @@
+"""How commands read and write corpora: the flags that override recognition, and the warnings."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from topiclens.cli.common import progress_bar, warn
+from topiclens.errors import TopicLensError
+
+if TYPE_CHECKING:
+    from topiclens.corpus import Corpus
+
+# Spelled out, so that --help does not wait for the readers.
+WRITTEN = "jsonl, laptop, csv, xlsx, doccano, label-studio, conll"
+READ = f"{WRITTEN}, tsv, prodigy, fasttext, pubmed-rct, csabstruct, text"
+
+ToOption = Annotated[
+    str | None, typer.Option("--to", metavar="FORMAT", help=f"One of: {WRITTEN}. [default: by the file's name]")
+]
+
+
+def _column(what: str) -> Any:
+    return typer.Option(metavar="NAME", help=f"The column of {what}.")
+
+
+@dataclass(frozen=True)
+class ReadFlags:
+    source_format: Annotated[
+        str | None, typer.Option("--from", metavar="FORMAT", help=f"One of: {READ}. [default: by content]")
+    ] = None
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="Such as cp1250. [default: by content]")] = None
+    text_column: Annotated[str | None, _column("the text")] = None
+    label_column: Annotated[str | None, _column("the labels; '' for none")] = None
+    document_column: Annotated[str | None, _column("the documents' ids; '' for none")] = None
+    position_column: Annotated[str | None, _column("each sentence's position; '' for none")] = None
+    annotator_column: Annotated[str | None, _column("the annotators' names; '' for none")] = None
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = None
+    offsets: Annotated[
+        str | None, typer.Option(metavar="UNIT", help="What span offsets count: code-points, utf-16 or graphemes.")
+    ] = None
+    split: Annotated[
+        bool | None, typer.Option("--split/--no-split", help="Whether to split a row's text into sentences.")
+    ] = None
+    merge_labels: Annotated[
+        bool, typer.Option("--merge-labels", help="Merge labels that differ only in case or spacing.")
+    ] = False
+
+
+def with_read_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Turn a command's keyword parameter `flags: ReadFlags` into one option for each field."""
+    fields = inspect.signature(ReadFlags).parameters
+    own = [parameter for name, parameter in inspect.signature(command).parameters.items() if name != "flags"]
+    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in (*own, *fields.values())]
+
+    @functools.wraps(command)
+    def run(**values: Any) -> None:
+        flags = ReadFlags(**{name: values.pop(name) for name in fields})
+        command(**values, flags=flags)
+
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def read(source: str, flags: ReadFlags | None = None) -> "Corpus":
+    """Read a corpus and print the warnings. `flags` is None for a command that has none."""
+    from topiclens.formats import ROLES, ColumnsError, Options, merge_similar_labels, read_path, similar_labels
+
+    given = flags or ReadFlags()
+    columns = {role: name or None for role in ROLES if (name := getattr(given, f"{role}_column")) is not None}
+    options = Options(given.source_format, given.encoding, columns, given.offsets, given.sheet, given.split)
+    try:
+        with progress_bar("Reading"):
+            reading = read_path(source, options)
+    except ColumnsError as error:
+        if "text" in columns or not error.columns:
+            raise
+        command = "" if flags else "topiclens convert with "
+        raise TopicLensError(f"{error} (Use {command}--text-column NAME.)") from error
+    for warning in reading.warnings:
+        warn(f"Warning: {warning}")
+    if not given.merge_labels:
+        return reading.corpus
+    for first, *others in similar_labels(reading.corpus):
+        warn(f"Merged {', '.join(map(repr, others))} into {first!r}.")
+    return merge_similar_labels(reading.corpus)
+
+
+def write(corpus: "Corpus", out: Path, to: str | None = None) -> None:
+    """Say what the format cannot carry, then write it."""
+    from topiclens.formats import FORMATS, losses, output_format, write_corpus
+
+    format = output_format(out, to)
+    for loss in losses(corpus, format):
+        warn(f"{FORMATS[format].title}: {loss}")
+    with progress_bar("Writing"):
+        write_corpus(corpus, out, format)
