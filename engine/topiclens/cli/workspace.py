@@ -6,21 +6,24 @@ from typing import Annotated
 import typer
 
 from topiclens.cli.common import CorpusArgument, WorkspaceOption, progress_bar
+from topiclens.cli.reading import ReadFlags, ToOption, read, with_read_flags, write
 
 NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="A corpus in the workspace.")]
 
 
+@with_read_flags
 def import_(
     source: CorpusArgument,
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="A name in use gets a newer version.")],
     workspace: WorkspaceOption = None,
+    *,
+    flags: ReadFlags,
 ) -> None:
     """Store CORPUS in the workspace."""
-    from topiclens.formats import read_corpus
     from topiclens.store.workspace import Workspace
 
+    corpus = read(source, flags)
     with progress_bar("Importing"):
-        corpus = read_corpus(source)
         Workspace(workspace).import_corpus(corpus, name)
     print(f"{name}: {len(corpus.ids):,} documents, {len(corpus.texts):,} sentences, {len(corpus.topics):,} topics.")
 
@@ -28,12 +31,12 @@ def import_(
 def export(
     name: NameArgument,
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write it.")],
+    to: ToOption = None,
     changes: Annotated[bool, typer.Option("--changes", help="Write a CSV of the changed sentences only.")] = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write a corpus under its corrected labels."""
     from topiclens.files import whole_file
-    from topiclens.formats import write_corpus
     from topiclens.store.export import changes_csv, corrected_corpus
     from topiclens.store.workspace import Workspace
 
@@ -43,8 +46,9 @@ def export(
         if changes:
             with whole_file(out) as file:
                 file.write(changes_csv(ledger))
-        else:
-            write_corpus(corrected_corpus(ledger), out)
+            return
+        corpus = corrected_corpus(ledger)
+    write(corpus, out, to)
 
 
 def report(
