@@ -57,7 +57,8 @@ def _of_labels(corpus: Corpus, format: str) -> Iterator[str]:
     counts: Counter[str] = Counter()
     for at, extras in corpus.sentence_extras.items():
         predicted = extras.get("status") == "predicted"
-        counts.update(key for key in _REVIEW_KEYS if extras.get(key) not in (None, "", {}) and key != "status")
+        counts.update(key for key in ("comment", "votes") if extras.get(key))
+        counts["original_label"] += extras.get("original_label") not in (None, names[labels[at]])
         counts["status"] += extras.get("status") not in (None, "unreviewed", "predicted")
         if predicted and format != "label-studio":
             counts["predicted"] += 1
