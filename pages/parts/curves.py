@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import altair as alt
-import pandas as pd
 import streamlit as st
 
 from pages.parts import tables
@@ -42,6 +40,9 @@ def curves_section(view: View) -> None:
 
 def _curves(lines: Mapping[str, Sequence[float]], step: int, measure: str, are_counts: bool) -> Any:
     """The first of `lines` stands out, and the paper's α and the one at `step` are marked."""
+    import altair as alt  # slow to import, and what stands above the chart need not wait for it
+    import pandas as pd
+
     rows = [
         {"line": name, "alpha": alpha, "said": alpha_text(alpha), "value": value, "size": 70 if at == step else 14}
         for name, values in lines.items()

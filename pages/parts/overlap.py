@@ -50,5 +50,5 @@ def pair_words(view: View, first: int, second: int, comparison: Comparison, key:
     if first != second:
         for topic, words in ((first, comparison.first), (second, comparison.second)):
             groups.append({"title": "More in", "topic": described[topic], "words": data(words)})
-    note = "" if first == second else "Counts in the first topic : in the second. “More” is for the topic's size."
+    note = "" if first == second else "Counts are first : second. “More” allows for a topic's size."
     components.show("words", {"groups": groups, "note": note}, key=key)

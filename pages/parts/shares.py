@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import altair as alt
-import pandas as pd
 import streamlit as st
 
 from pages.parts.charts import INK, show_chart
@@ -38,6 +36,9 @@ def _rows(view: View, topics: list[int], counts: Ints) -> list[tuple[str, str, i
 
 
 def _bars(rows: list[tuple[str, str, int, float]], unit: str) -> Any:
+    import altair as alt  # slow to import, and what stands above the chart need not wait for it
+    import pandas as pd
+
     table = pd.DataFrame(rows, columns=["topic", "colour", "count", "share"])
     table["said"] = [f"{part:.1%}" if part >= 0.0005 else "<0.1%" if part else "–" for *_, part in rows]
     axis = alt.Axis(labelLimit=260, labelOverlap=False, labelColor=INK, labelFontSize=13, grid=False)

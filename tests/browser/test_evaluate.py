@@ -14,7 +14,7 @@ def test_the_matrix_follows_a_drag_and_a_cell_leads_to_its_sentences(server, pag
     workspace = Workspace(server.workspace)
     ledger = workspace.ledger(workspace.corpora()[0].id)
     corpus, sweep = ledger.gold().corpus, Results(workspace, ledger, trainings(ledger)[0], "me-hmm").sweep("posterior")
-    row, column = corpus.topics.index("Keyboard"), corpus.topics.index("Touchpad")
+    row, column = corpus.topics.index("Temperature"), corpus.topics.index("Performance/HW")
 
     def sentences_at(step, column=column):
         return np.flatnonzero((corpus.labels == row) & (sweep.topics[step] == column))
@@ -28,10 +28,10 @@ def test_the_matrix_follows_a_drag_and_a_cell_leads_to_its_sentences(server, pag
     box = slider.bounding_box()
     page.mouse.move(box["x"] + 8, box["y"] + 8)
     page.mouse.down()
-    page.mouse.move(box["x"] + 0.8 * box["width"], box["y"] + 8, steps=4)
+    page.mouse.move(box["x"] + 0.53 * box["width"], box["y"] + 8, steps=4)
     step, alpha = int(slider.input_value()), slider.get_attribute("aria-valuetext")
     sentences = sentences_at(step)
-    assert len(sentences) != len(sentences_at(0))
+    assert len(sentences_at(0)) < len(sentences) <= 50  # one page
     expect(cell).to_have_text(str(len(sentences)))
     accuracy = accuracy_score(corpus.labels, sweep.topics[step])
     expect(page.locator('[data-measure="Accuracy"] b')).to_have_text(f"{accuracy:.1%}")
@@ -46,7 +46,7 @@ def test_the_matrix_follows_a_drag_and_a_cell_leads_to_its_sentences(server, pag
 
     page.keyboard.press("ArrowLeft")
     page.keyboard.press("Enter")
-    expect(page.locator(".pair dd")).to_have_text(["Keyboard", corpus.topics[column - 1]])
+    expect(page.locator(".pair dd")).to_have_text(["Temperature", corpus.topics[column - 1]])
     expect(page.locator(".sentences li")).to_have_count(len(sentences_at(step, column - 1)))
 
     page.get_by_role("button", name="Row shares").click()
@@ -59,7 +59,7 @@ def test_the_matrix_follows_a_drag_and_a_cell_leads_to_its_sentences(server, pag
     expect(page.locator("table.overall")).to_contain_text(f"MaxEnt{100 * expected:.1f}")
 
     cell.click()
-    expect(page.locator(".pair dd")).to_have_text(["Keyboard", "Touchpad"])
+    expect(page.locator(".pair dd")).to_have_text(["Temperature", "Performance/HW"])
     page.locator(".sentences li", has_text=corpus.texts[sentences[-1]]).get_by_role("link").click()
     page.wait_for_url(lambda url: all(f"{name}=" in url for name in ("document", "sentence", "alpha")))
     address, document = urlparse(page.url), corpus.document_of[sentences[-1]]

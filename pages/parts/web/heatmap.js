@@ -4,10 +4,21 @@ import { component, el, fill } from "./dom.js";
 import { Grid } from "./heatmap/grid.js";
 import { KINDS } from "./heatmap/kinds.js";
 
+/** Near a heatmap's last rows the panel beside it has begun to scroll away, heading first. */
+function revealPanel(kind) {
+  const panel = document.querySelector(`.st-key-panel-${kind}`);
+  if (panel && panel.getBoundingClientRect().top < parseFloat(getComputedStyle(panel).scrollMarginTop) - 1) {
+    panel.scrollIntoView({ behavior: "smooth" });
+  }
+}
+
 export default component((root, send) => {
   let data, kind, slider;
   let mode = 0;
-  const grid = new Grid((cell) => send("cell", cell));
+  const grid = new Grid((cell) => {
+    send("cell", cell);
+    revealPanel(data.kind);
+  });
   const summary = el("div.summary");
   const modes = el("div.switch", { role: "group", "aria-label": "What the cells show" });
   const waiting = el("p.waiting", { role: "status" }, "This α is still being decoded.");

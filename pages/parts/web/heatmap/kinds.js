@@ -97,7 +97,7 @@ const transitions = {
   title: "Transitions",
   rows: "From",
   columns: "To",
-  margin: "Words per run",
+  margin: "Words per\u00a0run",
   modes: [
     {
       name: "At a change",
