@@ -46,11 +46,13 @@ def heatmap(view: View, kind: Kind, topics: list[int], cell: Cell | None, **data
     """`data` is what `web/heatmap/kinds.js` takes for that kind."""
 
     def choose(clicked: Any) -> None:
-        st.session_state[_choice(view, kind)] = int(clicked[0]), int(clicked[1])
+        st.session_state[_choice(view, kind)] = int(clicked["cell"][0]), int(clicked["cell"][1])
+        # A click that closely follows a drag is sent with the old address, which would take α back.
+        components.ALPHA_HANDLERS["alpha"](clicked.get("step"))
 
     described = components.topics_data(view)
     data |= {"kind": kind, "topics": [{"number": topic, **described[topic]} for topic in topics], "chosen": cell}
-    components.show("heatmap", data, key=kind, on={**components.ALPHA_HANDLERS, "cell": choose})
+    components.show("heatmap", data, key=kind, on={"cell": choose, **components.ALPHA_HANDLERS})
 
 
 def map_and_panel(kind: Kind) -> tuple[DeltaGenerator, DeltaGenerator]:

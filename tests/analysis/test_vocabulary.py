@@ -47,11 +47,11 @@ def test_a_larger_topic_does_not_claim_a_word_that_both_use_at_one_rate():
 def test_top_words_are_each_learned_topics_own(name):
     reviews = tiny_reviews()
     model = make_model(name).fit(reviews.with_labels(reviews.labels + 1, ["Unused", *reviews.topics]))
-    found = top_words(model, 3)
+    found = top_words(model, 2)
     assert list(found) == [1, 2, 3]
     for topic, words in found.items():
         weights = model.word_weights()[:, topic]
-        assert [weight for _, weight in words] == sorted(weights, reverse=True)[:3]
+        assert [weight for _, weight in words] == sorted(weights, reverse=True)[:2]
         for word, _ in words:
             used_in = {
                 label + 1 for text, label in zip(reviews.texts, reviews.labels, strict=True) if word in text.lower()

@@ -16,7 +16,7 @@ export default component((root, send) => {
   let data, kind, slider;
   let mode = 0;
   const grid = new Grid((cell) => {
-    send("cell", cell);
+    send("cell", { cell, step: slider?.step });
     revealPanel(data.kind);
   });
   const summary = el("div.summary");
