@@ -32,14 +32,7 @@ TOOLS = IN_SIGHT | ONE_STEP_AWAY
 tool = address.read("tool", TOOLS, "errors")
 view = current_view()
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-    st.segmented_control(
-        "Tool",
-        list({**IN_SIGHT, tool: TOOLS[tool]}),
-        format_func=lambda name: TOOLS[name][0],
-        required=True,
-        label_visibility="collapsed",
-        **address.bound("tool", tool),
-    )
+    header.tabs("tool", {name: TOOLS[name][0] for name in (*IN_SIGHT, tool)})
     if other := st.menu_button("More", list(ONE_STEP_AWAY), format_func=lambda name: TOOLS[name][0]):
         address.write("tool", other)
         st.rerun()

@@ -50,6 +50,12 @@ def go(page: str, **parameters: str) -> None:
     st.session_state["destination"] = f"pages/{page}.py", parameters
 
 
+def open_corpus(corpus_id: int, page: str = "review", **parameters: str) -> None:
+    forget("document", "sentence", "first", "second")
+    write("corpus", str(corpus_id))
+    go(page, corpus=str(corpus_id), **parameters)
+
+
 def arrive() -> None:
     if destination := st.session_state.pop("destination", None):
         st.switch_page(destination[0], query_params=destination[1])

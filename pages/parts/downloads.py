@@ -4,16 +4,20 @@ Streamlit's own button serves its file to anyone with the link, and above 1 MiB 
 """
 
 import re
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
+import streamlit as st
 from starlette.responses import Response
 
 from pages.parts import components
+from pages.parts.text import plain
 from pages.parts.view import View
 from pages.parts.visit import Visit
+from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
-from topiclens.formats import jsonl
+from topiclens.formats import FORMATS, WRITABLE, losses, render
 from topiclens.models.settings import ALPHAS
 from topiclens.report import render_report
 from topiclens.store.export import changes_csv, corrected_corpus
@@ -23,6 +27,19 @@ def download_button(view: View, kind: str, label: str) -> None:
     """`kind` is "changes", "report", or a format of the corrected corpus."""
     request = {"corpus": view.stored.id, "kind": kind, "model": view.model, "decoder": view.decoder, "step": view.step}
     components.show("download", {"label": label, "request": request}, key=f"download-{kind}")
+
+
+def choose_format(corpus: Callable[[], Corpus], key: str) -> str:
+    """A list of the formats that can be written, and under it what the chosen one cannot carry of `corpus()`."""
+    chosen = st.selectbox("Format", WRITABLE, format_func=lambda name: FORMATS[name].title, key=f"format-{key}")
+    # JSON Lines carries everything, so the corpus need not be built just to ask.
+    if chosen != "jsonl" and (lost := losses(corpus(), chosen)):
+        st.warning("\n".join(f"- {plain(loss)}" for loss in lost))
+    return chosen
+
+
+def file_stem(name: str) -> str:
+    return re.sub(r"\W+", "-", name).strip("-").lower() or "corpus"
 
 
 def download(visit: Visit, message: dict[str, Any]) -> Response:
@@ -36,6 +53,6 @@ def download(visit: Visit, message: dict[str, Any]) -> Response:
     elif kind == "changes":
         content, ending = changes_csv(ledger), "-changes.csv"
     else:
-        content, ending = jsonl.write(corrected_corpus(ledger)), ".jsonl"
-    name = (re.sub(r"\W+", "-", stored.name).strip("-").lower() or "corpus") + ending
+        content, ending = render(corrected_corpus(ledger), kind), FORMATS[kind].extension
+    name = file_stem(stored.name) + ending
     return Response(content, media_type="application/octet-stream", headers={"X-File-Name": quote(name)})

@@ -22,6 +22,20 @@ def header(view: View, title: str) -> None:
     notes(view)
 
 
+def tabs(name: str, titles: dict[str, str]) -> str:
+    """A row of the parts of a page. The address holds the chosen one under `name`; the first is the default."""
+    chosen = address.read(name, titles, next(iter(titles)))
+    st.segmented_control(
+        name.capitalize(),
+        list(titles),
+        format_func=titles.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **address.bound(name, chosen),
+    )
+    return chosen
+
+
 def corpus_switcher(view: View) -> None:
     names = {str(stored.id): stored.name for stored in view.corpora}
     st.selectbox(
@@ -30,7 +44,9 @@ def corpus_switcher(view: View) -> None:
         format_func=names.__getitem__,
         label_visibility="collapsed",
         width=215,
-        **address.bound("corpus", str(view.stored.id), then=lambda: address.forget("document", "sentence")),
+        **address.bound(
+            "corpus", str(view.stored.id), then=lambda: address.forget("document", "sentence", "first", "second")
+        ),
     )
 
 

@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 from topiclens.store.workspace import Workspace
 
 
-def stored(server):
-    """The ledger of the first corpus, as another process finds it on the disk."""
+def stored(server, corpus=0):
+    """The ledger of a corpus, as another process finds it on the disk."""
     workspace = Workspace(server.workspace)
-    ledger = workspace.ledger(workspace.corpora()[0].id)
+    ledger = workspace.ledger(workspace.corpora()[corpus].id)
     ledger.gold()
     return ledger
 

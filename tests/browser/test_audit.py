@@ -5,6 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.controls import choose, download
 from tests.browser.reader import press, stored, topic_key, wait_until_saved
 from topiclens import Corpus, write_corpus
 
@@ -12,17 +13,6 @@ from topiclens import Corpus, write_corpus
 def open_tool(page, name):
     page.get_by_role("button", name="More").click()
     page.get_by_role("menuitem", name=name).click()
-
-
-def download(page, name):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=name).click()
-    return started.value.path().read_bytes()
-
-
-def choose(page, box, option):
-    page.get_by_role("combobox", name=box).fill(option)
-    page.get_by_role("option", name=option, exact=True).click()
 
 
 def test_the_audit_of_summary_against_introduction_through_to_export(server, page, answer_key):
@@ -41,7 +31,9 @@ def test_the_audit_of_summary_against_introduction_through_to_export(server, pag
     expect(page.locator(".hit-rate")).to_contain_text("of the last 20")
 
     open_tool(page, "Export and report")
-    openings = {one["id"]: one["sentences"][0] for one in map(json.loads, download(page, "corpus").splitlines())}
+    openings = {
+        one["id"]: one["sentences"][0] for one in map(json.loads, download(page, "Download the corpus").splitlines())
+    }
     summary = {name: (one["label"], one["status"], one["original_label"]) for name, one in openings.items()}
     assert {summary[name] for name in planted} == {("Introduction", "changed", "Summary/Verdict")}
     assert {summary[name] for name in verdicts} == {("Summary/Verdict", "confirmed", "Summary/Verdict")}
@@ -109,7 +101,7 @@ def test_a_large_download_repeated_after_an_edit_of_equal_length_holds_it(serve,
         expect(page.locator(".row.selected")).to_have_attribute("data-sentence", "2")
         press(page, topic_key(page, topic))
         page.goto(f"{server.url}/audit?tool=export")
-        return download(page, "corpus")
+        return download(page, "Download the corpus")
 
     before, after = export_after_labelling("A"), export_after_labelling("C")
     assert len(before) == len(after) > 6_000_000

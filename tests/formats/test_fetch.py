@@ -1,13 +1,16 @@
 import hashlib
 import threading
+from functools import partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from tests.formats.examples import EXPECTED, REVIEWS, pairs, seven_zipped
+from tests.helpers import run_cli
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
 from topiclens.formats.fetch import SHARES, compare_with_published, download_laptop, is_laptop_corpus
+from topiclens.store.workspace import Workspace
 
 ARCHIVE = seven_zipped({f"texts/{name}": text for name, text in REVIEWS.items()})
 BLOB_ID = hashlib.sha1(f"blob {len(ARCHIVE)}\0".encode() + ARCHIVE).hexdigest()
@@ -39,6 +42,14 @@ def test_the_archive_is_downloaded_with_progress_and_read(address):
     shares = []
     assert pairs(download_laptop(shares.append, f"{address}/texts.7z", BLOB_ID)) == EXPECTED
     assert shares[-1] == 1
+
+
+def test_the_command_imports_the_download_and_compares_it(address, monkeypatch, tmp_path):
+    from_loopback = partial(download_laptop, url=f"{address}/texts.7z", blob_id=BLOB_ID)
+    monkeypatch.setattr("topiclens.formats.fetch.download_laptop", from_loopback)
+    run = run_cli("fetch", "laptop", "--workspace", tmp_path)
+    assert f"There are {len(REVIEWS)} reviews; 3,076 were published." in run.stdout
+    assert Workspace(tmp_path).named("laptop").version.documents == len(REVIEWS)
 
 
 def test_another_archive_is_refused(address):

@@ -14,6 +14,7 @@ cli.command()(evaluate.evaluate)
 cli.command()(audit.audit)
 cli.command()(convert.convert)
 cli.command("import")(workspace.import_)
+cli.command()(workspace.fetch)
 cli.command()(workspace.export)
 cli.command()(workspace.report)
 

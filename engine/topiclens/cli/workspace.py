@@ -1,12 +1,15 @@
-"""`topiclens import`, `export` and `report`: the workspace without the browser."""
+"""`topiclens import`, `fetch`, `export` and `report`: the workspace without the browser."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from topiclens.cli.common import CorpusArgument, WorkspaceOption, progress_bar
+from topiclens.cli.common import CorpusArgument, WorkspaceOption, progress_bar, warn
 from topiclens.cli.reading import ReadFlags, ToOption, read, with_read_flags, write
+
+if TYPE_CHECKING:
+    from topiclens.corpus import Corpus
 
 NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="A corpus in the workspace.")]
 
@@ -20,11 +23,35 @@ def import_(
     flags: ReadFlags,
 ) -> None:
     """Store CORPUS in the workspace."""
+    _store(read(source, flags), name, workspace)
+
+
+def fetch(
+    name: Annotated[Literal["laptop"], typer.Argument(help="The paper's corpus, by fact.ai (CC0).")],
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Download the paper's corpus and store it in the workspace."""
+    from topiclens.formats.fetch import compare_with_published, download_laptop
+
+    with progress_bar("Downloading") as progress:
+        reading = download_laptop(progress)
+    for warning in reading.warnings:
+        warn(f"Warning: {warning}")
+    _store(reading.corpus, name, workspace)
+    print("\n".join(compare_with_published(reading.corpus)) or "The counts match the published ones.")
+
+
+def _store(corpus: "Corpus", name: str, workspace: Path | None) -> None:
+    from topiclens.store.versions import left_behind
     from topiclens.store.workspace import Workspace
 
-    corpus = read(source, flags)
     with progress_bar("Importing"):
-        Workspace(workspace).import_corpus(corpus, name)
+        opened = Workspace(workspace)
+        stranded = left_behind(opened.ledger(opened.import_corpus(corpus, name)))
+    if stranded:
+        warn("These sentences have decisions, but are not in this version. The decisions stay in the log.")
+        for one in stranded:
+            warn(f"  {one.document}: {one.text}")
     print(f"{name}: {len(corpus.ids):,} documents, {len(corpus.texts):,} sentences, {len(corpus.topics):,} topics.")
 
 

@@ -99,6 +99,8 @@ class Editor:
             names = gold.corpus.topics
             if name in names and gold.offered[names.index(name)]:
                 raise TopicLensError(f"There is already a topic called {name!r}.")
+            if name not in names and name in self.ledger.source.topics:
+                raise TopicLensError(f"{name!r} is the imported name of a topic that has been renamed.")
             if name not in names and len(names) >= MOST_TOPICS:
                 raise TopicLensError(f"A corpus can have at most {MOST_TOPICS:,} topics.")
             topic = names.index(name) if name in names else imports.add_topic(db, self.ledger.version.corpus, name)
@@ -111,7 +113,8 @@ class Editor:
         name = _topic_name(name)
 
         def compose(gold: Gold, db: Connection) -> Batch:
-            if name in gold.corpus.topics:
+            # Imported names stay taken, or a newer version of the file would be read into the wrong topic.
+            if name in gold.corpus.topics or self.ledger.version.topic_numbers.get(name, topic) != topic:
                 raise TopicLensError(f"The name {name!r} is or was another topic's. To join two topics, merge them.")
             description = f"Renamed the topic {_name(gold, topic)} to {name}"
             return Batch(self.reviewer, "topics", description, [], [TopicEdit(topic, name, True)])

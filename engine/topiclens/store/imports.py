@@ -39,7 +39,10 @@ def content_hash(records: Sequence[str]) -> str:
 def add_version(db: Connection, corpus_id: int, corpus: Corpus, records: Sequence[str], names: Sequence[str]) -> None:
     """Store a version. `names` are the current names of the topics that the workspace has for this corpus."""
     first_names = db.execute("SELECT first_name, number FROM topics WHERE corpus = ?", [corpus_id]).fetchall()
-    known = dict(first_names) | {name: number for number, name in enumerate(names)}
+    known = dict(first_names)
+    for earlier in versions(db, corpus_id):
+        known |= earlier.topic_numbers
+    known |= {name: number for number, name in enumerate(names)}
     new = [name for name in corpus.topics if name not in known]
     known |= {name: add_topic(db, corpus_id, name) for name in new}
     numbers = json.dumps({name: known[name] for name in corpus.topics})

@@ -1,16 +1,15 @@
 """What bulk edits share: a preview with rows to leave out, and one undo."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 import streamlit as st
 
+from pages.parts.actions import attempt
 from pages.parts.sentence_list import page_of, sentence_row, show_rows
 from pages.parts.text import counted, plain
 from pages.parts.view import View
 from topiclens.arrays import Ints
-from topiclens.errors import TopicLensError
 from topiclens.store.layers import STATUSES
 
 
@@ -74,16 +73,6 @@ def _left_out(key: str) -> set[int]:
         st.session_state["left-out"] = key, set()
     left_out: set[int] = st.session_state["left-out"][1]
     return left_out
-
-
-def attempt(action: Callable[[], object]) -> None:
-    """Do `action` and show the page afresh, or say why it cannot be done."""
-    try:
-        action()
-    except TopicLensError as error:
-        st.error(plain(str(error)), icon=":material/error:")
-    else:
-        st.rerun()
 
 
 def undo_note(view: View, *origins: str) -> None:

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from pages.parts.downloads import download_button
+from pages.parts.downloads import choose_format, download_button
 from pages.parts.section import section
 from pages.parts.text import counted
 from pages.parts.view import View
+from topiclens.store.export import corrected_corpus
 
 
 def export_tool(view: View) -> None:
@@ -17,20 +18,14 @@ def export_tool(view: View) -> None:
         f"**{reviewed:,} of {counted(len(gold.corpus.texts), 'sentence')} reviewed, {changed:,} changed.**"
         + (f" {counted(conflicts, 'open conflict')} will be marked as such." if conflicts else "")
     )
-    offers = (
-        (
-            "jsonl",
-            "Corrected corpus",
-            "JSON Lines in the original order, with each sentence's status and original label.",
-        ),
-        (
-            "changes",
-            "Changes",
-            "A spreadsheet (CSV) with a row for each changed sentence: old, new, who, when and why.",
-        ),
-        ("report", "Report", "One HTML file with coverage, changes by pair, the error estimate and the data's hash."),
-    )
-    for column, (kind, title, says) in zip(st.columns(3, border=True), offers, strict=True):
-        with column:
-            section(title, says)
-            download_button(view, kind, f"Download the {title.lower()}")
+    corpus, changes, report = st.columns(3, border=True)
+    with corpus:
+        section("Corrected corpus", "In the original order, with each sentence's status and original label.")
+        chosen = choose_format(lambda: corrected_corpus(view.ledger), "export")
+        download_button(view, chosen, "Download the corpus")
+    with changes:
+        section("Changes", "A spreadsheet (CSV) with a row for each changed sentence: old, new, who, when and why.")
+        download_button(view, "changes", "Download the changes")
+    with report:
+        section("Report", "One HTML file with coverage, changes by pair, the error estimate and the data's hash.")
+        download_button(view, "report", "Download the report")

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from pages.parts import components
-from pages.parts.audit.bulk import attempt
+from pages.parts.actions import attempt
 from pages.parts.progress import watch_in_turn
 from pages.parts.section import section
 from pages.parts.text import counted

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.parts import tables
+from pages.parts.actions import attempt
 from pages.parts.audit import bulk
 from pages.parts.progress import watch
 from pages.parts.text import counted
@@ -53,6 +54,6 @@ def search_tool(view: View) -> None:
             is_pressed = st.button("Relabel", type="primary", disabled=not len(picked.chosen))
             st.markdown(f"{picked.summary()} Untick a row to leave it out.")
         if is_pressed:
-            bulk.attempt(lambda: view.editor.relabel(picked.chosen.tolist(), target, protects))
+            attempt(lambda: view.editor.relabel(picked.chosen.tolist(), target, protects))
     bulk.undo_note(view, "bulk")
     bulk.preview(view, found, name, target, protects)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.parts import tables
+from pages.parts.actions import attempt
 from pages.parts.audit import bulk
 from pages.parts.section import section
 from pages.parts.text import counted
@@ -28,7 +29,7 @@ def _add(view: View) -> None:
         name = st.text_input("Name")
         is_pressed = st.form_submit_button("Add")
     if is_pressed:
-        bulk.attempt(lambda: view.editor.add_topic(name))
+        attempt(lambda: view.editor.add_topic(name))
 
 
 def _rename(view: View) -> None:
@@ -40,7 +41,7 @@ def _rename(view: View) -> None:
     if is_pressed and topic is None:
         st.warning("Choose the topic to rename.")
     elif is_pressed and topic is not None and view.visit.is_lead:
-        bulk.attempt(lambda: view.editor.rename_topic(topic, name))
+        attempt(lambda: view.editor.rename_topic(topic, name))
 
 
 def _merge(view: View) -> None:
@@ -64,5 +65,5 @@ def _merge(view: View) -> None:
         is_pressed = st.button("Merge", type="primary", disabled=bool(staying and not len(picked.chosen)))
         st.markdown(picked.summary() + (f" The topic stays, with {counted(staying, 'sentence')}." if staying else ""))
     if is_pressed:
-        bulk.attempt(lambda: view.editor.merge_topics(topic, into, picked.left_out, protects))
+        attempt(lambda: view.editor.merge_topics(topic, into, picked.left_out, protects))
     bulk.preview(view, sentences, key, into, protects)

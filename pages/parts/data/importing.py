@@ -1,0 +1,122 @@
+"""Import: a preview of the uploaded files, and then their place in the workspace."""
+
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from pages.parts import address
+from pages.parts.actions import attempt
+from pages.parts.data.upload import forget_upload, upload
+from pages.parts.section import section
+from pages.parts.text import counted, plain
+from pages.parts.view import View
+from topiclens.analysis.shares import sentence_counts
+from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.errors import TopicLensError
+from topiclens.formats import merge_similar_labels, similar_labels
+from topiclens.formats.fetch import DOCUMENTS, SENTENCES, compare_with_published, download_laptop
+from topiclens.store.versions import would_keep
+
+_PREVIEWED = 200
+
+
+def import_section(view: View) -> None:
+    label = (
+        "Labelled text as CSV, TSV, Excel, JSON Lines, doccano, Label Studio, Prodigy, CoNLL, fastText, PubMed-RCT, "
+        "CSAbstruct or the laptop corpus's files, loose or in a .zip or .7z. Nothing is stored before you confirm."
+    )
+    if (uploaded := upload(label, "import")) is None:
+        if "import" not in st.session_state:
+            _fetch(view)
+        return
+    file_name, reading = uploaded
+    for warning in reading.warnings:
+        st.warning(plain(warning), icon=":material/warning:")
+    corpus = reading.corpus
+    if groups := similar_labels(corpus):
+        merges = "; ".join(f"{', '.join(map(repr, others))} into {first!r}" for first, *others in groups[:5])
+        if st.checkbox(plain(f"Merge the labels that differ only in case or spacing: {merges}")):
+            corpus = merge_similar_labels(corpus)
+    _destination(view, corpus, PurePath(file_name).name.split(".")[0])
+    _preview(corpus)
+
+
+def _preview(corpus: Corpus) -> None:
+    shown, counts = range(min(len(corpus.texts), _PREVIEWED)), sentence_counts(corpus)
+    unlabelled = int(np.count_nonzero(corpus.labels == UNLABELLED))
+    left, right = st.columns([3, 1])
+    with left:
+        sizes = f"{counted(len(corpus.texts), 'sentence')} in {counted(len(corpus.ids), 'document')}"
+        section(
+            sizes,
+            f"The first {len(shown):,}. " + (f"{unlabelled:,} have no label." if unlabelled else "All are labelled."),
+        )
+        names = [*corpus.topics, ""]
+        table: dict[str, list[Any]] = {
+            "Document": [corpus.ids[corpus.document_of[at]] for at in shown],
+            "Label": [names[corpus.labels[at]] for at in shown],
+            "Text": [corpus.texts[at] for at in shown],
+        }
+        st.dataframe(table, hide_index=True, height=min(38 + 35 * len(shown), 390))
+    with right:
+        section(counted(len(corpus.topics), "topic"), "The largest first.")
+        order = np.argsort(-counts, kind="stable")
+        table = {"Topic": [corpus.topics[topic] for topic in order], "Sentences": counts[order].tolist()}
+        st.dataframe(table, hide_index=True, height=min(38 + 35 * max(len(order), 1), 390))
+
+
+def _destination(view: View, corpus: Corpus, suggested_name: str) -> None:
+    stored = {one.name: one for one in view.corpora}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        replaced = st.selectbox(
+            "Import as",
+            [None, *stored],
+            index=[None, *stored].index(suggested_name if suggested_name in stored else None),
+            format_func=lambda name: "A new corpus" if name is None else f"A newer version of {name}",
+        )
+        name = replaced or st.text_input("Name", suggested_name)
+        is_pressed = st.button("Import", type="primary", icon=":material/upload:")
+    kept = decided = 0
+    if replaced:
+        kept, decided = would_keep(view.visit.workspace.ledger(stored[replaced].id), corpus)
+        rest = " The other decisions stay in the log, and are listed afterwards." if kept < decided else ""
+        st.info(f"This version has {kept:,} of the {counted(decided, 'sentence')} with decisions.{rest}")
+
+    def store() -> None:
+        if not replaced and name.strip() in stored:
+            raise TopicLensError(f"There is already a corpus called {name.strip()!r}. Choose another name.")
+        with st.spinner("Importing…"):
+            corpus_id = view.visit.workspace.import_corpus(corpus, name)
+        forget_upload("import")
+        address.open_corpus(corpus_id, **({"page": "data", "section": "corpus"} if kept < decided else {}))
+
+    if is_pressed:
+        attempt(store)
+
+
+def _fetch(view: View) -> None:
+    section(
+        "The paper's corpus",
+        f"fact.ai's {DOCUMENTS:,} expert laptop reviews with {SENTENCES:,} labelled sentences (CC0), from GitHub.",
+    )
+    if not st.button("Download the laptop corpus", icon=":material/cloud_download:"):
+        return
+    bar = st.progress(0.0, "Downloading…")
+    try:
+        corpus = download_laptop(lambda done: _show(bar, done)).corpus
+        corpus_id = view.visit.workspace.import_once(corpus, "laptop")
+    finally:
+        bar.empty()
+    if differences := compare_with_published(corpus):
+        st.warning(
+            "Imported, but it differs from what was published:\n" + "\n".join(f"- {plain(one)}" for one in differences)
+        )
+    else:
+        st.success("Imported. The counts match the published ones.")
+    st.button("Open it", type="primary", on_click=address.open_corpus, args=[corpus_id])
+
+
+def _show(bar: Any, done: float) -> None:
+    bar.progress(done, "Downloading…" if done < 1 else "Importing…")

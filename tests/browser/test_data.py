@@ -1,0 +1,95 @@
+"""The Data page."""
+
+import csv
+import json
+
+from playwright.sync_api import expect
+
+from tests.browser.controls import choose, download
+from tests.browser.reader import drag_alpha, gold, press, row, stored, topic_key, wait_until_saved
+
+SHEET = """Recipes, second pass;;;
+Dish;Step;Kind;Checked
+soup;Chop two onions.;Prep;x
+soup;=Simmer for an hour.;prep ;x
+soup;Serve with bread.;Serve;x
+pie;Roll the crème out.;Prep;x
+pie;Bake until brown.;Cook;x
+"""
+
+
+def upload(page, name, text, encoding="utf-8"):
+    page.locator("input[type=file]").set_input_files(
+        {"name": name, "mimeType": "text/plain", "buffer": text.encode(encoding)}
+    )
+
+
+def import_sheet(page, text):
+    upload(page, "recipes.csv", text, "cp1252")
+    for role, column in (("Text", "Step"), ("Label", "Kind"), ("Document id", "Dish")):
+        choose(page, f"{role} column", column)
+        expect(page.get_by_role("combobox", name=f"{role} column")).to_have_value(column)
+    expect(page.get_by_role("heading", name="5 sentences in 2 documents")).to_be_visible()
+    page.get_by_text("Merge the labels that differ").click()
+    expect(page.get_by_role("heading", name="3 topics")).to_be_visible()
+
+
+def test_from_upload_through_a_correction_to_a_download_and_a_newer_version(server, page):
+    page.goto(f"{server.url}/data")
+    import_sheet(page, SHEET)
+    assert stored(server, -1).version.sentences > 5  # nothing is stored yet
+    page.get_by_role("button", name="upload Import").click()
+
+    expect(page.locator(".title h1")).to_have_text("soup")
+    press(page, "Enter", topic_key(page, "Cook"))
+    wait_until_saved(page)
+    page.get_by_role("link", name="Data").click()
+    page.get_by_role("radio", name="Export and manage").click()
+    choose(page, "Format", "CSV")
+    expect(page.locator(".st-key-component-download-csv")).to_be_visible()
+    rows = list(csv.DictReader(download(page, "Download the corpus").decode("utf-8-sig").splitlines()))
+    assert [(one["text"], one["label"], one["status"]) for one in rows[1:4]] == [
+        ("'=Simmer for an hour.", "Cook", "changed"),
+        ("Serve with bread.", "Serve", "unreviewed"),
+        ("Roll the crème out.", "Prep", "unreviewed"),
+    ]
+
+    page.get_by_role("radio", name="Import").click()
+    import_sheet(page, SHEET.replace("two onions", "three onions"))
+    expect(page.get_by_text("This version has 1 of the 2 sentences with decisions")).to_be_visible()
+    page.get_by_role("button", name="upload Import").click()
+    expect(page.locator(".sentences li")).to_contain_text("Chop two onions.")
+
+    page.get_by_role("button", name="Delete this corpus").click()
+    page.get_by_role("button", name="Delete", exact=True).click()
+    expect(page.get_by_role("heading", name="Sample laptop reviews")).to_be_visible()
+
+
+def test_new_text_is_labelled_downloaded_and_gold_only_once_confirmed(server, page):
+    page.goto(f"{server.url}/data?section=new")
+    upload(page, "broken.jsonl", '{"id": "a", "sentences": [{"text": "Fine."}]}\n{"id": ')
+    expect(page.get_by_role("alert")).to_contain_text("broken.jsonl, line 2")
+
+    page.reload()
+    upload(page, "mine.txt", "The battery lasts ten hours on a charge. The screen is bright and its colours are vivid.")
+    expect(gold(page, 2)).to_have_text("Display")
+    drag_alpha(page, 1)
+    expect(page.locator(".alpha output")).to_contain_text("100,000")
+    drag_alpha(page, 0)
+    page.mouse.up()
+    page.get_by_role("button", name="Download the result").click()
+    with page.expect_download() as started:
+        page.get_by_role("dialog").get_by_role("button", name="Download").click()
+    sentences = json.loads(started.value.path().read_bytes())["sentences"]
+    assert [(one["label"], one["status"]) for one in sentences] == [
+        ("Power/Battery", "predicted"),
+        ("Display", "predicted"),
+    ]
+    press(page, "Escape")
+
+    page.get_by_role("button", name="Add to the corpus").click()
+    expect(row(page, 1)).to_have_attribute("data-status", "predicted")
+    press(page, "Enter")
+    wait_until_saved(page)
+    corpus = stored(server).gold().corpus
+    assert corpus.labels[-2:].tolist() == [corpus.topics.index("Power/Battery"), -1]
