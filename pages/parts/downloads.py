@@ -12,7 +12,7 @@ import streamlit as st
 from starlette.responses import Response
 
 from pages.parts import components
-from pages.parts.text import plain
+from pages.parts.text import bullets
 from pages.parts.view import View
 from pages.parts.visit import Visit
 from topiclens.corpus import Corpus
@@ -34,7 +34,7 @@ def choose_format(corpus: Callable[[], Corpus], key: str) -> str:
     chosen = st.selectbox("Format", WRITABLE, format_func=lambda name: FORMATS[name].title, key=f"format-{key}")
     # JSON Lines carries everything, so the corpus need not be built just to ask.
     if chosen != "jsonl" and (lost := losses(corpus(), chosen)):
-        st.warning("\n".join(f"- {plain(loss)}" for loss in lost))
+        st.warning(bullets(lost))
     return chosen
 
 

@@ -40,7 +40,7 @@ def save_edits(visit: Visit, message: dict[str, Any]) -> dict[str, Any]:
 def state_data(ledger: Ledger, sentence: int, state: State) -> dict[str, Any]:
     """A sentence's state as the reader takes it. What is empty is left out."""
     data: dict[str, Any] = {"label": state.label, "status": state.status}
-    if state.spans:
+    if any(topic != state.label for *_, topic in state.spans):  # spans that only repeat the label need no drawing
         data["runs"] = spans_to_runs(ledger.source.texts[sentence], state.spans)
     elif any(decision.spans == () for _, decision in state.standing):
         data["isWhole"] = True

@@ -8,5 +8,5 @@ def download(page, name):
 
 
 def choose(page, box, option):
-    page.get_by_role("combobox", name=box).fill(option)
+    page.get_by_role("combobox", name=box).click()
     page.get_by_role("option", name=option, exact=True).click()

@@ -26,10 +26,9 @@ def upload(page, name, text, encoding="utf-8"):
 
 def import_sheet(page, text):
     upload(page, "recipes.csv", text, "cp1252")
-    for role, column in (("Text", "Step"), ("Label", "Kind"), ("Document id", "Dish")):
+    for role, column, outcome in (("Label", "Kind", "4 topics"), ("Document id", "Dish", "5 sentences in 2 documents")):
         choose(page, f"{role} column", column)
-        expect(page.get_by_role("combobox", name=f"{role} column")).to_have_value(column)
-    expect(page.get_by_role("heading", name="5 sentences in 2 documents")).to_be_visible()
+        expect(page.get_by_role("heading", name=outcome)).to_be_visible()
     page.get_by_text("Merge the labels that differ").click()
     expect(page.get_by_role("heading", name="3 topics")).to_be_visible()
 

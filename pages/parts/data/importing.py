@@ -10,7 +10,7 @@ from pages.parts import address
 from pages.parts.actions import attempt
 from pages.parts.data.upload import forget_upload, upload
 from pages.parts.section import section
-from pages.parts.text import counted, plain
+from pages.parts.text import bullets, counted, plain
 from pages.parts.view import View
 from topiclens.analysis.shares import sentence_counts
 from topiclens.corpus import UNLABELLED, Corpus
@@ -32,8 +32,9 @@ def import_section(view: View) -> None:
             _fetch(view)
         return
     file_name, reading = uploaded
-    for warning in reading.warnings:
-        st.warning(plain(warning), icon=":material/warning:")
+    with st.container(key="notes"):
+        if reading.warnings:
+            st.warning(bullets(reading.warnings))
     corpus = reading.corpus
     if groups := similar_labels(corpus):
         merges = "; ".join(f"{', '.join(map(repr, others))} into {first!r}" for first, *others in groups[:5])
@@ -51,7 +52,8 @@ def _preview(corpus: Corpus) -> None:
         sizes = f"{counted(len(corpus.texts), 'sentence')} in {counted(len(corpus.ids), 'document')}"
         section(
             sizes,
-            f"The first {len(shown):,}. " + (f"{unlabelled:,} have no label." if unlabelled else "All are labelled."),
+            (f"The first {len(shown):,} are shown. " if len(shown) < len(corpus.texts) else "")
+            + (f"{unlabelled:,} have no label." if unlabelled else "All are labelled."),
         )
         names = [*corpus.topics, ""]
         table: dict[str, list[Any]] = {
@@ -110,9 +112,7 @@ def _fetch(view: View) -> None:
     finally:
         bar.empty()
     if differences := compare_with_published(corpus):
-        st.warning(
-            "Imported, but it differs from what was published:\n" + "\n".join(f"- {plain(one)}" for one in differences)
-        )
+        st.warning(f"Imported, but it differs from what was published:\n{bullets(differences)}")
     else:
         st.success("Imported. The counts match the published ones.")
     st.button("Open it", type="primary", on_click=address.open_corpus, args=[corpus_id])
