@@ -37,7 +37,7 @@ def test_from_upload_through_a_correction_to_a_download_and_a_newer_version(serv
     page.goto(f"{server.url}/data")
     import_sheet(page, SHEET)
     assert stored(server, -1).version.sentences > 5  # nothing is stored yet
-    page.get_by_role("button", name="upload Import").click()
+    page.get_by_role("button", name="Import", exact=True).click()
 
     expect(page.locator(".title h1")).to_have_text("soup")
     press(page, "Enter", topic_key(page, "Cook"))
@@ -56,7 +56,7 @@ def test_from_upload_through_a_correction_to_a_download_and_a_newer_version(serv
     page.get_by_role("radio", name="Import").click()
     import_sheet(page, SHEET.replace("two onions", "three onions"))
     expect(page.get_by_text("This version has 1 of the 2 sentences with decisions")).to_be_visible()
-    page.get_by_role("button", name="upload Import").click()
+    page.get_by_role("button", name="Import", exact=True).click()
     expect(page.locator(".sentences li")).to_contain_text("Chop two onions.")
 
     page.get_by_role("button", name="Delete this corpus").click()
