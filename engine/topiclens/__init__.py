@@ -13,14 +13,16 @@ if TYPE_CHECKING:
     from topiclens.formats import read_corpus, write_corpus
     from topiclens.models.maxent import MaxEnt
     from topiclens.models.me_hmm import MeHmm
+    from topiclens.models.plus.model import MeHmmPlus
 
-__all__ = ["Corpus", "MaxEnt", "MeHmm", "TopicLensError", "evaluate", "read_corpus", "write_corpus"]
+__all__ = ["Corpus", "MaxEnt", "MeHmm", "MeHmmPlus", "TopicLensError", "evaluate", "read_corpus", "write_corpus"]
 
 # Imported on first use, so that `topiclens --help` does not wait for numpy.
 _MODULES = {
     "Corpus": "corpus",
     "MaxEnt": "models.maxent",
     "MeHmm": "models.me_hmm",
+    "MeHmmPlus": "models.plus.model",
     "TopicLensError": "errors",
     "evaluate": "analysis.evaluation",
     "read_corpus": "formats",

@@ -21,10 +21,13 @@ class Entry:
 
 
 MODELS = {
+    "me-hmm-plus": Entry(
+        "ME+HMM+", "A CRF labels sentences; MaxEnt splits them at clauses.", "plus.model", "MeHmmPlus", True
+    ),
     "me-hmm": Entry("ME+HMM", "The paper's model: MaxEnt weights as an HMM's emissions.", "me_hmm", "MeHmm", True),
     "maxent": Entry("MaxEnt", "The paper's baseline: each sentence on its own.", "maxent", "MaxEnt", False),
 }
-DEFAULT_MODEL = "me-hmm"
+DEFAULT_MODEL = "me-hmm-plus"
 
 
 def make_model(name: str, **options: Any) -> "Model":
