@@ -1,4 +1,4 @@
-"""Both decoders beside hmmlearn, on the same HMM and documents: `python -m tests.benchmarks.decoding`."""
+"""Both decoders beside hmmlearn, on the same HMM and documents."""
 
 import time
 
@@ -70,10 +70,3 @@ def run(documents=600, rounds=5):
         )
     return rows
 
-
-if __name__ == "__main__":
-    for row in run():
-        print(
-            "{decoder:<10} {words:,} words in {seconds:.3f} s, hmmlearn {hmmlearn_seconds:.3f} s: {ratio:.1f} times "
-            "as fast, {cpu_ratio:.1f} by processor time, with {agreement:.4%} of words alike".format(**row)
-        )

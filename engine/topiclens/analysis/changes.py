@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topiclens.arrays import Bools, Ints, offsets
-from topiclens.corpus.tokens import Tokens
+from topiclens.corpus.tokens import CLAUSE_WORDS, Tokens
 
 EDGE_WORDS = 4
 
@@ -37,4 +37,5 @@ class ChangeFinder:
         to_edge = np.minimum(before, after)
         # One word, such as "However,", is no clause.
         on_clause_boundary = (is_mark[words - 1] | is_mark[words]) & (to_edge > 1)
+        on_clause_boundary |= self._tokens.is_conjunction[words] & (to_edge >= CLAUSE_WORDS)
         return Changes(words, sentences, (to_edge <= EDGE_WORDS) & ~on_clause_boundary)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -19,6 +19,13 @@ _ASCII_WORD = re.compile(r"\w+|[^\w\s]")
 # \X keeps an emoji or a flag of several code points whole.
 _UNICODE_WORD = regex.compile(r"\w+|(?=\S)\X")
 _CLAUSE_MARKS = frozenset(",;:()–—…،؛，；：、")
+_CONJUNCTIONS = frozenset(
+    {"and", "or", "but", "yet", "so", "while", "whereas", "although", "though", "however", "because", "which"}
+    | {"when", "if"}
+)
+
+CLAUSE_WORDS = 3
+"""The fewest words that a conjunction can set apart as a clause."""
 
 
 def word_offsets(text: str) -> list[tuple[int, int]]:
@@ -59,12 +66,21 @@ class Tokens:
         ids = self.ids[members(self.starts, sentences)]
         return Tokens(ids, offsets(self.lengths[sentences]), self.vocabulary)
 
+    def where(self, test: Callable[[str], bool]) -> Bools:
+        """For each word, whether it passes `test`."""
+        return np.fromiter(map(test, self.vocabulary), bool, len(self.vocabulary))[self.ids]
+
     @cached_property
     def is_punctuation(self) -> Bools:
         """For each word, whether it is a mark and not letters or digits."""
-        return np.array([not word.lstrip("_")[:1].isalnum() for word in self.vocabulary], dtype=bool)[self.ids]
+        return self.where(lambda word: not word.lstrip("_")[:1].isalnum())
 
     @cached_property
     def is_clause_mark(self) -> Bools:
         """For each word, whether it is punctuation that parts two clauses."""
-        return np.array([word in _CLAUSE_MARKS for word in self.vocabulary], dtype=bool)[self.ids]
+        return self.where(_CLAUSE_MARKS.__contains__)
+
+    @cached_property
+    def is_conjunction(self) -> Bools:
+        """For each word, whether it can open a clause in English."""
+        return self.where(_CONJUNCTIONS.__contains__)

@@ -1,22 +1,16 @@
 """Where inside a sentence the topic may change."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from topiclens.arrays import Bools, Ints, offsets
-from topiclens.corpus.tokens import Tokens
+from topiclens.arrays import Ints, offsets
+from topiclens.corpus.tokens import CLAUSE_WORDS, Tokens
 from topiclens.models.plus.chain import RESTART
 
 FIRM, FAINT = 1, 2
 """The links of a clause that follows a mark such as a comma, and of one with only a conjunction or a bracket."""
 
-_CONJUNCTIONS = frozenset(
-    {"and", "or", "but", "yet", "so", "while", "whereas", "although", "though", "however", "because", "which"}
-    | {"when", "if"}
-)
-_FEWEST_WORDS = 3
 _NO_CUT = -1
 
 
@@ -39,7 +33,7 @@ def find_clauses(tokens: Tokens) -> Clauses:
         following = np.searchsorted(made, cuts, side="right")
         previous = np.maximum(made[following - 1], np.concatenate([[0], cuts])[:-1])
         before, after = np.diff(words_before[np.array([previous, cuts, made[following]])], axis=0)
-        links[cuts[(before >= _FEWEST_WORDS) & (after >= _FEWEST_WORDS)]] = link
+        links[cuts[(before >= CLAUSE_WORDS) & (after >= CLAUSE_WORDS)]] = link
     starts = np.flatnonzero(links != _NO_CUT)
     return Clauses(starts, links[starts[:-1]], np.flatnonzero(links[starts] == RESTART))
 
@@ -47,11 +41,8 @@ def find_clauses(tokens: Tokens) -> Clauses:
 def _possible_cuts(tokens: Tokens) -> tuple[Ints, Ints]:
     """The words that could open a clause: firmly, and faintly."""
 
-    def where(test: Callable[[str], bool]) -> Bools:
-        return np.array([test(word) for word in tokens.vocabulary], dtype=bool)[tokens.ids]
-
-    opens, closes, is_number = where("(".__eq__), where(")".__eq__), where(str.isdigit)
+    opens, closes, is_number = map(tokens.where, ("(".__eq__, ")".__eq__, str.isdigit))
     is_mark = tokens.is_clause_mark & ~opens & ~closes
     is_mark[1:-1] &= ~(is_number[:-2] & is_number[2:])  # 1,750 or 16:9
-    is_faint = closes[:-1] | (opens | where(_CONJUNCTIONS.__contains__))[1:]
+    is_faint = closes[:-1] | (opens | tokens.is_conjunction)[1:]
     return 1 + np.flatnonzero(is_mark[:-1]), 1 + np.flatnonzero(is_faint)
