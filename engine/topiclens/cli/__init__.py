@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from topiclens.cli import audit, convert, evaluate, launch, predict, workspace
+from topiclens.cli import audit, backup, convert, evaluate, launch, predict, token, workspace
 from topiclens.errors import TopicLensError
 
 cli = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -17,6 +17,8 @@ cli.command("import")(workspace.import_)
 cli.command()(workspace.fetch)
 cli.command()(workspace.export)
 cli.command()(workspace.report)
+cli.command()(backup.backup)
+cli.add_typer(token.token, name="token")
 
 
 @cli.callback(invoke_without_command=True)

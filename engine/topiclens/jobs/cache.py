@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 import zipfile
 from collections.abc import Callable
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
 _Loaded = TypeVar("_Loaded")
 _Arrays = TypeVar("_Arrays", bound="DataclassInstance")
 
-_DAMAGE = (OSError, ValueError, KeyError, TypeError, EOFError, NotImplementedError, zipfile.BadZipFile)
-
 
 @lru_cache
 def _engine_version() -> str:
@@ -45,6 +44,8 @@ def corpus_folder(workspace: Workspace, content_hash: str) -> Path:
 
 def prune(workspace: Workspace) -> None:
     """Delete what was cached for corpora that are gone or replaced, or by other code."""
+    if workspace.cache.parent != workspace.folder:
+        return  # it is shared, and other workspaces may want what this one does not
     wanted = {corpus_folder(workspace, stored.version.content_hash) for stored in workspace.corpora()}
     for folder in set(workspace.cache.glob("*-*")) - wanted:
         shutil.rmtree(folder, ignore_errors=True)
@@ -66,7 +67,7 @@ def load(read: Callable[[Path], _Loaded], path: Path) -> _Loaded | None:
         loaded: _Loaded = _remembered(read, path, path.stat().st_mtime_ns)
     except (FileNotFoundError, NotADirectoryError):
         return None
-    except _DAMAGE:
+    except Exception:  # zipfile and numpy raise a dozen kinds, depending on which byte is wrong
         with suppress(OSError):
             path.unlink()
         return None
@@ -89,7 +90,17 @@ def tokenised(corpus: Corpus, folder: Path) -> Corpus:
 
 @lru_cache(maxsize=24)
 def _remembered(read: Callable[[Path], Any], path: Path, modified: int) -> Any:
+    if path.suffix == ".npz":
+        _verify(path)
     return read(path)
+
+
+def _verify(path: Path) -> None:
+    """numpy alone would trust a damaged shape, or a list of arrays that ends early."""
+    with path.open("rb") as file, zipfile.ZipFile(file) as archive:
+        file.seek(-12, os.SEEK_END)  # where the last record of a zip file counts its members
+        if int.from_bytes(file.read(2), "little") != len(archive.infolist()) or archive.testzip():
+            raise zipfile.BadZipFile(path)
 
 
 @lru_cache

@@ -18,9 +18,13 @@ from filelock import FileLock, Timeout
 from topiclens.errors import TopicLensError
 from topiclens.files import whole_file
 
+CANNOT_WRITE = 74
+"""The exit code of a worker that could not even report why it failed."""
+
 _MOST_WORKERS = 2
 
 _workers: dict[Path, subprocess.Popen[bytes]] = {}
+_unreported: dict[Path, "Status"] = {}  # failures that a full disk kept out of status.json
 _starting = threading.Lock()
 
 
@@ -48,7 +52,7 @@ class Job:
         is_running, reported = self._is_running(), self._reported()
         if is_running:
             return reported if reported.state == "running" else Status("running", "Starting")
-        return reported if reported.state == "failed" else Status("idle")
+        return reported if reported.state == "failed" else _unreported.get(self.folder, Status("idle"))
 
     def ensure(self) -> Status:
         """Start the job if it is idle. While other workers are busy it stays so: ask again."""
@@ -79,6 +83,7 @@ class Job:
             worker.wait()
         with _starting, suppress(OSError):
             self._reap()
+            _unreported.pop(self.folder, None)
             for name in ("cancelled", "status.json"):
                 (self.folder / name).unlink(missing_ok=True)
         return self.ensure()
@@ -124,8 +129,21 @@ class Job:
                     message = (
                         f"The worker stopped unexpectedly (code {code}). The machine may be out of memory or disk."
                     )
-                    with suppress(TopicLensError):
+                    if code == CANNOT_WRITE:
+                        message = f"Cannot keep results in {folder}. Check that its disk is not full or read-only."
+                    try:
                         report(folder, Status("failed", message))
+                    except TopicLensError:
+                        if folder.exists():
+                            _unreported[folder] = Status("failed", message)
+
+
+def stop_workers() -> None:
+    """End this process's workers now, so that their folders can be removed."""
+    with _starting:
+        for worker in _workers.values():
+            worker.kill()
+            worker.wait()
 
 
 def report(folder: Path, status: Status) -> None:

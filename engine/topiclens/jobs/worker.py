@@ -17,9 +17,9 @@ from topiclens.arrays import Progress
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
 from topiclens.jobs.cache import tokenised
-from topiclens.jobs.job import Status, report
+from topiclens.jobs.job import CANNOT_WRITE, Status, report
 from topiclens.store import imports
-from topiclens.store.database import Database
+from topiclens.store.database import FILE_NAME, Database
 
 
 def main(order: dict[str, Any]) -> None:
@@ -43,11 +43,13 @@ def main(order: dict[str, Any]) -> None:
             corpus = tokenised(_training_corpus(order), folder.parents[1])
             import_module(order["module"]).work(corpus, folder, stage, **order["settings"])
         except TopicLensError as error:
-            report(folder, Status("failed", str(error)))
+            # Where workspaces share a cache, the next one that wants these results starts the job again.
+            if Path(order["workspace"], FILE_NAME).exists():
+                report(folder, Status("failed", str(error)))
 
 
 def _training_corpus(order: dict[str, Any]) -> Corpus:
-    with Database(Path(order["workspace"])).reading() as db:
+    with Database(Path(order["workspace"]), create=False).reading() as db:
         row = db.execute("SELECT import, labels FROM trainings WHERE id = ?", [order["training"]]).fetchone()
         if row is None:
             raise TopicLensError("This corpus has been deleted.")
@@ -67,5 +69,9 @@ def _end_if_cancelled(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(json.loads(sys.argv[1]))
+    try:
+        main(json.loads(sys.argv[1]))
+    except (TopicLensError, OSError) as error:  # not even the status could be written
+        print(f"A background job stopped. {error}", file=sys.stderr, flush=True)
+        os._exit(CANNOT_WRITE)
     os._exit(0)  # the thread that waits on standard input can hold up an ordinary exit

@@ -1,5 +1,7 @@
 """The SQLite file: its schema version, transactions, and what its faults mean to a user."""
 
+import json
+import os
 import sqlite3
 import uuid
 from collections.abc import Iterator
@@ -36,12 +38,24 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
+def cause_of(error: Exception) -> str | None:
+    """What a fault says of a file, and what to do about it. None if the error is the program's own."""
+    # SQLite keeps no checksums, so damage inside a row shows only when the row is decoded.
+    if isinstance(error, json.JSONDecodeError | UnicodeDecodeError) or "Could not decode to UTF-8" in str(error):
+        return _DAMAGED
+    return _FAULTS.get("_".join(getattr(error, "sqlite_errorname", "").split("_")[:2]))
+
+
 class Database:
     """Each transaction has its own connection, so any thread of any process may use one."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, create: bool = True) -> None:
         self.path = folder / FILE_NAME
-        if not self.path.exists():
+        self.most_bytes: int | None = None
+        """A limit on the size of the file, for a scratch copy."""
+        if not os.path.exists(self.path):  # noqa: PTH110 (pathlib raises where permission is denied)
+            if not create:
+                raise WorkspaceError(f"There is no workspace in {folder}, or it may not be read.")
             self._create()
         with self.reading() as db:
             [application] = db.execute("PRAGMA application_id").fetchone()
@@ -69,6 +83,9 @@ class Database:
             db.execute("PRAGMA synchronous = FULL")
             db.execute("PRAGMA foreign_keys = ON")
             db.execute("BEGIN IMMEDIATE")
+            if self.most_bytes:
+                [page_size] = db.execute("PRAGMA page_size").fetchone()
+                db.execute(f"PRAGMA max_page_count = {self.most_bytes // page_size}")
             yield db
             db.execute("COMMIT")
 
@@ -82,11 +99,12 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.Error as error:
-            code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-            if code not in _FAULTS:
+        except (sqlite3.Error, ValueError) as error:
+            if (cause := cause_of(error)) is None:
                 raise
-            raise WorkspaceError(f"The workspace {self.path} {_FAULTS[code]}.") from error
+            if self.most_bytes and cause == _FAULTS["SQLITE_FULL"]:
+                raise WorkspaceError("This scratch copy is full. Export your work to keep it.") from error
+            raise WorkspaceError(f"The workspace {self.path} {cause}.") from error
 
     def _create(self) -> None:
         """Build the file under another name, so that nobody ever opens half a schema."""

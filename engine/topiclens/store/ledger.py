@@ -89,6 +89,13 @@ class Ledger:
             log.append(db, self.version.corpus, batch, receipt)
         return batch
 
+    def is_outdated(self, db: Connection) -> bool:
+        """Whether the log has lost what this ledger applied, as when a backup is restored under a running app."""
+        if (last := self.batches.get(self._last)) is None:
+            return False
+        row = db.execute("SELECT reviewer, made_at, description FROM batches WHERE id = ?", [last.id]).fetchone()
+        return bool(row != (last.reviewer, last.made_at, last.description))
+
     def imported_state(self, sentence: int) -> State:
         label = int(self.source.labels[sentence])
         if (extras := self.source.sentence_extras.get(sentence)) is None:

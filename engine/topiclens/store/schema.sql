@@ -83,6 +83,14 @@ CREATE TABLE trainings (
     labels BLOB NOT NULL -- little-endian int16
 );
 
+-- Who may sign in. Revoking a token deletes its row.
+CREATE TABLE tokens (
+    reviewer TEXT PRIMARY KEY NOT NULL,
+    is_lead INTEGER NOT NULL,
+    made_at TEXT NOT NULL,
+    hash TEXT NOT NULL UNIQUE -- SHA-256
+);
+
 -- The log only grows. Rows leave it only with their whole corpus.
 CREATE TRIGGER batches_stay BEFORE UPDATE ON batches
 BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;

@@ -34,11 +34,11 @@ class StoredCorpus:
 
 
 class Workspace:
-    def __init__(self, folder: Path | None = None, cache: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, cache: Path | None = None, create: bool = True) -> None:
         """Open the workspace in `folder`, by default in the user's data folder. It is created on first use."""
         self.folder = (folder or user_data_path("topiclens", appauthor=False)).expanduser().resolve()
         self.cache = cache or self.folder / "cache"
-        self.database = Database(self.folder)
+        self.database = Database(self.folder, create)
         self._ledgers: OrderedDict[int, Ledger] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -59,10 +59,13 @@ class Workspace:
     def ledger(self, corpus_id: int) -> Ledger:
         """The latest version of a corpus, with its log."""
         with self._lock, self.database.reading() as db:
+            # First: the view of the workspace begins with the first query, and must not be older than the ledger.
+            if corpus_id in self._ledgers and self._ledgers[corpus_id].is_outdated(db):
+                del self._ledgers[corpus_id]
             if not (versions := imports.versions(db, corpus_id)):
                 raise TopicLensError("This corpus has been deleted.")
             latest = versions[-1]
-            if corpus_id not in self._ledgers or self._ledgers[corpus_id].version.id != latest.id:
+            if corpus_id not in self._ledgers or self._ledgers[corpus_id].version != latest:
                 self._ledgers[corpus_id] = Ledger(self.database, latest, imports.load_version(db, latest))
             self._ledgers.move_to_end(corpus_id)
             if len(self._ledgers) > _LEDGERS_IN_MEMORY:
