@@ -11,6 +11,7 @@ if (_engine := Path(__file__).parent / "engine").is_dir():
 
 from pages.parts import routes, shell
 from pages.parts.guard import MIDDLEWARE
+from pages.parts.lifespan import lifespan
 
 
 def main() -> None:
@@ -26,4 +27,4 @@ def main() -> None:
 
 
 # With a function as its entry, Streamlit does not take the folder `pages` for its own and skip this file.
-app = st.App(main, routes=routes.ROUTES, middleware=MIDDLEWARE, on_script_error=shell.show_error)
+app = st.App(main, lifespan=lifespan, routes=routes.ROUTES, middleware=MIDDLEWARE, on_script_error=shell.show_error)

@@ -68,8 +68,8 @@ def visible_state(ledger: Ledger, sentence: int, origin: str, reviewer: str) -> 
 def _save(visit: Visit, edit: dict[str, Any], receipt: str) -> dict[str, Any]:
     ledger, origin = visit.workspace.ledger(int(edit["corpus"])), _ORIGINS[_ORIGINS.index(edit["origin"])]
     editor = Editor(ledger, visit.reviewer)
-    if origin == ADJUDICATION and not visit.is_lead:
-        raise TopicLensError("Only a lead can adjudicate.")
+    if origin == ADJUDICATION:
+        visit.require_lead("adjudicate")
     if edit["kind"] in ("undo", "redo"):
         batch = editor.undo(receipt) if edit["kind"] == "undo" else editor.redo(receipt)
         keys = [one.key for one in ledger.batches[batch.target].decisions] if batch and batch.target else []

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from pages.parts import address
+from pages.parts import account, address
 from pages.parts.text import counted, plain
 from pages.parts.view import View
 from topiclens.jobs.results import Results
@@ -69,6 +69,7 @@ def settings(view: View) -> None:
             on_click=retrain,
             args=[view.ledger],
         )
+        account.name_field(view.visit)
 
 
 def notes(view: View, *more: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from pages.parts.text import plain
+from pages.parts.view import current_visit
 from topiclens.jobs.job import Job
 
 _POLL_SECONDS = 0.5
@@ -48,9 +49,10 @@ def _restart(job: Job) -> None:
 
 @st.fragment(run_every=_POLL_SECONDS)
 def _poll(job: Job, needed: Callable[[], object], cancellable: bool) -> None:
+    is_demo = current_visit().mode == "demo"  # where other visitors may be waiting for the same work
     if needed() is not None or (status := job.ensure()).state in ("failed", "cancelled"):
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(status.done, f"{plain(status.message or 'Loading')}…")
-        if cancellable:
+        if cancellable and not is_demo:
             st.button("Cancel", key=f"cancel-{job.folder.name}", on_click=job.cancel)

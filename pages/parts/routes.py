@@ -15,7 +15,7 @@ from starlette.staticfiles import StaticFiles
 from pages.parts.components import WEB, WEB_PATH
 from pages.parts.downloads import download
 from pages.parts.edits import save_edits
-from pages.parts.visit import Visit, identify
+from pages.parts.visit import NotSignedInError, Visit, identify, server_mode
 from topiclens.analysis.reading import explain_words
 from topiclens.errors import TopicLensError
 from topiclens.jobs.results import Results
@@ -23,6 +23,7 @@ from topiclens.models.settings import ALPHAS
 from topiclens.store.trainings import training_with
 
 _LARGEST_REQUEST = 16_000_000
+_LARGEST_DEMO_REQUEST = 1_000_000
 _LONGEST_GUIDELINE = 5000
 
 Message = dict[str, Any]
@@ -54,12 +55,15 @@ def _route(name: str, answer: Callable[[Visit, Message], Message | Response]) ->
         # Another site can send a form here, but not JSON: the browser would ask first, and be refused.
         if request.headers.get("content-type") != "application/json":
             return JSONResponse({"error": "The request must be JSON."}, 415)
-        if int(request.headers.get("content-length", _LARGEST_REQUEST + 1)) > _LARGEST_REQUEST:
+        largest = _LARGEST_DEMO_REQUEST if server_mode() == "demo" else _LARGEST_REQUEST
+        if int(request.headers.get("content-length", largest + 1)) > largest:
             return JSONResponse({"error": "The request is too large."}, 413)
         try:
             message = await request.json()
             answered = await run_in_threadpool(lambda: answer(identify(request.cookies), message))
             return answered if isinstance(answered, Response) else JSONResponse(answered)
+        except NotSignedInError as error:
+            return JSONResponse({"error": str(error)}, 401)
         except TopicLensError as error:
             return JSONResponse({"error": str(error)}, 409)
         except (LookupError, TypeError, ValueError):
@@ -72,6 +76,7 @@ ROUTES: list[BaseRoute] = [
     _route("download", download),
     _route("edits", save_edits),
     _route("guideline", _guideline),
+    _route("visit", lambda visit, _: {"scope": visit.scope}),
     _route("words", _words),
     Mount(WEB_PATH, StaticFiles(directory=WEB)),
 ]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit.navigation.page import Page
 
-from pages.parts import address, components
+from pages.parts import account, address, components
 from pages.parts.text import plain
 from pages.parts.view import current_visit
 from topiclens.errors import TopicLensError
@@ -21,8 +21,10 @@ def run(pages: Sequence[Page]) -> None:
     address.arrive()
     st.html(components.WEB / "page.css")
     try:
+        visit = current_visit()
         with st.container(key="courier"):
-            components.show("courier", {"scope": current_visit().scope})
+            components.show("courier", {"scope": visit.scope})
+            account.show(visit)
         page.run()
     except TopicLensError as error:
         show_error(error)

@@ -37,7 +37,7 @@ class Server:
     def start(self):
         """Also restarts, on the same port."""
         command = [sys.executable, "-m", "topiclens", "app", *self.arguments]
-        command += ["--port", self.port, "--workspace", self.workspace]
+        command += ["--port", self.port, *([] if "--demo" in self.arguments else ["--workspace", self.workspace])]
         environment = {**os.environ, "STREAMLIT_SERVER_HEADLESS": "true", "PYTHONPATH": str(ENGINE)}
         with self._log.open("a") as log:
             self.process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log, env=environment)

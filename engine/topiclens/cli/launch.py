@@ -1,6 +1,8 @@
 """`topiclens app`: the only part of the engine that knows of Streamlit."""
 
 import os
+import shlex
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -8,8 +10,10 @@ from typing import Annotated
 
 import typer
 
+from topiclens.addresses import is_loopback
 from topiclens.cli.common import CORPUS_HELP, WorkspaceOption, progress_bar
 from topiclens.cli.reading import read
+from topiclens.errors import TopicLensError
 from topiclens.files import app_folder
 
 
@@ -19,11 +23,63 @@ def app(
     ] = None,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="[default: 8501, or the next free one]")] = None,
     workspace: WorkspaceOption = None,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Where to listen. On any address but loopback, reviewers sign in.")
+    ] = "127.0.0.1",
+    sign_in: Annotated[
+        bool, typer.Option("--sign-in", help="Ask for a token on loopback too, as behind a reverse proxy.")
+    ] = False,
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Give each visitor a scratch copy of the sample, and open no workspace.")
+    ] = False,
 ) -> None:
     """Open the app; on the sample when the workspace is empty."""
+    host = host.strip("[]")
+    if demo:
+        if source not in (None, "sample") or workspace or sign_in:
+            raise TopicLensError("--demo shows the sample to anyone, so it takes no CORPUS, --workspace or --sign-in.")
+        os.environ["TOPICLENS_MODE"] = "demo"
+    else:
+        if sign_in or not is_loopback(host):
+            os.environ["TOPICLENS_MODE"] = "team"
+        if os.environ.get("TOPICLENS_MODE") == "team":
+            _require_a_token(workspace)
+    _check_address(host, port)
+    if os.environ.get("TOPICLENS_MODE") != "demo":
+        _open_workspace(workspace, source)
+    flags = [f"--server.address={host}", *([f"--server.port={port}"] if port else [])]
+    # Streamlit offers its developers' tools to whoever is at a server that is not headless.
+    _serve([*flags, "--server.headless=true"] if os.environ.get("TOPICLENS_MODE") else flags)
+
+
+def _require_a_token(folder: Path | None) -> None:
+    from topiclens.store.tokens import holders
     from topiclens.store.workspace import Workspace
 
-    opened = Workspace(workspace)
+    if not holders(Workspace(folder).database):
+        where = f" --workspace {shlex.quote(str(folder))}" if folder else ""
+        raise TopicLensError(
+            "Reviewers must sign in to this server, and nobody has a token yet. Make the first with:\n\n"
+            f"    topiclens token add NAME --lead{where}"
+        )
+
+
+def _check_address(host: str, port: int | None) -> None:
+    """Streamlit would answer a mistyped address with a traceback."""
+    try:
+        with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
+            if sys.platform != "win32":
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            probe.bind((host, port or 0))
+    except (OSError, TypeError) as error:
+        place = f"{host}, port {port}" if port else host
+        raise TopicLensError(f"Cannot listen on {place}: {getattr(error, 'strerror', error)}.") from error
+
+
+def _open_workspace(folder: Path | None, source: str | None) -> None:
+    from topiclens.store.workspace import Workspace
+
+    opened = Workspace(folder)
     os.environ["TOPICLENS_WORKSPACE"] = str(opened.folder)
     if source == "sample":
         os.environ["TOPICLENS_CORPUS"] = str(opened.import_sample())
@@ -32,7 +88,6 @@ def app(
         with progress_bar("Importing"):
             corpus_id = opened.import_once(corpus, Path(source).resolve().name.split(".")[0])
         os.environ["TOPICLENS_CORPUS"] = str(corpus_id)
-    _serve(["--server.address=127.0.0.1", *([f"--server.port={port}"] if port else [])])
 
 
 def _serve(flags: list[str]) -> None:

@@ -15,7 +15,7 @@ export async function request(route, body, timeout = TIMEOUT_MS) {
   }).catch(() => null);
   if (response?.ok) return response;
   const answer = await response?.json().catch(() => null);
-  throw new Error(answer?.error ?? "The connection to TopicLens is lost.");
+  throw Object.assign(new Error(answer?.error ?? "The connection to TopicLens is lost."), { status: response?.status });
 }
 
 export const post = async (route, body) => (await request(route, body)).json();
