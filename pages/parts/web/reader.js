@@ -63,6 +63,7 @@ class Reader {
     this.panel.update();
     this.wordCard.hide();
     if (isNew) {
+      this.sheet.paint(); // first, because painting changes the rows' heights, and with them where to scroll to
       this.cursor.start(isFirst);
       this.#takeFocus();
     } else this.cursor.resume();
