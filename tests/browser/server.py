@@ -34,10 +34,13 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self._log = self.workspace.parent / f"server-{self.port}.log"
 
+    def command(self):
+        workspace = [] if "--demo" in self.arguments else ["--workspace", self.workspace]
+        return [sys.executable, "-m", "topiclens", "app", *self.arguments, "--port", self.port, *workspace]
+
     def start(self):
         """Also restarts, on the same port."""
-        command = [sys.executable, "-m", "topiclens", "app", *self.arguments]
-        command += ["--port", self.port, *([] if "--demo" in self.arguments else ["--workspace", self.workspace])]
+        command = self.command()
         environment = {**os.environ, "STREAMLIT_SERVER_HEADLESS": "true", "PYTHONPATH": str(ENGINE)}
         with self._log.open("a") as log:
             self.process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log, env=environment)

@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 import time
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -72,6 +73,7 @@ if __name__ == "__main__":
     try:
         main(json.loads(sys.argv[1]))
     except (TopicLensError, OSError) as error:  # not even the status could be written
-        print(f"A background job stopped. {error}", file=sys.stderr, flush=True)
+        with suppress(OSError):
+            print(f"A background job stopped. {error}", file=sys.stderr, flush=True)
         os._exit(CANNOT_WRITE)
     os._exit(0)  # the thread that waits on standard input can hold up an ordinary exit

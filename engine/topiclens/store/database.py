@@ -41,7 +41,8 @@ def now() -> str:
 def cause_of(error: Exception) -> str | None:
     """What a fault says of a file, and what to do about it. None if the error is the program's own."""
     # SQLite keeps no checksums, so damage inside a row shows only when the row is decoded.
-    if isinstance(error, json.JSONDecodeError | UnicodeDecodeError) or "Could not decode to UTF-8" in str(error):
+    is_undecodable = isinstance(error, json.JSONDecodeError | UnicodeDecodeError)
+    if is_undecodable or str(error).startswith(("Could not decode to UTF-8", "no such table")):
         return _DAMAGED
     return _FAULTS.get("_".join(getattr(error, "sqlite_errorname", "").split("_")[:2]))
 

@@ -1,0 +1,57 @@
+"""Tokens, and what `topiclens app` refuses to start."""
+
+import os
+import socket
+from unittest.mock import patch
+
+import pytest
+
+from tests.helpers import run_cli
+from topiclens.store import tokens
+from topiclens.store.workspace import Workspace
+
+
+@pytest.fixture(autouse=True)
+def served():
+    """Takes the place of the server, and keeps the launcher's variables out of other tests."""
+    with patch("topiclens.cli.launch._serve") as serve, patch.dict(os.environ):
+        yield serve
+
+
+def test_a_token_is_printed_once_stored_hashed_replaced_and_revoked(tmp_path):
+    def token(*arguments):
+        return run_cli("token", *arguments, "--workspace", tmp_path)
+
+    first = token("add", "Ana  Müller", "--lead").stdout.strip()
+    database = Workspace(tmp_path).database
+    assert tokens.holder_of(database, first).is_lead
+    assert not any(first[3:].encode() in path.read_bytes() for path in tmp_path.iterdir())
+
+    second = token("add", "Ana Müller")
+    assert "no longer works" in second.stderr
+    assert tokens.holder_of(database, first) is None
+    assert token("list").stdout.startswith("Ana Müller  reviewer  20")
+    assert "already has a token" in token("add", "ana müller").stderr
+    assert "needs a name" in token("add", " ").stderr
+    assert "held by: 'Ana Müller'" in token("revoke", "Ben").stderr
+
+    assert token("revoke", "Ana Müller").code == 0
+    assert tokens.holder_of(database, second.stdout.strip()) is None
+
+
+@pytest.mark.parametrize("flags", [["--host", "0.0.0.0"], ["--host", "::"], ["--sign-in"]])
+def test_serving_others_needs_a_token_first(tmp_path, served, flags):
+    run = run_cli("app", *flags, "--workspace", tmp_path)
+    assert run.code == 1
+    assert f"topiclens token add NAME --lead --workspace {tmp_path}" in run.stderr
+    served.assert_not_called()
+
+
+def test_the_demo_takes_no_workspace_and_a_busy_port_is_named(tmp_path, served):
+    assert "takes no CORPUS" in run_cli("app", "--demo", "--workspace", tmp_path / "real").stderr
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        run = run_cli("app", "--port", port, "--workspace", tmp_path / "real")
+    assert f"Cannot listen on 127.0.0.1, port {port}" in run.stderr
+    assert not (tmp_path / "real").exists()
+    served.assert_not_called()

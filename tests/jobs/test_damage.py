@@ -1,0 +1,109 @@
+"""The cache mends itself: after damage, after a killed worker, and after a full disk."""
+
+import os
+import shutil
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import topiclens
+from tests.faults import full_disk
+from tests.helpers import finish, tiny_reviews
+from topiclens.jobs import cache, job
+from topiclens.jobs.results import Results
+from topiclens.models.settings import DECODERS
+from topiclens.models.storage import load_model
+from topiclens.store.trainings import trainings
+from topiclens.store.workspace import Workspace
+
+
+def results_in(folder, cache=None):
+    workspace = Workspace(folder, cache)
+    ledger = workspace.ledger(workspace.import_corpus(tiny_reviews(), "tiny"))
+    return Results(workspace, ledger, trainings(ledger)[0], "me-hmm")
+
+
+def everything(results):
+    """What pages can ask for, as lists. None for what is not there."""
+    models = [*(results.model_without(document) for document in range(6)), results.whole_model()]
+    sweeps = [results.predictions(), *map(results.sweep, DECODERS)]
+    words = cache.tokenised(tiny_reviews(), results.job.folder.parents[1]).tokens
+    return [
+        words.ids.tolist(),
+        *(model and model.word_weights().tolist() for model in models),
+        *(sweep and sweep.change_percent.tolist() for sweep in sweeps),
+    ]
+
+
+def as_a_page_waits(results):
+    for _ in range(3):
+        if None not in (found := everything(results)):
+            break
+        assert finish(results.job).state == "done"
+    return found
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(Path(topiclens.__file__).parents[1]))  # for the workers
+        assert finish(results_in(folder).job).state == "done"
+        yield folder
+
+
+def test_every_file_of_the_cache_is_made_again(trained, tmp_path):
+    shutil.copytree(trained, tmp_path, dirs_exist_ok=True)
+    files = sorted(path for path in (tmp_path / "cache").rglob("*") if path.is_file())
+    assert {"tokens.npz", "folds.npz", "fold-0.npz", "viterbi.npz", "status.json"} <= {path.name for path in files}
+    for number, path in enumerate(files):
+        whole = path.read_bytes()
+        path.write_bytes([b"", whole[: len(whole) // 2], b"\xff" * 100, whole[::-1]][number % 4])
+    assert as_a_page_waits(results_in(tmp_path)) == everything(results_in(trained))
+
+
+def test_no_single_wrong_byte_goes_unnoticed(trained, tmp_path):
+    source = results_in(trained).job.folder / "whole.npz"
+    whole, expected, path = source.read_bytes(), vars(load_model(source)), tmp_path / "model.npz"
+    for at in [*range(0, len(whole) - 500, 11), *range(len(whole) - 500, len(whole))]:
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ 0x41]) + whole[at + 1 :])
+        os.utime(path, ns=(at, at))
+        if (model := cache.load(load_model, path)) is None:
+            assert not path.exists()
+        else:  # such as a byte of a date
+            np.testing.assert_equal(vars(model), expected)
+
+
+def test_a_killed_worker_says_so_and_is_resumed_to_the_same_results(trained, tmp_path):
+    results = results_in(tmp_path)
+    results.job.ensure()
+    deadline = time.monotonic() + 120
+    while "folds.npz" not in results.job.ready() and time.monotonic() < deadline:
+        time.sleep(0.001)
+    job._workers[results.job.folder].kill()
+    (results.job.folder / ".half.partial").write_bytes(b"PK")
+    assert "stopped unexpectedly" in finish(results.job).message
+
+    results.job.restart()
+    assert finish(results.job).state == "done"
+    assert everything(results) == everything(results_in(trained))
+    assert not list(tmp_path.rglob("*.partial"))
+
+
+def test_on_a_full_disk_a_worker_fails_once_and_says_why(trained, tmp_path):
+    results = results_in(tmp_path)
+    with full_disk(0):
+        status = finish(results.job)
+    assert status.state == "failed"
+    assert "disk is not full" in status.message
+
+
+def test_a_worker_whose_workspace_is_gone_leaves_the_work_to_the_next(trained, tmp_path):
+    gone, other = (results_in(tmp_path / name, tmp_path / "cache") for name in ("gone", "other"))
+    shutil.rmtree(tmp_path / "gone")
+    gone.job.ensure()
+    job._workers[gone.job.folder].wait()
+    assert other.job.status().state == "idle"
+    assert not (tmp_path / "gone").exists()
