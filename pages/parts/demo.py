@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from pages.parts.text import alpha_text
 from topiclens.analysis.showcase import clearest_mixed
+from topiclens.jobs.auditing import Audit
 from topiclens.jobs.job import Job, stop_workers
 from topiclens.jobs.results import Results
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
@@ -26,9 +27,10 @@ def copies() -> ScratchCopies:
 
 def prepare() -> None:
     """Make what the first pages need, before the first visitor is let in."""
-    for job in (_results(DEFAULT_MODEL).job, _results(_TOUR_MODEL).job):
-        while job.ensure().state == "running":
-            time.sleep(_POLL_SECONDS)
+    audit = Audit(copies().template, copies().ledger, copies().training)
+    jobs = _results(DEFAULT_MODEL).job, _results(_TOUR_MODEL).job, audit.job
+    while "running" in [job.ensure().state for job in jobs]:
+        time.sleep(_POLL_SECONDS)
     tour()
 
 

@@ -1,0 +1,51 @@
+"""The demo, from its start to its end."""
+
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import expect
+
+from tests.browser.reader import open_coloured, press, row, wait_until_saved
+
+
+def test_the_guide_leads_to_what_it_promises_in_a_private_copy(serve, new_page, answer_key, tmp_path, monkeypatch):
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
+    monkeypatch.setenv("TOPICLENS_WORKSPACE", str(tmp_path / "real"))
+    server, page = serve("--demo"), new_page()
+    open_coloured(page, server.url)
+    press(page, "Enter")
+    wait_until_saved(page)
+    page.reload()
+    expect(row(page, 1)).to_have_attribute("data-status", "confirmed")
+    other = page.context.browser.new_context()
+    for name in ("visit", "edits"):
+        assert other.request.post(f"{server.url}/api/{name}", data={}).status == 401
+    other.request.get(server.url, headers={"accept": "text/html"})
+    scopes = {one.request.post(f"{server.url}/api/visit", data={}).json()["scope"] for one in (page, other)}
+    assert len(scopes) == 2
+    other.close()
+
+    guide = page.get_by_role("navigation", name="Guide")
+    with page.expect_navigation():
+        guide.get_by_role("link", name="One sentence, two topics").click()
+    expect(page.locator(".row.selected .change")).to_be_in_viewport()
+    place = {name: value for name, [value] in parse_qs(urlsplit(page.url).query).items()}
+    mixed = {(one["document"], str(one["sentence"])) for one in answer_key["mixed"]}
+    assert (place["document"], place["sentence"]) in mixed
+
+    changes, step = page.locator(".figure.changes b"), guide.get_by_role("link", name="α slider")
+    before = changes.inner_text()
+    page.get_by_role("slider", name="α").press("End")
+    assert f"has {before} at first" in step.inner_text()
+    assert int(changes.inner_text()) > int(before)
+
+    guide.get_by_role("button", name="Close the guide").click()
+    expect(guide).to_have_count(0)
+    page.get_by_role("button", name="Guide").click()
+    expect(guide).to_be_visible()
+
+    page.close()
+    server.process.terminate()
+    server.process.wait(60)
+    assert list((tmp_path / "temporary").glob("topiclens*")) == []
+    assert not (tmp_path / "real").exists()
