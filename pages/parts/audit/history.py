@@ -47,10 +47,10 @@ def history_tool(view: View) -> None:
     def revert(number: Any) -> None:
         for batch, decision in shown:
             if decision and decision.id == number and _may_revert(view, Event(batch, decision)):
+                # A reviewer's own bulk edit overrules too, but reverting it must not undo what others decided since.
+                overrules = view.visit.is_lead and (batch.reviewer != view.visit.reviewer or decision.overrules)
                 try:
-                    view.editor.revert(
-                        batch, decision, overrules=batch.reviewer != view.visit.reviewer or decision.overrules
-                    )
+                    view.editor.revert(batch, decision, overrules)
                 except TopicLensError as error:
                     st.toast(plain(str(error)), icon=":material/error:")
 
