@@ -77,8 +77,8 @@ def tour() -> dict[str, Any]:
     steps.append(
         {
             "title": "Catch a labelling habit",
-            "text": "Many openings are labelled Summary, yet read like an Introduction. Audit finds them.",
-            "link": "/audit",
+            "text": "Many openings are labelled Summary, yet read like an Introduction. See the evidence.",
+            "link": "/audit?tool=pair",
         }
     )
     return {"steps": steps, "terms": f"your own copy, kept for up to {copies().limits.lifetime / 3600:g} hours"}

@@ -18,11 +18,13 @@ from topiclens.scratch import DemoFullError
 
 _RECHECK_SECONDS = 1
 _POLICY_VIOLATION = 1008
+# The app's own code. A page that is still loading when its token is revoked needs it, to notice that.
+_CODE = ("/static/", "/api/web/")
 _PROXY_HEADERS = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
 
 
 class Guard:
-    """Every path is closed to a stranger, but for the health check and signing in."""
+    """Every path is closed to a stranger, but for the app's code, the health check and signing in."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -40,7 +42,7 @@ class Guard:
         path, mode = request.scope["path"], server_mode()
         if objection := _objection(request):
             return _refusal(request, 403, "This request was refused", objection)
-        if path == "/_stcore/health":
+        if path == "/_stcore/health" or (path.startswith(_CODE) and ".." not in path):
             return self.app
         try:
             if mode == "team" and (path, request.method) == (door.SIGN_IN_PATH, "POST"):
@@ -153,7 +155,7 @@ def _with_headers(path: str, send: Send) -> Send:
             headers = MutableHeaders(scope=message)
             headers["referrer-policy"] = "same-origin"  # addresses name documents
             headers["x-frame-options"] = "SAMEORIGIN"
-            if not path.startswith(("/static/", "/api/web/")):  # no cache may hand a download to the next person
+            if not path.startswith(_CODE):  # no cache may hand a download to the next person
                 headers["cache-control"] = "no-store"
         await send(message)
 

@@ -5,7 +5,7 @@ import streamlit as st
 
 from pages.parts import account, address
 from pages.parts.text import counted, plain
-from pages.parts.view import View
+from pages.parts.view import View, current_visit
 from topiclens.jobs.results import Results
 from topiclens.models.registry import MODELS
 from topiclens.store.trainings import retrain, trainings
@@ -96,6 +96,7 @@ def _retraining(results: Results) -> None:
 
 @st.fragment(run_every=1)
 def _await(results: Results) -> None:
+    current_visit()  # a fragment runs without the page's own check
     if results.predictions() is not None:
         st.rerun()
     status = results.job.ensure()

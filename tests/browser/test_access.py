@@ -11,6 +11,7 @@ from tests.browser.reader import open_coloured, press, wait_until_saved
 from tests.browser.server import ENGINE, Server
 from tests.faults import full_disk
 from topiclens.store import tokens
+from topiclens.store.editing import Edit, Editor
 from topiclens.store.workspace import Workspace
 
 # Streamlit is told to listen everywhere, but its socket is held to loopback and its look-ups are only reported.
@@ -80,6 +81,29 @@ def test_a_token_opens_the_deep_link_until_it_is_revoked_and_no_edit_is_lost(dir
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_label("Access token")).to_be_visible()
     assert "topiclens_token" not in [cookie["name"] for cookie in page.context.cookies()]
+
+
+def test_a_reviewer_cannot_do_what_only_a_lead_may(direct, page):
+    workspace = Workspace(direct.workspace)
+    ledger = workspace.ledger(1)
+    Editor(ledger, "Ben").relabel([0], 1)
+    Editor(ledger, "Ana").decide([Edit(0, "label", 2)])
+    page.goto(f"{direct.url}/audit?tool=history")
+    sign_in(page, tokens.issue(workspace.database, "Ben"))
+    page.get_by_role("button", name="Revert").click()  # there is only the one, for his own decision
+    expect(page.get_by_text("Saved: Reverted")).to_be_visible()
+    assert ledger.gold().corpus.labels[0] == 2
+
+    page.goto(f"{direct.url}/audit?tool=topics")
+    expect(page.get_by_text("Only a lead can rename and merge")).to_be_visible()
+    expect(page.get_by_role("button", name="Rename")).to_be_disabled()
+
+    # A lead who is made a reviewer loses the rights with the old token, on the page that is open.
+    page.context.clear_cookies()
+    sign_in(page, tokens.issue(workspace.database, "Ana", is_lead=True))
+    expect(page.get_by_text("Protect reviewed sentences")).to_be_visible()
+    tokens.issue(workspace.database, "Ana")
+    expect(page.get_by_label("Access token")).to_be_visible()
 
 
 def test_a_name_is_chosen_in_the_settings_and_a_full_disk_is_never_called_saved(server, page):

@@ -39,6 +39,11 @@ def test_the_guide_leads_to_what_it_promises_in_a_private_copy(serve, new_page, 
     assert f"has {before} at first" in step.inner_text()
     assert int(changes.inner_text()) > int(before)
 
+    guide.get_by_role("link", name="labelling habit").click()
+    expect(page.locator('[class*="st-key-habit-"]').first).to_contain_text("Summary/Verdict")
+    expect(page.get_by_role("combobox", name="Second topic")).to_have_value("Introduction")
+    expect(page.get_by_role("button", name="Review the openings")).to_be_visible()
+
     guide.get_by_role("button", name="Close the guide").click()
     expect(guide).to_have_count(0)
     page.get_by_role("button", name="Guide").click()

@@ -23,7 +23,7 @@ from topiclens.scratch import Limits, ScratchCopies
 from topiclens.store import tokens
 from topiclens.store.workspace import Workspace
 
-PATHS = ["/", "/topics?corpus=1", "/media/1.csv", "/_stcore/upload_file/a/b", "/_stcore/metrics", "/api/words", "/x"]
+PATHS = ["/", "/topics?corpus=1", "/media/1.csv", "/_stcore/upload_file/a/b", "/api/download", "/static/../x"]
 PAGE = {"accept": "text/html"}
 
 
