@@ -10,7 +10,7 @@ from pages.parts.view import current_view
 
 view = current_view()
 sections = {"corpus": ("Export and manage", corpus_section)}
-if view.visit.is_lead:
+if view.visit.may_import:
     sections = {"import": ("Import", import_section), "new": ("Label new text", new_text_section), **sections}
 
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

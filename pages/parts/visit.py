@@ -44,7 +44,7 @@ class Visit:
 
     @property
     def may_import(self) -> bool:
-        """Whether the visitor may upload files and add corpora."""
+        """Whether the visitor may upload files, and add, rename and delete corpora."""
         return self.is_lead and self.mode != "demo"
 
     @property

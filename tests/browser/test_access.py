@@ -7,6 +7,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.controls import expect_exports_alone
 from tests.browser.reader import open_coloured, press, wait_until_saved
 from tests.browser.server import ENGINE, Server
 from tests.faults import full_disk
@@ -98,10 +99,16 @@ def test_a_reviewer_cannot_do_what_only_a_lead_may(direct, page):
     expect(page.get_by_text("Only a lead can rename and merge")).to_be_visible()
     expect(page.get_by_role("button", name="Rename")).to_be_disabled()
 
+    page.goto(f"{direct.url}/data?section=import")
+    expect_exports_alone(page)
+
     # A lead who is made a reviewer loses the rights with the old token, on the page that is open.
     page.context.clear_cookies()
     sign_in(page, tokens.issue(workspace.database, "Ana", is_lead=True))
-    expect(page.get_by_text("Protect reviewed sentences")).to_be_visible()
+    page.get_by_role("radio", name="Import").click()
+    expect(page.locator("input[type=file]")).to_be_attached()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.get_by_role("button", name="Download the laptop corpus")).to_have_count(0)
     tokens.issue(workspace.database, "Ana")
     expect(page.get_by_label("Access token")).to_be_visible()
 

@@ -4,6 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
+from tests.browser.controls import download, expect_exports_alone
 from tests.browser.reader import open_coloured, press, row, wait_until_saved
 
 
@@ -48,6 +49,10 @@ def test_the_guide_leads_to_what_it_promises_in_a_private_copy(serve, new_page, 
     expect(guide).to_have_count(0)
     page.get_by_role("button", name="Guide").click()
     expect(guide).to_be_visible()
+
+    page.get_by_role("link", name="Data").click()
+    expect_exports_alone(page)
+    assert download(page, "Download the corpus").count(b'"confirmed"') == 1
 
     page.close()
     server.process.terminate()

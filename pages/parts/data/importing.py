@@ -28,7 +28,7 @@ def import_section(view: View) -> None:
         "CSAbstruct or the laptop corpus's files, loose or in a .zip or .7z. Nothing is stored before you confirm."
     )
     if (uploaded := upload(label, "import")) is None:
-        if "import" not in st.session_state:
+        if "import" not in st.session_state and view.visit.may_use_the_machine:
             _fetch(view)
         return
     file_name, reading = uploaded

@@ -31,7 +31,7 @@ def corpus_section(view: View) -> None:
         ]
         with place:
             show_rows(view, rows, "left-behind")
-    if view.visit.is_lead:
+    if view.visit.may_import:
         _manage(view)
 
 
