@@ -52,7 +52,7 @@ class Writer:
         self.edits, self.acknowledged, self.interruptions = [], 0, 0
         left = DECISIONS // WRITERS
         while left:
-            sentences = chance.sample(range(len(ledger.source.texts)), min(chance.randint(1, 7), left))
+            sentences = chance.sample(range(len(ledger.source.texts)), min(chance.randint(1, 15), left))
             self.edits.append(label_edit(ledger, f"{number}-{len(self.edits)}", sentences, chance.randrange(3)))
             left -= len(sentences)
 
@@ -63,7 +63,7 @@ class Writer:
             if not may_send(self.acknowledged / len(self.edits)):
                 time.sleep(0.01)
                 continue
-            edits = self.edits[self.acknowledged :][:5]
+            edits = self.edits[self.acknowledged :][:3]
             try:
                 with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
                     connection.request("POST", "/api/edits", json.dumps({"scope": self.scope, "edits": edits}), headers)
