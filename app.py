@@ -21,6 +21,7 @@ def main() -> None:
             st.Page("pages/audit.py", title="Audit", icon=":material/fact_check:"),
             st.Page("pages/evaluate.py", title="Evaluate", icon=":material/grid_on:"),
             st.Page("pages/topics.py", title="Topics", icon=":material/category:"),
+            st.Page("pages/team.py", title="Team", icon=":material/group:", visibility=shell.team_visibility()),
             st.Page("pages/data.py", title="Data", icon=":material/database:"),
         ]
     )

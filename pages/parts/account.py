@@ -9,13 +9,18 @@ from topiclens.errors import TopicLensError
 from topiclens.store.tokens import LONGEST_NAME, reviewer_name
 
 
+def is_named(visit: Visit) -> bool:
+    """Whether the visitor has signed in, or has chosen a name."""
+    return visit.mode == "team" or (visit.mode == "local" and visit.reviewer != login_name())
+
+
 def show(visit: Visit) -> None:
     data = {
         "scope": visit.scope,
         "mode": visit.mode,
         "name": visit.reviewer,
         "isLead": visit.is_lead,
-        "isNamed": visit.mode == "team" or (visit.mode == "local" and visit.reviewer != login_name()),
+        "isNamed": is_named(visit),
         "newName": st.session_state.get("new-name"),
         "nameCookie": NAME_COOKIE,
     }

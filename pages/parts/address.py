@@ -11,9 +11,15 @@ def _remembered() -> dict[str, str]:
     return remembered
 
 
-def read(name: str, options: Sequence[str] | Mapping[str, Any], default: str) -> str:
-    """The address's value, else the last one used, else `default`. Back and old links bring stale ones."""
-    candidates = st.query_params.get(name), _remembered().get(name)
+def read(name: str, options: Sequence[str] | Mapping[str, Any], default: str, *, from_links_only: bool = False) -> str:
+    """The address's value, else the last one used, else `default`. Back and old links bring stale ones.
+
+    A click just after a drag still carries the old address. With `from_links_only`, the address counts
+    only at the start of a visit, and so cannot take the drag back.
+    """
+    candidates = [st.query_params.get(name), _remembered().get(name)]
+    if from_links_only:
+        candidates.reverse()
     value = next((one for one in candidates if one is not None and one in options), default)
     write(name, value)
     return value

@@ -1,7 +1,7 @@
 """A queue of passages in the reader. The browser gets a stretch of it, and asks for more as it goes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 import streamlit as st
@@ -10,18 +10,11 @@ from pages.parts import reader
 from pages.parts.edits import visible_state
 from pages.parts.view import View
 from topiclens.store.log import BLIND, SAMPLE
-from topiclens.store.queues import resume_at
+from topiclens.store.queues import QueueItem, resume_at
 
 _BEHIND = 20  # enough for the recent hit rate
 _AHEAD = 60
-
-
-@dataclass(frozen=True)
-class QueueItem:
-    sentences: range
-    """Within one document."""
-    reason: str = ""
-    suggested: int | None = None
+_MOST_SENTENCES = 400
 
 
 def show_queue(
@@ -62,8 +55,11 @@ def show_queue(
         view.ledger, view.visit.reviewer, origin, [one.sentences for one in items], is_done or is_reviewed
     )
     cursor = 0 if asked == -1 else cursor
-    first, last = (cursor - _BEHIND, cursor + _AHEAD) if asked in (None, -1) else (asked, asked + _AHEAD)
-    numbers = range(max(first, 0), min(last, len(items)))
+    if asked in (None, -1):
+        behind = _stretch(items, range(cursor - 1, -1, -1)[:_BEHIND])
+        numbers = [*reversed(behind), *_stretch(items, range(cursor, len(items))[:_AHEAD])]
+    else:
+        numbers = _stretch(items, range(max(asked, 0), len(items))[:_AHEAD])
     data = {
         **reader.common_data(view, origin, [view.model] if add_readings else []),
         "id": f"{key} {rounds}",
@@ -73,6 +69,12 @@ def show_queue(
         "cursor": cursor,
     }
     reader.show(data, origin, on={"more": ask_for_more, "top": start_again})
+
+
+def _stretch(items: Sequence[QueueItem], numbers: range) -> list[int]:
+    """The first of `numbers`: fewer where the items are long, but at least one."""
+    before = accumulate((len(items[number].sentences) for number in numbers), initial=0)
+    return [number for number, sentences in zip(numbers, before, strict=False) if sentences < _MOST_SENTENCES]
 
 
 def _card(
@@ -91,7 +93,7 @@ def _card(
     if add_readings:
         add_readings(document, shown, rows)
     focus = start - whole.start + 1, stop - whole.start
-    card = {"number": number, "reason": item.reason, "focus": focus, "rows": rows}
+    card = {"number": number, "reason": item.reason, "focus": focus, "bySentence": item.by_sentence, "rows": rows}
     if item.suggested is not None:
         card["suggested"] = item.suggested
     # The review shows the labels, so a blind item does not link to it.

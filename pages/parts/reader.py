@@ -16,6 +16,7 @@ from topiclens.models.base import Model
 from topiclens.models.registry import MODELS
 from topiclens.models.settings import ALPHAS, Decoder
 from topiclens.store.log import BLIND, SAMPLE
+from topiclens.store.opinions import votes_on
 
 Data = dict[str, Any]
 
@@ -109,7 +110,11 @@ def row_data(view: View, sentence: int, origin: str) -> Data:
         "words": word_pieces(view.corpus.texts[sentence]),
         "state": state_data(ledger, sentence, state),
     }
-    return row if is_blind else {**row, "imported": int(ledger.source.labels[sentence])}
+    if is_blind:
+        return row
+    if len(set((votes := votes_on(ledger, sentence)).values())) > 1:
+        row["votes"] = list(votes.items())
+    return {**row, "imported": int(ledger.source.labels[sentence])}
 
 
 def word_pieces(text: str) -> list[str]:

@@ -1,6 +1,8 @@
 """What surrounds every page: navigation, the edits still on their way, and errors."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import Literal
 
 import streamlit as st
 from streamlit.navigation.page import Page
@@ -9,6 +11,7 @@ from pages.parts import account, address, components
 from pages.parts.text import plain
 from pages.parts.view import current_visit
 from topiclens.errors import TopicLensError
+from topiclens.store.assignments import has_a_team
 
 
 def run(pages: Sequence[Page]) -> None:
@@ -28,6 +31,15 @@ def run(pages: Sequence[Page]) -> None:
         page.run()
     except TopicLensError as error:
         show_error(error)
+
+
+def team_visibility() -> Literal["visible", "hidden"]:
+    """Someone who works alone sees no Team page."""
+    with suppress(TopicLensError):  # `run` meets the same error, and shows it
+        visit = current_visit()
+        if account.is_named(visit) or has_a_team(visit.workspace.database):
+            return "visible"
+    return "hidden"
 
 
 def show_error(error: Exception) -> bool:

@@ -108,7 +108,7 @@ def current_view() -> View:
     stored = by_id[address.read("corpus", by_id, launched if launched in by_id else str(corpora[-1].id))]
     ledger = visit.workspace.ledger(stored.id)
     model = address.read("model", MODELS, DEFAULT_MODEL)
-    decoder = DECODERS[DECODERS.index(address.read("decoder", DECODERS, DECODERS[0]))]
-    step = ALPHA_NAMES.index(address.read("alpha", ALPHA_NAMES, ALPHA_NAMES[0]))
+    decoder = DECODERS[DECODERS.index(address.read("decoder", DECODERS, DECODERS[0], from_links_only=True))]
+    step = ALPHA_NAMES.index(address.read("alpha", ALPHA_NAMES, ALPHA_NAMES[0], from_links_only=True))
     shows_imported = st.session_state.get("shows-imported", False)
     return View(visit, corpora, stored, ledger, ledger.gold(), shows_imported, model, decoder, step)

@@ -20,6 +20,7 @@ class Version:
     imported_at: str
     documents: int
     sentences: int
+    has_votes: bool
     topic_numbers: dict[str, int]
     """The workspace's number for each topic name in this version."""
 
@@ -46,8 +47,9 @@ def add_version(db: Connection, corpus_id: int, corpus: Corpus, records: Sequenc
     new = [name for name in corpus.topics if name not in known]
     known |= {name: add_topic(db, corpus_id, name) for name in new}
     numbers = json.dumps({name: known[name] for name in corpus.topics})
-    row = corpus_id, content_hash(records), now(), len(corpus.ids), len(corpus.texts), numbers
-    version = db.execute("INSERT INTO imports VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
+    has_votes = any(len(extras.get("votes") or ()) > 1 for extras in corpus.sentence_extras.values())
+    row = corpus_id, content_hash(records), now(), len(corpus.ids), len(corpus.texts), has_votes, numbers
+    version = db.execute("INSERT INTO imports VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
     db.executemany("INSERT INTO documents VALUES (?, ?, ?)", ((version, *row) for row in enumerate(records)))
 
 

@@ -1,12 +1,23 @@
-"""A reviewer's place in a queue. It is read from the log, so it survives anything that the log does."""
+"""Queues, and a reviewer's place in one. That is read from the log, so it survives anything that the log does."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from topiclens.arrays import Bools
 from topiclens.store.ledger import Ledger
 from topiclens.store.log import SAMPLE
+
+
+@dataclass(frozen=True)
+class QueueItem:
+    sentences: range
+    """Within one document."""
+    reason: str = ""
+    suggested: int | None = None
+    by_sentence: bool = False
+    """Whether its sentences are decided one by one, as a whole document's are."""
 
 
 def settled_by(ledger: Ledger, last_batch: int) -> Bools:

@@ -24,6 +24,7 @@ CREATE TABLE imports (
     imported_at TEXT NOT NULL,
     documents INTEGER NOT NULL,
     sentences INTEGER NOT NULL,
+    has_votes INTEGER NOT NULL,
     topic_numbers TEXT NOT NULL -- JSON: the number of each topic name in this version
 );
 
@@ -47,6 +48,7 @@ CREATE TABLE batches (
     receipt TEXT UNIQUE -- the browser's client id and serial number, which make a replay harmless
 );
 CREATE INDEX batches_by_corpus ON batches (corpus, id);
+CREATE INDEX batches_by_reviewer ON batches (reviewer);
 
 CREATE TABLE decisions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -82,6 +84,27 @@ CREATE TABLE trainings (
     last_batch INTEGER NOT NULL,
     labels BLOB NOT NULL -- little-endian int16
 );
+
+-- Work that a lead has shared out: a row of assignments for each item and reviewer.
+CREATE TABLE shares (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    corpus INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
+    title TEXT NOT NULL,
+    made_by TEXT NOT NULL,
+    made_at TEXT NOT NULL
+);
+
+CREATE TABLE assignments (
+    id INTEGER PRIMARY KEY,
+    share INTEGER NOT NULL REFERENCES shares ON DELETE CASCADE,
+    reviewer TEXT NOT NULL,
+    is_blind INTEGER NOT NULL,
+    ends TEXT NOT NULL, -- JSON: the keys of the item's first and last sentence
+    reason TEXT NOT NULL,
+    suggested INTEGER,
+    by_sentence INTEGER NOT NULL -- a whole document
+);
+CREATE INDEX assignments_by_share ON assignments (share);
 
 -- Who may sign in. Revoking a token deletes its row.
 CREATE TABLE tokens (

@@ -11,7 +11,7 @@ from pages.parts import address, components, tables
 from pages.parts.charts import INK, show_chart
 from pages.parts.overlap import pair_words
 from pages.parts.progress import watch
-from pages.parts.queue import QueueItem, show_queue
+from pages.parts.queue import show_queue
 from pages.parts.section import section
 from pages.parts.sentence_list import sentence_list
 from pages.parts.text import counted, plain
@@ -21,6 +21,7 @@ from topiclens.analysis.metrics import Scores, score, share
 from topiclens.analysis.pairs import POSITION_BINS, if_merged, labelled_both_ways, opening_pair, position_counts
 from topiclens.analysis.shares import opening_counts, sentence_counts
 from topiclens.palette import topic_colour
+from topiclens.store.queues import QueueItem
 
 Pair = tuple[int, int]
 

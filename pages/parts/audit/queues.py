@@ -5,14 +5,14 @@ import streamlit as st
 
 from pages.parts import reader, tables
 from pages.parts.progress import watch
-from pages.parts.queue import QueueItem, show_queue
+from pages.parts.queue import show_queue
 from pages.parts.view import View
 from topiclens.analysis.audit import Suspicion, queue_items
 from topiclens.analysis.reading import read_document
 from topiclens.analysis.sweep import Predictions
 from topiclens.jobs.auditing import Audit
 from topiclens.models.settings import ALPHAS
-from topiclens.store.queues import settled_by
+from topiclens.store.queues import QueueItem, settled_by
 
 LONGEST_QUEUE = 5000
 
@@ -50,7 +50,7 @@ def mixed_tool(view: View) -> None:
     watch(results.job, results.predictions)
     if (predictions := results.predictions()) is None:
         return
-    if not (items := tables.while_trained(view, ("mixed", view.model), lambda: _mixed_items(view, predictions))):
+    if not (items := mixed_items(view, predictions)):
         why = "No sentence looks mixed." if results.sequential else "This model gives each sentence one topic."
         st.info(why, icon=":material/info:")
         return
@@ -71,6 +71,10 @@ def mixed_tool(view: View) -> None:
     decoded: dict[int, list[reader.Data] | None] = {}
     st.caption("**+** accepts a change, **−** rejects it, and **,** and **.** move it by a word.")
     show_queue(view, "mixed", f"{view.training.id}-{view.model}", items, hit="mixed", add_readings=add_readings)
+
+
+def mixed_items(view: View, predictions: Predictions) -> list[QueueItem]:
+    return tables.while_trained(view, ("mixed", view.model), lambda: _mixed_items(view, predictions))
 
 
 def _mixed_items(view: View, predictions: Predictions) -> list[QueueItem]:

@@ -3,10 +3,11 @@
 import streamlit as st
 
 from pages.parts import components
-from pages.parts.queue import QueueItem, show_queue
+from pages.parts.queue import show_queue
 from pages.parts.view import View
 from topiclens.analysis.error_rate import CONFIDENCE
 from topiclens.store.log import SAMPLE
+from topiclens.store.queues import QueueItem
 from topiclens.store.sampling import error_rates, sample_of
 
 

@@ -11,7 +11,7 @@ import { Sheet } from "./reader/sheet.js";
 import { Toolbar } from "./reader/toolbar.js";
 import { WordCard } from "./reader/word.js";
 
-const CARDS_AHEAD = 40;
+const ROWS_AHEAD = 100;
 
 class Reader {
   data = null;
@@ -93,9 +93,9 @@ class Reader {
   /** Ask for more of a queue long before it is needed, so that fast keys never run off its end. */
   #readAhead() {
     const last = this.sheet.cards.at(-1)?.number;
-    const here = this.cursor.rows[0]?.card.number ?? last;
+    const ahead = this.sheet.rows.length - (this.cursor.rows[0]?.index ?? Infinity);
     if (!this.data.queue || last === undefined || last + 1 >= this.data.queue.total) return;
-    if (last - here < CARDS_AHEAD && this.#asked <= last) {
+    if (ahead < ROWS_AHEAD && this.#asked <= last) {
       this.#asked = last + 1;
       this.send("more", last + 1);
     }

@@ -3,6 +3,8 @@
 
 const ADDRESS_DELAY_MS = 300; // browsers limit how often the address may change
 
+const isOpen = ({ state }) => state.status === "unreviewed" || state.status === "predicted";
+
 export class Cursor {
   rows = [];
   words = null;
@@ -27,7 +29,9 @@ export class Cursor {
     const [id, number] = JSON.parse(sessionStorage.getItem("topiclens-cursor")) ?? [];
     if (data.queue) {
       const card = sheet.cards.find((one) => one.number === data.cursor);
-      this.#selectStop(card?.rows.find((row) => row.isFocus), card !== sheet.cards[0]);
+      const focus = card?.rows.filter((row) => row.isFocus) ?? [];
+      const row = (card?.bySentence && focus.find(isOpen)) || focus[0];
+      this.#selectStop(row, row?.index > 1);
     } else {
       const wanted = wasReloaded && id === data.id ? number : data.cursor;
       const row = wanted === null ? undefined : this.#all[Math.min(wanted, this.#all.length) - 1];
@@ -63,14 +67,13 @@ export class Cursor {
 
   /** After a decision. A queue passes over what has been reviewed elsewhere in the meantime. */
   advance() {
-    const isOpen = ({ state }) => state.status === "unreviewed" || state.status === "predicted";
     if (!this.reader.data.queue?.skipsReviewed) return this.next();
     this.#selectStop(this.#all.find((row) => row.index > this.rows.at(-1).index && row.isFocus && isOpen(row)));
   }
 
   previous() {
     const before = this.#all.slice(0, this.rows[0]?.index).findLast((row) => row.isFocus);
-    if (before) this.#selectStop(this.reader.data.queue ? before.card.rows.find((row) => row.isFocus) : before);
+    if (before) this.#selectStop(this.reader.data.queue && !before.card.bySentence ? before.card.rows.find((row) => row.isFocus) : before);
   }
 
   /** Grow or shrink the run of sentences, within its card. */
@@ -112,7 +115,7 @@ export class Cursor {
 
   /** In a queue, a stop is what remains of an item's passage. In a document it is one sentence. */
   #selectStop(row, scrolls = true) {
-    if (!this.reader.data.queue || !row) return this.select(row, row, scrolls && "nearest");
+    if (!this.reader.data.queue || !row || row.card.bySentence) return this.select(row, row, scrolls && "nearest");
     this.select(row, row.card.rows.findLast((one) => one.isFocus), false);
     // Each item comes to the same height on the screen, where the eye already is.
     if (scrolls) (row === row.card.rows.find((one) => one.isFocus) ? row.card.node : row.node).scrollIntoView();

@@ -1,0 +1,1 @@
+"""The sections of the Team page, one module each."""
