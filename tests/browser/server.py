@@ -6,9 +6,10 @@ import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import expect, sync_playwright
 
 ENGINE = Path(__file__).parents[2] / "engine"
@@ -38,10 +39,24 @@ class Server:
         workspace = [] if "--demo" in self.arguments else ["--workspace", self.workspace]
         return [sys.executable, "-m", "topiclens", "app", *self.arguments, "--port", self.port, *workspace]
 
+    def environment(self):
+        return {**os.environ, "STREAMLIT_SERVER_HEADLESS": "true", "PYTHONPATH": str(ENGINE)}
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def workers(self):
+        children = psutil.Process(self.process.pid).children()
+        with suppress(psutil.NoSuchProcess):
+            children = [child for child in children if child.status() != psutil.STATUS_ZOMBIE]
+        return children
+
     def start(self):
         """Also restarts, on the same port."""
-        command = self.command()
-        environment = {**os.environ, "STREAMLIT_SERVER_HEADLESS": "true", "PYTHONPATH": str(ENGINE)}
+        command, environment = self.command(), self.environment()
         with self._log.open("a") as log:
             self.process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log, env=environment)
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))

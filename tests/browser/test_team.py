@@ -45,7 +45,7 @@ def test_a_lead_shares_out_documents_and_the_overlap_is_blind(server, new_page, 
     lead = as_reviewer(new_page, server, "first")
     lead.goto(f"{server.url}/team?section=share")
     choose(lead, "Work", "Documents")
-    expect(lead.get_by_text("80 open items")).to_be_visible()
+    expect(lead.get_by_text(f"{len(sample.ids)} open items")).to_be_visible()
     lead.get_by_label("At most").fill("5")
     choose(lead, "Reviewers", "first")
     lead.get_by_role("combobox", name="Reviewers").fill("second")
