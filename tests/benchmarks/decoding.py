@@ -69,4 +69,3 @@ def run(documents=600, rounds=5):
             }
         )
     return rows
-

@@ -59,26 +59,26 @@ def test_a_token_opens_the_deep_link_until_it_is_revoked_and_no_edit_is_lost(dir
     page.goto(f"{direct.url}/?document={sample.ids[7]}&sentence=9")
     sign_in(page, "tl_guess")
     expect(page.get_by_role("alert")).to_contain_text("does not work")
-    sign_in(page, tokens.issue(database, "Ana <b>"))
+    sign_in(page, tokens.issue(database, "First <b>"))
     expect(page.locator(".row.selected p")).to_have_text(text)
-    expect(page.locator(".account")).to_contain_text("Ana <b>reviewer")
+    expect(page.locator(".account")).to_contain_text("First <b>reviewer")
     assert "tl_" not in page.evaluate("document.cookie + location.href")
     press(page, "Enter")
     wait_until_saved(page)
 
     page.route("**/api/visit", lambda route: route.abort())  # so that the page is still there to type on
-    tokens.revoke(database, "Ana <b>")
+    tokens.revoke(database, "First <b>")
     press(page, "Enter", "Enter")
     expect(page.locator(".banner").first).to_contain_text("2 edits not saved yet. You are no longer signed in.")
     page.unroute("**/api/visit")
     expect(page.get_by_role("alert")).to_contain_text("no longer works")
     expect(page.get_by_role("status")).to_contain_text("2 edits not saved yet")
     expect(page.get_by_text(text)).to_have_count(0)
-    assert reviewers_in(direct) == ["Ana <b>"]
+    assert reviewers_in(direct) == ["First <b>"]
 
     with page.expect_response(lambda response: response.url.endswith("/api/edits") and response.ok):
-        sign_in(page, tokens.issue(database, "Ana <b>"))
-    assert reviewers_in(direct) == ["Ana <b>"] * 3
+        sign_in(page, tokens.issue(database, "First <b>"))
+    assert reviewers_in(direct) == ["First <b>"] * 3
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_label("Access token")).to_be_visible()
     assert "topiclens_token" not in [cookie["name"] for cookie in page.context.cookies()]
@@ -87,11 +87,11 @@ def test_a_token_opens_the_deep_link_until_it_is_revoked_and_no_edit_is_lost(dir
 def test_a_reviewer_cannot_do_what_only_a_lead_may(direct, page):
     workspace = Workspace(direct.workspace)
     ledger = workspace.ledger(1)
-    Editor(ledger, "Ben").relabel([0], 1)
-    Editor(ledger, "Ana").decide([Edit(0, "label", 2)])
+    Editor(ledger, "Second").relabel([0], 1)
+    Editor(ledger, "First").decide([Edit(0, "label", 2)])
     page.goto(f"{direct.url}/audit?tool=history")
-    sign_in(page, tokens.issue(workspace.database, "Ben"))
-    page.get_by_role("button", name="Revert").click()  # there is only the one, for his own decision
+    sign_in(page, tokens.issue(workspace.database, "Second"))
+    page.get_by_role("button", name="Revert").click()  # there is only the one, for their own decision
     expect(page.get_by_text("Saved: Reverted")).to_be_visible()
     assert ledger.gold().corpus.labels[0] == 2
 
@@ -99,17 +99,21 @@ def test_a_reviewer_cannot_do_what_only_a_lead_may(direct, page):
     expect(page.get_by_text("Only a lead can rename and merge")).to_be_visible()
     expect(page.get_by_role("button", name="Rename")).to_be_disabled()
 
+    page.goto(f"{direct.url}/team?section=share")
+    expect(page.get_by_role("radio")).to_have_text(["My work", "Progress and agreement"])
+    expect(page.get_by_text("Nothing of this corpus has been shared out to you")).to_be_visible()
+
     page.goto(f"{direct.url}/data?section=import")
     expect_exports_alone(page)
 
     # A lead who is made a reviewer loses the rights with the old token, on the page that is open.
     page.context.clear_cookies()
-    sign_in(page, tokens.issue(workspace.database, "Ana", is_lead=True))
+    sign_in(page, tokens.issue(workspace.database, "First", is_lead=True))
     page.get_by_role("radio", name="Import").click()
     expect(page.locator("input[type=file]")).to_be_attached()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     expect(page.get_by_role("button", name="Download the laptop corpus")).to_have_count(0)
-    tokens.issue(workspace.database, "Ana")
+    tokens.issue(workspace.database, "First")
     expect(page.get_by_label("Access token")).to_be_visible()
 
 
@@ -117,9 +121,9 @@ def test_a_name_is_chosen_in_the_settings_and_a_full_disk_is_never_called_saved(
     open_coloured(page, server.url)
     expect(page.locator(".account")).to_have_count(0)
     page.locator(".st-key-settings button").first.click()
-    page.get_by_role("textbox", name="Your name").fill("Zoë; O'Neil")
+    page.get_by_role("textbox", name="Your name").fill("Prüfer; l'équipe")
     press(page, "Enter")
-    expect(page.locator(".account")).to_have_text("Zoë; O'Neil")
+    expect(page.locator(".account")).to_have_text("Prüfer; l'équipe")
     expect(page.locator(".run[data-topic]").first).to_be_visible()
 
     with full_disk(4000, server.process.pid):
@@ -128,4 +132,4 @@ def test_a_name_is_chosen_in_the_settings_and_a_full_disk_is_never_called_saved(
         expect(page.locator(".saving")).to_have_attribute("data-state", "failed")
         assert reviewers_in(server) == []
     wait_until_saved(page)
-    assert reviewers_in(server) == ["Zoë; O'Neil"]
+    assert reviewers_in(server) == ["Prüfer; l'équipe"]

@@ -22,20 +22,20 @@ def test_a_token_is_printed_once_stored_hashed_replaced_and_revoked(tmp_path):
     def token(*arguments):
         return run_cli("token", *arguments, "--workspace", tmp_path)
 
-    first = token("add", "Ana  Müller", "--lead").stdout.strip()
+    first = token("add", "Prüfer  A", "--lead").stdout.strip()
     database = Workspace(tmp_path).database
     assert tokens.holder_of(database, first).is_lead
     assert not any(first[3:].encode() in path.read_bytes() for path in tmp_path.iterdir())
 
-    second = token("add", "Ana Müller")
+    second = token("add", "Prüfer A")
     assert "no longer works" in second.stderr
     assert tokens.holder_of(database, first) is None
-    assert token("list").stdout.startswith("Ana Müller  reviewer  20")
-    assert "already has a token" in token("add", "ana müller").stderr
+    assert token("list").stdout.startswith("Prüfer A  reviewer  20")
+    assert "already has a token" in token("add", "prüfer a").stderr
     assert "needs a name" in token("add", " ").stderr
-    assert "held by: 'Ana Müller'" in token("revoke", "Ben").stderr
+    assert "held by: 'Prüfer A'" in token("revoke", "Second").stderr
 
-    assert token("revoke", "Ana Müller").code == 0
+    assert token("revoke", "Prüfer A").code == 0
     assert tokens.holder_of(database, second.stdout.strip()) is None
 
 

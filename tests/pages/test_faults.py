@@ -20,7 +20,7 @@ def visit():
         Path(folder).chmod(0o755)
         workspace = Workspace(Path(folder) / "workspace")
         workspace.import_corpus(tiny_reviews(40), "tiny")
-        yield Visit(workspace, "ana")
+        yield Visit(workspace, "first")
 
 
 def decisions_in(workspace):
@@ -90,6 +90,6 @@ def test_a_backup_restored_under_a_running_app_replaces_what_it_remembered(visit
     send(visit, label_edit(ledger, "lost", [0], 1))
     shutil.rmtree(workspace.folder)
     shutil.copytree(tmp_path / "backup", workspace.folder)
-    send(Visit(Workspace(workspace.folder), "ben"), label_edit(ledger, "same number", [1], 2))
+    send(Visit(Workspace(workspace.folder), "second"), label_edit(ledger, "same number", [1], 2))
 
     assert workspace.ledger(1).gold().corpus.labels[:2].tolist() == [0, 2]

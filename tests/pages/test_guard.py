@@ -155,52 +155,52 @@ def test_without_sign_in_other_sites_machines_and_proxies_are_refused(workspace,
 
 
 def test_on_loopback_a_cookie_names_the_reviewer(workspace):
-    post_edit(workspace, "Zoë O'Neil", {"cookie": f"topiclens_name={quote(' Zoë  O' + chr(39) + 'Neil')}"})
+    post_edit(workspace, "Prüfer O'Neil", {"cookie": f"topiclens_name={quote(' Prüfer  O' + chr(39) + 'Neil')}"})
     post_edit(workspace, login_name(), {"cookie": "topiclens_name=%00"})
-    assert reviewers_in(workspace) == ["Zoë O'Neil", login_name()]
+    assert reviewers_in(workspace) == ["Prüfer O'Neil", login_name()]
 
 
 def test_without_a_working_token_nothing_is_served_or_stored(team):
-    revoked, replaced = signed_in(team, "ana", is_lead=True), signed_in(team, "ben")
-    tokens.revoke(team.database, "ana")
-    valid = signed_in(team, "ben")
+    revoked, replaced = signed_in(team, "first", is_lead=True), signed_in(team, "second")
+    tokens.revoke(team.database, "first")
+    valid = signed_in(team, "second")
     with team.database.reading() as db:
         [[stored]] = db.execute("SELECT hash FROM tokens")
-    for headers in ({}, revoked, replaced, {"cookie": f"topiclens_token={stored}; topiclens_name=ben"}):
+    for headers in ({}, revoked, replaced, {"cookie": f"topiclens_token={stored}; topiclens_name=second"}):
         for path in PATHS:
             assert {ask(path, headers, method).status for method in ("GET", "POST", "PUT")} == {401}
             assert "Access token" in ask(path, {**headers, **PAGE}).text
         assert not connects(headers)
-        assert post_edit(team, "ana", headers).status == post_edit(team, "ben", headers).status == 401
+        assert post_edit(team, "first", headers).status == post_edit(team, "second", headers).status == 401
     assert reviewers_in(team) == []
     assert ask("/media/1.csv", valid).text == "inside"
     assert ask("/media/1.csv", valid).headers["cache-control"] == "no-store"
-    assert post_edit(team, "ben", {**valid, "origin": "https://other.example"}).status == 403
+    assert post_edit(team, "second", {**valid, "origin": "https://other.example"}).status == 403
 
 
 def test_the_token_gives_the_name_and_the_role(team):
-    lead, reviewer = signed_in(team, "ana", is_lead=True), signed_in(team, "ben")
-    reviewer["cookie"] += "; topiclens_name=ana"
-    assert post_edit(team, "ana", reviewer).status == 409
-    assert "Only a lead can adjudicate" in post_edit(team, "ben", reviewer, "adjudication").text
+    lead, reviewer = signed_in(team, "first", is_lead=True), signed_in(team, "second")
+    reviewer["cookie"] += "; topiclens_name=first"
+    assert post_edit(team, "first", reviewer).status == 409
+    assert "Only a lead can adjudicate" in post_edit(team, "second", reviewer, "adjudication").text
     assert ask("/_stcore/upload_file/a/b", reviewer, "PUT").status == 403
     assert reviewers_in(team) == []
 
-    post_edit(team, "ben", reviewer)
-    post_edit(team, "ana", lead, "adjudication")
-    assert reviewers_in(team) == ["ben", "ana"]
+    post_edit(team, "second", reviewer)
+    post_edit(team, "first", lead, "adjudication")
+    assert reviewers_in(team) == ["second", "first"]
     assert ask("/_stcore/upload_file/a/b", lead, "PUT").text == "inside"
     assert not identify({"topiclens_token": lead["cookie"].split("=")[1]}).may_use_the_machine
 
 
 @pytest.mark.parametrize("speaks_again", [True, False])
 def test_an_open_websocket_ends_with_its_token(team, speaks_again):
-    headers = signed_in(team, "ana")
+    headers = signed_in(team, "first")
 
     def client():
         yield {"type": "websocket.connect"}
         yield {"type": "websocket.receive", "text": "before"}
-        tokens.revoke(team.database, "ana")
+        tokens.revoke(team.database, "first")
         if speaks_again:
             yield {"type": "websocket.receive", "text": "after"}
 
@@ -212,7 +212,7 @@ def test_an_open_websocket_ends_with_its_token(team, speaks_again):
     [("/topics?a=b%20c", "/topics?a=b%20c"), *((place, "/") for place in ("//a.example", "/\\a", "/\t/a", "http://a"))],
 )
 def test_signing_in_sets_a_guarded_cookie_and_stays_on_this_site(team, place, reached):
-    form = urlencode({"token": f" {tokens.issue(team.database, 'ana')}\n", "place": place}).encode()
+    form = urlencode({"token": f" {tokens.issue(team.database, 'first')}\n", "place": place}).encode()
     answer = ask("/api/sign-in", {"host": "lab.example", "origin": "https://lab.example"}, "POST", form)
     assert (answer.status, answer.headers["location"]) == (303, reached)
     assert {"HttpOnly", "SameSite=lax", "Secure"} <= set(answer.headers["set-cookie"].split("; "))
@@ -227,7 +227,7 @@ def test_a_wrong_token_is_told_so_and_the_link_stays_text(team):
 
 
 def test_a_damaged_workspace_lets_nobody_in_and_says_why(team):
-    headers = signed_in(team, "ana")
+    headers = signed_in(team, "first")
     team.database.path.write_bytes(b"x" * 5000)
     answer = ask("/", {**headers, **PAGE})
     assert answer.status == 503
