@@ -46,7 +46,7 @@ def direct(trained_sample, tmp_path, monkeypatch):
 
 def reviewers_in(server):
     with Workspace(server.workspace).database.reading() as db:
-        return [name for [name] in db.execute("SELECT reviewer FROM batches")]
+        return [name for [name] in db.execute("SELECT reviewer FROM batches ORDER BY id")]
 
 
 def sign_in(page, token):

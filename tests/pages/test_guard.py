@@ -86,7 +86,7 @@ def post_edit(workspace, name, headers, origin="reader"):
 
 def reviewers_in(workspace):
     with workspace.database.reading() as db:
-        return [name for [name] in db.execute("SELECT reviewer FROM batches")]
+        return [name for [name] in db.execute("SELECT reviewer FROM batches ORDER BY id")]
 
 
 def configured(address):

@@ -49,7 +49,7 @@ export default component((root) => {
       if (typeof data.newName === "string") leave(() => rename(data.newName));
       const signOut = el("button", { onclick: () => leave(() => post("sign-out", {})) }, "Sign out");
       const parts = data.mode === "team" ? [el("span.muted", {}, data.isLead ? "lead" : "reviewer"), signOut] : [];
-      fill(root, data.isNamed && el("div.corner.account", {}, el("b", { title: data.name }, data.name), ...parts));
+      fill(root, data.isNamed && el("div.in-header.account", {}, el("b", { title: data.name }, data.name), ...parts));
     },
     destroy() {
       clearInterval(timer);

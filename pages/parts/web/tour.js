@@ -46,7 +46,7 @@ export default component((root) => {
       : el("span.muted.terms", {}, tour.terms);
     fill(
       root,
-      el("div.corner", {}, el("b", {}, "Demo"), terms, guide),
+      el("div.in-header", {}, el("b", {}, "Demo"), terms, guide),
       !state.isClosed && el("nav.tour", { "aria-label": "Guide" }, tour.steps.map(stepLink), close),
     );
   }
