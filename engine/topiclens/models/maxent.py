@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from topiclens.arrays import Floats, Ints
-from topiclens.models.linear import LinearModel
+from topiclens.models.linear import LinearModel, unit_scale
 
 
 @dataclass(kw_only=True)
@@ -16,6 +16,9 @@ class MaxEnt(LinearModel):
     Args:
         features: "tfidf" (L2-normalised), "counts" or "presence".
         min_df: Words in fewer training sentences than this are ignored.
+        bigrams: Whether pairs of neighbouring words are features too.
+        position: Whether each word also counts as one of its document's first quarter, middle half or last quarter.
+        max_words: Keep only this many of the commonest words, and at most as many features of each other kind.
     """
 
     def _solve(self, bags: sparse.csr_matrix, classes: Ints) -> tuple[Floats, Floats]:
@@ -27,8 +30,7 @@ class MaxEnt(LinearModel):
             return classifier.coef_, classifier.intercept_
         # The paper's settings suit vectors of length 1. On raw counts they give weights so large that a few words
         # take all of a topic's emission probability, so the typical vector is scaled to that length.
-        norms = np.sqrt(bags.power(2) @ np.ones(bags.shape[1], np.float32))
-        scale = 1 / np.median(norms[norms > 0])
+        scale = unit_scale(bags)
         classifier.fit(bags * scale, classes)
         return classifier.coef_ * scale, classifier.intercept_
 
