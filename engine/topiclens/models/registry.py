@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, fields
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, Literal
 
 from topiclens.errors import TopicLensError
 
@@ -17,17 +18,56 @@ class Entry:
     module: str
     class_name: str
     sequential: bool
-    """Whether it decodes a chain, and so responds to α and to the decoder."""
+    """Whether it responds to α and to the decoder."""
+    source: Literal["paper", "lecture"] | None = None
+    """The paper's Table 2, or the lecture's baselines."""
+    slow: bool = False
+    """Whether it runs only on request."""
+    needs: str | None = None
+    """A package to install first. The extra that brings it has the model's name."""
 
 
 MODELS = {
     "me-hmm-plus": Entry(
         "ME+HMM+", "A CRF labels sentences; MaxEnt splits them at clauses.", "plus.model", "MeHmmPlus", True
     ),
-    "me-hmm": Entry("ME+HMM", "The paper's model: MaxEnt weights as an HMM's emissions.", "me_hmm", "MeHmm", True),
-    "maxent": Entry("MaxEnt", "The paper's baseline: each sentence on its own.", "maxent", "MaxEnt", False),
+    "me-hmm": Entry(
+        "ME+HMM", "The paper's model: MaxEnt weights as an HMM's emissions.", "me_hmm", "MeHmm", True, "paper"
+    ),
+    "maxent": Entry("MaxEnt", "The paper's baseline: each sentence on its own.", "maxent", "MaxEnt", False, "paper"),
+    "hmm": Entry("HMM", "The paper's standard HMM: emissions from word counts.", "hmm", "Hmm", True, "paper"),
+    "crf": Entry(
+        "CRF",
+        "The paper's CRF over words: each word and the one before. Slow to train.",
+        "crf",
+        "Crf",
+        sequential=False,
+        source="paper",
+        slow=True,
+        needs="sklearn-crfsuite",
+    ),
+    "naive-bayes": Entry(
+        "Naive Bayes",
+        "Each sentence on its own, with add-one smoothing.",
+        "naive_bayes",
+        "NaiveBayes",
+        False,
+        "lecture",
+    ),
+    "svm": Entry("SVM", "A linear support vector machine on each sentence.", "svm", "Svm", False, "lecture", slow=True),
+    "keywords": Entry(
+        "Keywords", "Counts the words of a short list for each topic.", "keywords", "Keywords", False, "lecture"
+    ),
 }
 DEFAULT_MODEL = "me-hmm-plus"
+
+
+def how_to_install(name: str) -> str | None:
+    """What to tell a user who lacks the package that this model needs. None if nothing is missing."""
+    entry = MODELS[name]
+    if entry.needs is None or find_spec(entry.needs.replace("-", "_")):
+        return None
+    return f"{entry.title} needs one more package. In the environment that runs TopicLens: pip install {entry.needs}"
 
 
 def make_model(name: str, **options: Any) -> "Model":
