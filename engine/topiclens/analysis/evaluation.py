@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
 from topiclens.analysis.folds import FOLDS, assign_folds, each_fold
 from topiclens.analysis.metrics import score
-from topiclens.arrays import Ints, Progress
+from topiclens.arrays import Bools, Ints, Progress
 from topiclens.corpus import Corpus
 from topiclens.models.base import Model, require_corpus
+from topiclens.models.keywords import Keywords
 from topiclens.models.settings import Decoder
 
+_Model = TypeVar("_Model", bound=Model)
 
-def fit_fold(model: Model, corpus: Corpus, fold_of: Ints, fold: int) -> Model:
+
+def fit_fold(model: _Model, corpus: Corpus, fold_of: Ints, fold: int) -> _Model:
     """A copy of `model`, fitted on the documents outside `fold`."""
     return replace(model).fit(corpus.select(np.flatnonzero(fold_of != fold)))
 
@@ -42,6 +46,17 @@ def out_of_fold_topics(
         if progress:
             progress((fold + 1) / (fold_of.max() + 1))
     return topics
+
+
+def out_of_fold_ties(model: Model, corpus: Corpus, fold_of: Ints) -> Bools | None:
+    """For each sentence, whether its word lists left a tie. None for a model that does not count hits."""
+    if not isinstance(model, Keywords):
+        return None
+    ties = np.empty(len(corpus.texts), dtype=bool)
+    for fold in np.unique(fold_of).tolist():
+        held_out = corpus.select(np.flatnonzero(fold_of == fold))
+        ties[fold_of[corpus.document_of] == fold] = fit_fold(model, corpus, fold_of, fold).ties(held_out)
+    return ties
 
 
 def summarise(corpus: Corpus, predicted: Ints) -> dict[str, float]:

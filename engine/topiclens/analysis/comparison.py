@@ -1,0 +1,66 @@
+"""How far a model's accuracy can be trusted: its spread over folds, and its lead over another model."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from topiclens.arrays import Bools, Floats, Ints
+from topiclens.corpus import UNLABELLED, Corpus
+
+CONFIDENCE = 0.95
+
+
+def _tally(corpus: Corpus, groups: Ints, values: Bools | Ints) -> tuple[Floats, Ints]:
+    """For each group that has labelled sentences: the sum of their values, and their number."""
+    labelled = corpus.labels != UNLABELLED
+    sizes = np.bincount(groups[labelled])
+    return np.bincount(groups[labelled], values[labelled])[sizes > 0].astype(float), sizes[sizes > 0]
+
+
+def fold_accuracies(corpus: Corpus, predicted: Ints, fold_of: Ints) -> Floats:
+    right, sizes = _tally(corpus, fold_of[corpus.document_of], predicted == corpus.labels)
+    return right / sizes
+
+
+def spread(accuracies: Floats) -> float:
+    """The sample standard deviation."""
+    return float(accuracies.std(ddof=1)) if len(accuracies) > 1 else 0.0
+
+
+def tie_share(corpus: Corpus, is_tie: Bools) -> float:
+    """Among the labelled sentences, as accuracy is."""
+    return float(is_tie[corpus.labels != UNLABELLED].mean())
+
+
+class Lead(NamedTuple):
+    """One model's accuracy less another's, with the ends of its confidence interval."""
+
+    difference: float
+    low: float
+    high: float
+    better: int
+    """Documents in which the first model gets more sentences right."""
+    worse: int
+    documents: int
+
+    @property
+    def is_clear(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+
+def paired_lead(corpus: Corpus, first: Ints, second: Ints) -> Lead:
+    """The interval treats documents as the sample, because the sentences of one go right and wrong together.
+
+    If the first model gets g_d more of the n_d sentences of document d right, the difference is Δ = Σ g_d / Σ n_d.
+    Its variance over D documents is D / (D − 1) · Σ (g_d − Δ n_d)² / (Σ n_d)², with Student's t on D − 1 degrees.
+    """
+    gain = (first == corpus.labels).astype(np.int8) - (second == corpus.labels)
+    gains, sizes = _tally(corpus, corpus.document_of, gain)
+    documents, difference = len(sizes), float(gains.sum() / max(sizes.sum(), 1))
+    margin = 2.0  # one document rules nothing out
+    if documents > 1:
+        error = np.sqrt(documents / (documents - 1) * np.sum((gains - difference * sizes) ** 2)) / sizes.sum()
+        margin = float(stdtrit(documents - 1, (1 + CONFIDENCE) / 2) * error)
+    low, high = max(difference - margin, -1.0), min(difference + margin, 1.0)
+    return Lead(difference, low, high, int(np.sum(gains > 0)), int(np.sum(gains < 0)), documents)

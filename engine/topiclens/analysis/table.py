@@ -1,0 +1,72 @@
+"""The paper's Table 2 for any corpus."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from topiclens.analysis.comparison import fold_accuracies, paired_lead, spread, tie_share
+from topiclens.analysis.evaluation import out_of_fold_ties, out_of_fold_topics, summarise
+from topiclens.analysis.metrics import score
+from topiclens.analysis.published import published_scores
+from topiclens.arrays import Bools, Ints, Progress
+from topiclens.corpus import Corpus
+from topiclens.models.base import Model
+from topiclens.models.registry import MODELS
+from topiclens.models.settings import DECODERS, Decoder
+
+
+class Row(NamedTuple):
+    """One model's out-of-fold topics under one decoder, which is None where there is no choice."""
+
+    model: str
+    decoder: Decoder | None
+    topics: Ints
+    ties: Bools | None = None
+
+
+def decoders_of(model: str) -> tuple[Decoder | None, ...]:
+    return DECODERS if MODELS[model].sequential else (None,)
+
+
+def cross_validate(name: str, model: Model, corpus: Corpus, fold_of: Ints, progress: Progress) -> list[Row]:
+    decoders = decoders_of(name)
+    predicted = out_of_fold_topics(model, corpus, fold_of, [decoder or DECODERS[0] for decoder in decoders], progress)
+    ties = out_of_fold_ties(model, corpus, fold_of)
+    return [Row(name, decoder, topics, ties) for decoder, topics in zip(decoders, predicted, strict=True)]
+
+
+def row_data(corpus: Corpus, fold_of: Ints, row: Row, with_published: bool) -> dict[str, Any]:
+    """As `topiclens evaluate --json` prints it. A topic's accuracy is its recall."""
+    scores, by_fold = score(corpus.labels, row.topics, len(corpus.topics)), fold_accuracies(corpus, row.topics, fold_of)
+    data = {
+        **_names(row),
+        **summarise(corpus, row.topics),
+        "fold_accuracy": by_fold.tolist(),
+        "fold_sd": spread(by_fold),
+        "topic_accuracy": {corpus.topics[j]: float(scores.topic_recall[j]) for j in np.flatnonzero(scores.support)},
+    }
+    if row.ties is not None:
+        data["ties"] = tie_share(corpus, row.ties)
+    if with_published and (published := published_scores(row.model, row.decoder)):
+        data["published"] = published
+    return data
+
+
+def table_data(corpus: Corpus, fold_of: Ints, rows: Sequence[Row], with_published: bool) -> dict[str, Any]:
+    """Every row, and the first one's lead over each of the others."""
+    sizes = score(corpus.labels, corpus.labels, len(corpus.topics)).support.tolist()
+    differences = []
+    for row in rows[1:]:
+        lead = paired_lead(corpus, rows[0].topics, row.topics)
+        interval = {"difference": lead.difference, "low": lead.low, "high": lead.high}
+        differences.append({**_names(rows[0]), "over": _names(row), **interval})
+    return {
+        "results": [row_data(corpus, fold_of, row, with_published) for row in rows],
+        "differences": differences,
+        "topic_sentences": {topic: size for topic, size in zip(corpus.topics, sizes, strict=True) if size},
+    }
+
+
+def _names(row: Row) -> dict[str, Any]:
+    return {"model": row.model, "decoder": row.decoder}
