@@ -6,26 +6,36 @@ from typing import Any
 
 import numpy as np
 
-from topiclens.analysis.evaluation import fit_fold
+from topiclens.analysis.evaluation import fit_fold, out_of_fold_ties
 from topiclens.analysis.folds import assign_folds, each_fold
 from topiclens.analysis.sweep import Sweep
 from topiclens.arrays import Progress
 from topiclens.corpus import Corpus
 from topiclens.jobs import cache
-from topiclens.jobs.results import Folds
+from topiclens.jobs.results import Folds, Ties
 from topiclens.models.registry import MODELS, make_model
 from topiclens.models.settings import ALPHAS, Decoder
 from topiclens.models.storage import load_model, save_model
 
 
-def work(corpus: Corpus, folder: Path, stage: Callable[[str], Progress], model: str, options: dict[str, Any]) -> None:
+def work(
+    corpus: Corpus,
+    folder: Path,
+    stage: Callable[[str], Progress],
+    model: str,
+    options: dict[str, Any],
+    wanted: list[str],
+) -> None:
     title, unfitted = MODELS[model].title, make_model(model, **options)
     fold_of = assign_folds(corpus)
     folds = int(fold_of.max()) + 1
     cache.save_arrays(Folds(fold_of), folder / "folds.npz")
 
+    def is_due(name: str) -> bool:
+        return name in wanted and not (folder / name).exists()
+
     def sweep(name: str, alphas: Sequence[float], decoder: Decoder, message: str) -> None:
-        if (folder / name).exists():
+        if not is_due(name):
             return
         progress, result = stage(message), Sweep.empty(len(alphas), len(corpus.texts))
 
@@ -42,11 +52,12 @@ def work(corpus: Corpus, folder: Path, stage: Callable[[str], Progress], model: 
             progress(done / folds)
         cache.save_arrays(result, folder / name)
 
+    if is_due("first.npz") and (ties := out_of_fold_ties(unfitted, corpus, fold_of)) is not None:
+        cache.save_arrays(Ties(ties), folder / "ties.npz")
     sweep("first.npz", ALPHAS[:1], "posterior", f"Training {title} on {folds} folds")
-    if MODELS[model].sequential:
-        sweep("posterior.npz", ALPHAS, "posterior", "Decoding at every step of α")
-    if not (folder / "whole.npz").exists():
+    sweep("first-viterbi.npz", ALPHAS[:1], "viterbi", f"Decoding {title} with Viterbi")
+    sweep("posterior.npz", ALPHAS, "posterior", "Decoding at every step of α")
+    if is_due("whole.npz"):
         stage(f"Training {title} on the whole corpus")
         save_model(unfitted.fit(corpus), model, folder / "whole.npz")
-    if MODELS[model].sequential:
-        sweep("viterbi.npz", ALPHAS, "viterbi", "Decoding with Viterbi at every step of α")
+    sweep("viterbi.npz", ALPHAS, "viterbi", "Decoding with Viterbi at every step of α")

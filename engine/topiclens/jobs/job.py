@@ -1,7 +1,8 @@
 """A job: files that a worker process makes in a folder of the cache.
 
 The folder holds all of the job's state, so progress survives a reload and is the same for every app
-process: a lock that the worker holds, `status.json`, and `cancelled`.
+process: a lock that the worker holds, `status.json`, `cancelled`, and the requests. Jobs that share a folder
+take turns, and are cancelled together.
 """
 
 import json
@@ -22,9 +23,11 @@ CANNOT_WRITE = 74
 """The exit code of a worker that could not even report why it failed."""
 
 _MOST_WORKERS = 2
+"""Of each kind: background work has places of its own, so nothing else ever waits for it."""
 
 _workers: dict[Path, subprocess.Popen[bytes]] = {}
 _unreported: dict[Path, "Status"] = {}  # failures that a full disk kept out of status.json
+_in_background: set[Path] = set()
 _starting = threading.Lock()
 
 
@@ -43,6 +46,10 @@ class Job:
     """The files whose presence means that the job is done."""
     order: dict[str, Any]
     """What `worker` needs to know, as JSON data."""
+    background: bool = False
+    """Whether it gives way to other work."""
+    slow: bool = False
+    """Whether a page that waits for it must offer to cancel it."""
 
     def status(self) -> Status:
         if all((self.folder / name).exists() for name in self.outputs):
@@ -61,7 +68,7 @@ class Job:
             status = self.status()
             if status.state != "idle":
                 return status
-            if len(_workers) >= _MOST_WORKERS:
+            if sum((folder in _in_background) == self.background for folder in _workers) >= _MOST_WORKERS:
                 return Status("running", "Waiting for other work to finish")
             try:
                 self.folder.mkdir(parents=True, exist_ok=True)
@@ -70,11 +77,13 @@ class Job:
                     pass
             except OSError as error:
                 return Status("failed", f"Cannot keep results in {self.folder}: {error.strerror}.")
-            order = json.dumps({**self.order, "folder": str(self.folder)})
+            order = json.dumps({**self.order, "folder": str(self.folder), "background": self.background})
             # -P: a folder called topiclens where the user happens to stand must not shadow the package.
             # The worker ends when its standard input closes, so it never outlives the app.
             command = [sys.executable, "-P", "-m", "topiclens.jobs.worker", order]
             _workers[self.folder] = subprocess.Popen(command, stdin=subprocess.PIPE)
+            if self.background:
+                _in_background.add(self.folder)
             return Status("running", "Starting")
 
     def restart(self) -> Status:
@@ -88,8 +97,33 @@ class Job:
                 (self.folder / name).unlink(missing_ok=True)
         return self.ensure()
 
+    def request(self) -> None:
+        """Start work that runs only on request, and remember the request until it is cancelled."""
+        with suppress(OSError):  # writing the request then fails, with a reason
+            self.folder.mkdir(parents=True, exist_ok=True)
+        with whole_file(self._request) as file:
+            file.write(json.dumps(self.order).encode())
+        if self.status().state != "running":
+            self.restart()
+
+    def is_requested(self) -> bool:
+        return self._request.exists()
+
+    def withdraw(self) -> None:
+        """Forget the request, and stop the work if it is under way."""
+        if self.status().state == "running":
+            self.cancel()
+        self._request.unlink(missing_ok=True)
+
+    @property
+    def _request(self) -> Path:
+        return self.folder / f"{self.outputs[-1]}.request"
+
     def cancel(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
+        for request in self.folder.glob("*.request"):
+            if not request.with_suffix("").exists():
+                request.unlink(missing_ok=True)
         (self.folder / "cancelled").touch()
         if worker := _workers.get(self.folder):  # another process's worker sees the file and ends itself
             worker.kill()
@@ -123,6 +157,7 @@ class Job:
         for folder, worker in list(_workers.items()):
             if (code := worker.poll()) is not None:
                 del _workers[folder]
+                _in_background.discard(folder)
                 if worker.stdin:
                     worker.stdin.close()
                 if code and not (folder / "cancelled").exists():
@@ -144,6 +179,15 @@ def stop_workers() -> None:
         for worker in _workers.values():
             worker.kill()
             worker.wait()
+
+
+def requested_orders(parent: Path, last_output: str) -> list[dict[str, Any]]:
+    """The orders of the requested jobs in the folders of `parent`, the earliest first."""
+    found = []
+    for path in parent.glob(f"*/{last_output}.request"):
+        with suppress(OSError, ValueError):
+            found.append((path.stat().st_mtime_ns, json.loads(path.read_bytes())))
+    return [order for _, order in sorted(found, key=lambda one: one[0])]
 
 
 def report(folder: Path, status: Status) -> None:

@@ -4,14 +4,14 @@ import hashlib
 import json
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from topiclens.analysis.sweep import Predictions, Sweep
-from topiclens.arrays import Ints
+from topiclens.arrays import Bools, Ints
 from topiclens.jobs import cache
-from topiclens.jobs.job import Job
+from topiclens.jobs.job import Job, requested_orders
 from topiclens.models.base import Model
 from topiclens.models.registry import MODELS
 from topiclens.models.settings import DECODERS, Decoder
@@ -24,6 +24,11 @@ from topiclens.store.workspace import Workspace
 @dataclass(frozen=True, eq=False)
 class Folds:
     of_document: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Ties:
+    of_sentence: Bools
 
 
 def job_for(
@@ -48,19 +53,43 @@ def job_for(
 
 
 class Results:
-    """Everything of one model. Each part is None until the worker has made it; reading never starts the worker."""
+    """Everything of one model. Each part is None until the worker has made it; reading never starts the worker.
+
+    Attributes:
+        job: Makes every part.
+        folds_job: Makes only the folds' models and their predictions at the paper's α: enough for a comparison.
+        whole_job: Makes only `whole_model`. The three share one folder, so nothing is trained twice.
+    """
 
     def __init__(self, workspace: Workspace, ledger: Ledger, training: Training, model: str, **options: Any) -> None:
         self.model, self.training, self._ledger = model, training, ledger
-        self.sequential = MODELS[model].sequential
-        outputs = ["folds.npz", "first.npz", "whole.npz", *(f"{name}.npz" for name in DECODERS if self.sequential)]
+        self.options, self.sequential, slow = options, MODELS[model].sequential, MODELS[model].slow
         name = f"{model}-{hashlib.sha256(json.dumps(options, sort_keys=True).encode()).hexdigest()[:8]}"
-        self.job = job_for(workspace, ledger, training, "fitting", name, outputs, model=model, options=options)
+
+        def job(*outputs: str, background: bool) -> Job:
+            settings = {"model": model, "options": options, "wanted": outputs}
+            made = job_for(workspace, ledger, training, "fitting", name, list(outputs), **settings)
+            return replace(made, background=background, slow=slow)
+
+        sweeps = [f"{decoder}.npz" for decoder in DECODERS if self.sequential]
+        self.job = job("folds.npz", "first.npz", "whole.npz", *sweeps, background=slow)
+        self.folds_job = job("folds.npz", *["first-viterbi.npz"] * self.sequential, "first.npz", background=True)
+        self.whole_job = job("whole.npz", background=True)
+
+    def requested_beside(self) -> list[tuple[str, dict[str, Any]]]:
+        """The models and options whose `folds_job` someone has requested for this training, the earliest first."""
+        orders = requested_orders(self.job.folder.parent, self.folds_job.outputs[-1])
+        return [(order["settings"]["model"], order["settings"]["options"]) for order in orders]
 
     def folds(self) -> Ints | None:
         """The fold of each document."""
         folds = cache.load_arrays(Folds, self.job.folder / "folds.npz")
         return folds.of_document if folds else None
+
+    def ties(self) -> Bools | None:
+        """For each sentence, whether the word lists left a tie. Other models have none."""
+        ties = cache.load_arrays(Ties, self.job.folder / "ties.npz")
+        return ties.of_sentence if ties else None
 
     def model_without(self, document: int) -> Model | None:
         """The model of the fold that holds `document` out."""
@@ -70,7 +99,7 @@ class Results:
         if (model := self._model(path)) is None and not path.exists():
             # first.npz is written after every fold's model, so if it is there, this one was lost.
             with suppress(OSError):
-                if self.job.status().state == "done":
+                if "done" in (self.job.status().state, self.folds_job.status().state):
                     (self.job.folder / "first.npz").unlink()
         return model
 
@@ -88,6 +117,8 @@ class Results:
             sweep, step = cache.load_arrays(Sweep, self.job.folder / "first.npz"), 0
         else:
             sweep = self.sweep(decoder)
+            if sweep is None and step == 0:
+                sweep = cache.load_arrays(Sweep, self.job.folder / "first-viterbi.npz")
         return sweep.at(step) if sweep else None
 
     def _model(self, path: Path) -> Model | None:
