@@ -1,50 +1,96 @@
 """`topiclens evaluate`"""
 
 import json
-from typing import Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from topiclens.cli.common import MODEL_NAMES, CorpusArgument, progress_bar, warn
 from topiclens.cli.reading import read
-from topiclens.models.registry import DEFAULT_MODEL, MODELS, make_model
-from topiclens.models.settings import DECODERS, Weighting
+from topiclens.cli.score_tables import score_tables
+from topiclens.errors import TopicLensError
+from topiclens.models.registry import DEFAULT_MODEL, MODELS, how_to_install, make_model
+from topiclens.models.settings import Weighting
+
+if TYPE_CHECKING:
+    from topiclens.corpus import Corpus
 
 
 def evaluate(
     source: CorpusArgument,
     model: Annotated[
-        list[str] | None, typer.Option(metavar="M", help=f"May be repeated. One of: {MODEL_NAMES}.")
+        list[str] | None,
+        typer.Option(metavar="M", help=f"May be repeated; the first is compared with the rest. One of: {MODEL_NAMES}."),
     ] = None,
+    paper: Annotated[bool, typer.Option("--paper", help="Add the models of the paper's Table 2.")] = False,
     folds: Annotated[int, typer.Option(min=2, help="Folds of whole documents.")] = 5,
     features: Annotated[Weighting | None, typer.Option(help="How words are weighted.")] = None,
     min_df: Annotated[int | None, typer.Option(min=1, help="Ignore words in fewer sentences than this.")] = None,
+    bigrams: Annotated[bool, typer.Option("--bigrams", help="Add pairs of neighbouring words.")] = False,
+    position: Annotated[bool, typer.Option("--position", help="Add each word's place in its document.")] = False,
+    max_words: Annotated[int | None, typer.Option(min=1, help="Keep only this many of the commonest words.")] = None,
+    word_lists: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="For keywords: a line for each topic, as 'Topic: word, word'.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with scores as fractions.")] = False,
 ) -> None:
     """Cross-validate models on CORPUS, by document."""
-    from topiclens.analysis.evaluation import out_of_fold_topics, summarise
     from topiclens.analysis.folds import assign_folds
+    from topiclens.analysis.table import cross_validate, table_data
+    from topiclens.formats.fetch import is_laptop_corpus
 
-    models = {name: make_model(name, features=features, min_df=min_df) for name in model or [DEFAULT_MODEL]}
+    options: dict[str, Any] = {
+        "features": features,
+        "min_df": min_df,
+        "bigrams": bigrams or None,
+        "position": position or None,
+        "max_words": max_words,
+        "word_lists": word_lists,
+    }
+    names = _runnable(model or [DEFAULT_MODEL], paper)
+    _warn_of_unused(names, options)
     corpus = read(source)
+    if word_lists:
+        options["word_lists"] = _read_word_lists(word_lists, corpus)
     fold_of = assign_folds(corpus, folds)
     if (used := fold_of.max() + 1) < folds:
         warn(f"Only {used} different documents have labels, so there are {used} folds, not {folds}.")
-    results: list[dict[str, Any]] = []
-    for name, unfitted in models.items():
-        sequential = MODELS[name].sequential
-        decoders = DECODERS if sequential else DECODERS[:1]
+    rows = []
+    for name in names:
         with progress_bar(MODELS[name].title) as progress:
-            predicted = out_of_fold_topics(unfitted, corpus, fold_of, decoders, progress)
-        for decoder, topics in zip(decoders, predicted, strict=True):
-            results.append({"model": name, "decoder": decoder if sequential else None, **summarise(corpus, topics)})
-    print(json.dumps({"results": results}, indent=2) if as_json else _table(results))
+            rows += cross_validate(name, make_model(name, **options), corpus, fold_of, progress)
+    table = table_data(corpus, fold_of, rows, with_published=is_laptop_corpus(corpus))
+    print(json.dumps(table, indent=2) if as_json else score_tables(table))
 
 
-def _table(results: list[dict[str, Any]]) -> str:
-    measures = ("accuracy", "precision", "recall", "f1")
-    lines = [f"{'model':<13}{'decoder':<11}" + "".join(f"{measure:>11}" for measure in measures)]
-    for row in results:
-        figures = "".join(f"{row[measure]:>11.2%}" for measure in measures)
-        lines.append(f"{row['model']:<13}{row['decoder'] or '':<11}{figures}")
-    return "\n".join(lines)
+def _runnable(asked: list[str], paper: bool) -> list[str]:
+    """Find what is missing before any model has spent minutes on training."""
+    for name in asked:
+        make_model(name)
+        if message := how_to_install(name):
+            raise TopicLensError(message)
+    names = dict.fromkeys(asked)
+    for name in (name for name, entry in MODELS.items() if paper and entry.source == "paper"):
+        if message := how_to_install(name):
+            warn(f"Leaving out {name}. {message}")
+        else:
+            names[name] = None
+    return list(names)
+
+
+def _warn_of_unused(names: list[str], options: dict[str, Any]) -> None:
+    for option in (option for option, value in options.items() if value is not None):
+        if without := [name for name in names if option not in make_model(name).get_params()]:
+            warn(f"--{option.replace('_', '-')} does not apply to {', '.join(without)}.")
+
+
+def _read_word_lists(path: Path, corpus: "Corpus") -> list[list[str]]:
+    from topiclens.models.keywords import parse_word_lists
+
+    try:
+        return parse_word_lists(path.read_text(encoding="utf-8-sig"), corpus.topics)
+    except OSError as error:
+        raise TopicLensError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise TopicLensError(f"Cannot read {path}: save it as UTF-8 text.") from error

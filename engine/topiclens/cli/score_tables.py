@@ -1,0 +1,63 @@
+"""The results of `topiclens evaluate` as plain text."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from topiclens.analysis.published import MEASURES
+
+_Data = dict[str, Any]
+
+
+def score_tables(table: _Data) -> str:
+    parts = [_overall(table["results"]), _by_topic(table), _differences(table["differences"]), _ties(table["results"])]
+    return "\n\n".join(filter(None, parts))
+
+
+def _overall(results: list[_Data]) -> str:
+    lines = [["model", "decoder", *MEASURES, "sd over folds"]]
+    for row in results:
+        spread = f"{100 * row['fold_sd']:.2f}"
+        lines.append([row["model"], row["decoder"] or "", *(f"{row[measure]:.2%}" for measure in MEASURES), spread])
+        if published := row.get("published"):
+            lines.append(["  published", "", *(f"{published[measure]:.2%}" for measure in MEASURES), ""])
+    return _aligned(lines, names=2)
+
+
+def _by_topic(table: _Data) -> str:
+    results = table["results"]
+    lines = [["accuracy by topic", "sentences", *(row["model"] for row in results)]]
+    if any(row["decoder"] for row in results):
+        lines.append(["", "", *(row["decoder"] or "" for row in results)])
+    for topic, size in table["topic_sentences"].items():
+        name = "".join(mark if mark.isprintable() else " " for mark in topic)
+        lines.append([name, f"{size:,}", *(f"{row['topic_accuracy'][topic]:.1%}" for row in results)])
+    return _aligned(lines, names=1)
+
+
+def _differences(differences: list[_Data]) -> str:
+    if not differences:
+        return ""
+    lines = [[f"lead of {_name(differences[0])} over", "points", "95% interval, paired by document"]]
+    for row in differences:
+        difference, low, high = (f"{100 * row[key]:+.2f}" for key in ("difference", "low", "high"))
+        lines.append([_name(row["over"]), difference, f"{low} to {high}"])
+    return _aligned(lines, names=1)
+
+
+def _ties(results: list[_Data]) -> str:
+    return "\n".join(
+        f"{row['model']}: {row['ties']:.2%} of the sentences are ties, which go to the largest of the tied topics."
+        for row in results
+        if "ties" in row
+    )
+
+
+def _name(row: _Data) -> str:
+    return f"{row['model']} ({row['decoder']})" if row["decoder"] else str(row["model"])
+
+
+def _aligned(lines: Sequence[Sequence[str]], names: int) -> str:
+    """The first `names` columns stand left, and the figures right."""
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    layout = "  ".join(f"{{:{'<' if at < names else '>'}{width}}}" for at, width in enumerate(widths))
+    return "\n".join(layout.format(*line).rstrip() for line in lines)
