@@ -110,10 +110,13 @@ class Job:
         return self._request.exists()
 
     def withdraw(self) -> None:
-        """Forget the request, and stop the work if it is under way."""
-        if self.status().state == "running":
-            self.cancel()
+        """Forget the request, and stop the work unless another request waits for this folder's worker."""
         self._request.unlink(missing_ok=True)
+        if self.status().state == "running" and not self._open_requests():
+            self.cancel()
+
+    def _open_requests(self) -> list[Path]:
+        return [request for request in self.folder.glob("*.request") if not request.with_suffix("").exists()]
 
     @property
     def _request(self) -> Path:
@@ -121,9 +124,8 @@ class Job:
 
     def cancel(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
-        for request in self.folder.glob("*.request"):
-            if not request.with_suffix("").exists():
-                request.unlink(missing_ok=True)
+        for request in self._open_requests():
+            request.unlink(missing_ok=True)
         (self.folder / "cancelled").touch()
         if worker := _workers.get(self.folder):  # another process's worker sees the file and ends itself
             worker.kill()

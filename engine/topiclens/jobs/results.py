@@ -79,7 +79,9 @@ class Results:
     def requested_beside(self) -> list[tuple[str, dict[str, Any]]]:
         """The models and options whose `folds_job` someone has requested for this training, the earliest first."""
         orders = requested_orders(self.job.folder.parent, self.folds_job.outputs[-1])
-        return [(order["settings"]["model"], order["settings"]["options"]) for order in orders]
+        # Workspaces may share a cache, and a word list is for those who wrote it.
+        own = [order["settings"] for order in orders if order["workspace"] == self.job.order["workspace"]]
+        return [(settings["model"], settings["options"]) for settings in own]
 
     def folds(self) -> Ints | None:
         """The fold of each document."""

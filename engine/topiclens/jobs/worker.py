@@ -28,7 +28,7 @@ def main(order: dict[str, Any]) -> None:
     folder = Path(order["folder"])
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app, which then closes our input
     if hasattr(os, "nice"):
-        os.nice(15 if order["background"] else 5)
+        os.nice(10 if order["background"] else 5)
     threading.Thread(target=_end_with_the_app, daemon=True).start()
     threading.Thread(target=_end_if_cancelled, args=[folder], daemon=True).start()
 

@@ -34,7 +34,7 @@ def _zones(corpus: Corpus) -> Ints:
     starts = corpus.tokens.starts[corpus.starts]
     lengths = np.diff(starts)
     place = (np.arange(starts[-1]) - np.repeat(starts[:-1], lengths) + 0.5) / np.repeat(lengths, lengths)
-    return np.searchsorted([0.25, 0.75], place)
+    return np.asarray(np.searchsorted([0.25, 0.75], place))
 
 
 def learn_keys(keys: Ints, starts: Ints, rows: Ints, min_df: int, most: int | None) -> tuple[Ints, sparse.csr_matrix]:
