@@ -3,25 +3,26 @@
 import streamlit as st
 
 from pages.parts.confusion import confusion_section
+from pages.parts.contenders import contenders, quick_needs
 from pages.parts.curves import curves_section
 from pages.parts.header import header
 from pages.parts.progress import watch_in_turn
-from pages.parts.scores import BASELINE, scores_section
+from pages.parts.scores import scores_section
 from pages.parts.view import current_view
 
 view = current_view()
 header(view, "Evaluate")
 
-results, baseline = view.results, view.results_of(BASELINE)
+results, compared = view.results, contenders(view)
 watch_in_turn(
     (results.job, lambda: results.predictions(0, view.decoder)),
     (results.job, lambda: results.sweep(view.decoder)),
-    (baseline.job, baseline.predictions),
+    *quick_needs(view, compared),
 )
 
 confusion_section(view)
 left, right = st.columns([68, 32], gap="medium")
 with left:
-    scores_section(view, list(dict.fromkeys([view.model, BASELINE])))
+    scores_section(view, compared)
 with right:
     curves_section(view)

@@ -56,6 +56,9 @@ def settings(view: View) -> None:
             "Model", list(MODELS), format_func=lambda name: MODELS[name].title, **address.bound("model", view.model)
         )
         st.caption(MODELS[view.model].summary)
+        # A page drops its progress bar once it has what it shows, and a slow model trains on long after that.
+        if (job := view.results.job).slow and job.status().state in ("idle", "running"):
+            st.button("Stop training", icon=":material/stop_circle:", on_click=job.cancel)
         st.toggle(
             "Show the imported labels",
             key="shows-imported",

@@ -30,7 +30,7 @@ def watch(job: Job, needed: Callable[[], object], *, cancellable: bool = False) 
                 st.caption("This work was cancelled.", width="content")
                 st.button("Resume", key=f"resume-{job.folder.name}", on_click=_restart, args=[job])
         else:
-            _poll(job, needed, cancellable)
+            _poll(job, needed, cancellable or job.slow)
 
 
 def watch_in_turn(*needs: tuple[Job, Callable[[], object]]) -> None:

@@ -1,45 +1,125 @@
-"""Accuracy, precision, recall and F1 of several models side by side: overall, and by topic."""
+"""The paper's Table 2 for this corpus, and any two of its rows against each other."""
 
-from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+import streamlit as st
 
 from pages.parts import components, tables
+from pages.parts.baselines import more_baselines
+from pages.parts.contenders import Contender
+from pages.parts.heatmap import shown_topics
+from pages.parts.progress import watch
 from pages.parts.section import section
 from pages.parts.text import alpha_text
 from pages.parts.view import View
-from topiclens.analysis.metrics import Scores
-from topiclens.models.registry import MODELS
+from topiclens.analysis.comparison import paired_lead
+from topiclens.analysis.metrics import Scores, score
+from topiclens.analysis.published import published_scores
+from topiclens.analysis.shares import sentence_counts
+from topiclens.analysis.table import Row, row_data
+from topiclens.formats.fetch import is_laptop_corpus
+from topiclens.models.registry import MODELS, how_to_install
+from topiclens.models.settings import PAPER_ALPHA
 
 BASELINE = "maxent"
+
+_Data = dict[str, Any]
 
 
 def overall(scores: Scores) -> list[float]:
     return [scores.accuracy, scores.precision, scores.recall, scores.f1]
 
 
-def scores_section(view: View, models: Sequence[str]) -> None:
-    """The first of `models` is the one under study. Another shows dots until its results arrive."""
-    scored = {model: tables.step_scores(view, view.results_of(model))[view.step] for model in models}
-    if (first := scored[models[0]]) is None:
+def scores_section(view: View, contenders: list[Contender]) -> None:
+    topics = shown_topics(sentence_counts(view.corpus))
+    if view.results.predictions() is None or not topics:
         return
-    topics, described = np.flatnonzero(first.support).tolist(), components.topics_data(view)
-    at = f" at α = {alpha_text(view.alpha)}" if view.results.sequential else ""
-    section("Scores", f"How well each topic is found{at}, in per cent; overall scores weigh topics by their sentences.")
+    section(
+        "Scores",
+        f"Out of fold and in per cent, at α = {alpha_text(PAPER_ALPHA)} unless a row says otherwise. "
+        "A bar is a topic's accuracy, and the line is MaxEnt's over all.",
+    )
+    # Drawn below the table, but started before it is, so that a result which arrives in between is not missed.
+    table, progress = st.container(), st.container(key="progress-requested")
+    with progress:
+        for one in contenders:
+            if one.is_on_request and one.is_under_way:
+                watch(one.results.folds_job, one.row, cancellable=True)
+    more_baselines(view)
+    by_id, described = {one.id: one for one in contenders}, components.topics_data(view)
+    rows = [_row_data(view, one, topics) for one in contenders]
+    baseline = next(row for row, one in zip(rows, contenders, strict=True) if one.results.model == BASELINE)
+    data = {"topics": [described[topic] for topic in topics], "rows": rows, "line": baseline.get("accuracy")}
+
+    def run(chosen: Any) -> None:
+        if one := by_id.get(chosen):
+            one.results.folds_job.request()
+
+    def remove(chosen: Any) -> None:
+        if one := by_id.get(chosen):
+            one.results.folds_job.withdraw()
+
+    with table:
+        components.show("models", data, on={"run": run, "remove": remove})
+    _pair(view, [one for one in contenders if one.is_under_way or one.row()])
+
+
+def _row_data(view: View, contender: Contender, topics: list[int]) -> _Data:
+    results, corpus = contender.results, view.corpus
+    has_published = is_laptop_corpus(corpus) and not results.options
     data = {
-        "topics": [{**described[topic], "sentences": int(first.support[topic])} for topic in topics],
+        "id": contender.id,
+        "title": MODELS[results.model].title,
+        "summary": MODELS[results.model].summary,
+        "detail": contender.detail,
+        "isViewed": contender.is_viewed and contender.decoder in (None, view.decoder),
+        "isAdded": contender.is_added,
+        "published": published_scores(results.model, contender.decoder) if has_published else None,
+    }
+    if (row := contender.row()) is None or (folds := results.folds()) is None:
+        return {**data, "isUnderWay": contender.is_under_way, "missing": how_to_install(results.model)}
+    key = "row", str(results.job.folder), contender.decoder, contender.step
+    scores = tables.remembered(view, key, lambda: row_data(corpus, folds, row, with_published=False))
+    by_topic = [scores["topic_accuracy"][corpus.topics[topic]] for topic in topics]
+    return {**data, **scores, "topic_accuracy": by_topic}
+
+
+def _pair(view: View, contenders: list[Contender]) -> None:
+    section("One model against another", "Whether a lead in accuracy is more than the luck of these documents.")
+    by_id = {one.id: one for one in contenders}
+    viewed = next(one for one in contenders if one.is_viewed and one.decoder in (None, view.decoder))
+    rival = min((one for one in contenders if not one.is_viewed), key=lambda one: one.results.model != BASELINE)
+
+    def choose(label: str, default: Contender) -> Contender:
+        key = f"pair-{label}-{viewed.id}"
+        if st.session_state.get(key) not in by_id:
+            st.session_state[key] = default.id
+        names = {one.id: one.name for one in contenders}
+        return by_id[
+            st.selectbox(label, list(names), format_func=names.__getitem__, key=key, label_visibility="collapsed")
+        ]
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        first = choose("First model", viewed)
+        st.text("against", width="content")
+        second = choose("Second model", rival)
+    rows = first.row(), second.row()
+    sizes, described = sentence_counts(view.corpus), components.topics_data(view)
+    topics = np.flatnonzero(sizes).tolist()
+    lead = paired_lead(view.corpus, rows[0].topics, rows[1].topics) if rows[0] and rows[1] else None
+    data = {
+        "topics": [{**described[topic], "sentences": int(sizes[topic])} for topic in topics],
         "models": [
-            {
-                "title": MODELS[model].title,
-                "overall": scores and overall(scores),
-                "byTopic": scores and _by_topic(scores, topics),
-            }
-            for model, scores in scored.items()
+            {"title": one.name, "byTopic": row and _by_topic(view, row, topics)}
+            for one, row in zip((first, second), rows, strict=True)
         ],
+        "lead": lead and {**lead._asdict(), "isClear": lead.is_clear},
     }
     components.show("scores", data)
 
 
-def _by_topic(scores: Scores, topics: list[int]) -> list[list[float]]:
+def _by_topic(view: View, row: Row, topics: list[int]) -> list[list[float]]:
+    scores = score(view.corpus.labels, row.topics, len(view.corpus.topics))
     table = np.column_stack([scores.topic_precision, scores.topic_recall, scores.topic_f1])
     return list(table[topics].tolist())

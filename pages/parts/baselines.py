@@ -1,0 +1,79 @@
+"""More baselines: the lecture's models and their options, as further rows of the scores."""
+
+from typing import Any
+
+import streamlit as st
+
+from pages.parts.contenders import WEIGHTINGS
+from pages.parts.text import plain
+from pages.parts.view import View
+from topiclens.errors import TopicLensError
+from topiclens.models.keywords import parse_word_lists
+from topiclens.models.registry import MODELS, make_model
+
+_LONGEST_LISTS = 4000  # they travel on the worker's command line
+
+
+def more_baselines(view: View) -> None:
+    names = [*(name for name, entry in MODELS.items() if entry.source == "lecture"), "maxent"]
+    with st.expander("More baselines"):
+        _form(view, names)
+
+
+@st.fragment
+def _form(view: View, names: list[str]) -> None:
+    name = st.segmented_control(
+        "Baseline",
+        names,
+        default=names[0],
+        required=True,
+        format_func=lambda name: MODELS[name].title,
+        label_visibility="collapsed",
+        key="baseline",
+    )
+    st.caption(MODELS[name].summary)
+    defaults = make_model(name).get_params()
+    chosen = _list_options(view, defaults) if "word_lists" in defaults else _bag_options(name, defaults)
+    if st.button("Add to the scores", icon=":material/add:"):
+        try:
+            if text := chosen.pop("word_lists", "").strip():
+                chosen = {"word_lists": parse_word_lists(text, view.corpus.topics)}
+            # Only what differs from the defaults, so that the same model is never trained under two names.
+            options = {option: value for option, value in chosen.items() if value != defaults[option]}
+            if options or not (MODELS[name].source == "paper" or name == view.model):
+                view.results_of(name, **options).folds_job.request()
+                st.rerun()
+            st.caption("With these options it is in the scores already.")
+        except TopicLensError as error:
+            st.error(plain(str(error)), icon=":material/error:")
+
+
+def _bag_options(name: str, defaults: dict[str, Any]) -> dict[str, Any]:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        features = st.selectbox(
+            "Words as",
+            list(WEIGHTINGS),
+            list(WEIGHTINGS).index(defaults["features"]),
+            format_func=WEIGHTINGS.__getitem__,
+            key=f"features-{name}",
+        )
+        min_df = st.number_input("Fewest sentences a word needs", 1, 1_000_000, defaults["min_df"])
+        max_words = st.number_input("Most words", 1, 10_000_000, None, step=1000, placeholder="All")
+    with st.container(horizontal=True, gap="medium"):
+        bigrams = st.checkbox("Bigrams", help="Pairs of neighbouring words are features too.")
+        position = st.checkbox("Position", help="A word also counts as one of its document's start, middle or end.")
+    return {"features": features, "min_df": min_df, "max_words": max_words, "bigrams": bigrams, "position": position}
+
+
+def _list_options(view: View, defaults: dict[str, Any]) -> dict[str, Any]:
+    text = st.text_area(
+        "Your word lists, a line for each topic",
+        placeholder=f"{view.corpus.topics[0]}: a word, another, a short phrase",
+        max_chars=_LONGEST_LISTS,
+        key=f"word-lists-{view.stored.id}",
+        persist_state="session",
+    )
+    length = st.number_input(
+        "Or this many telling words a topic", 1, 200, defaults["list_length"], disabled=bool(text.strip()), width=260
+    )
+    return {"word_lists": text, "list_length": length}
