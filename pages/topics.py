@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.parts.header import header
+from pages.parts.outlines import outlines_section
 from pages.parts.overlap import overlap_section
 from pages.parts.progress import watch_in_turn
 from pages.parts.shares import shares_section
@@ -21,5 +22,6 @@ if sentence_counts(view.corpus).any():
     overlap_section(view)
     top_words_section(view)
     transitions_section(view)
+    outlines_section(view)
 else:
     st.info("No sentence has a gold label yet. Topics appear here once some do.", icon=":material/info:")

@@ -1,29 +1,66 @@
-"""The words that a model weighs most for each topic: the paper's Table 1."""
+"""The words that a model weighs most for each topic, and MaxEnt's beside the CRF's: the paper's Table 1."""
+
+from typing import Any
 
 import streamlit as st
 
 from pages.parts import components, tables
 from pages.parts.heatmap import shown_topics
+from pages.parts.progress import watch
 from pages.parts.section import section
+from pages.parts.text import plain
 from pages.parts.view import View
 from topiclens.analysis.shares import sentence_counts
 from topiclens.analysis.vocabulary import top_words
-from topiclens.models.registry import MODELS
+from topiclens.jobs.results import Results
+from topiclens.models.registry import MODELS, how_to_install
+
+_Words = dict[int, list[tuple[str, float]]]
 
 
 def top_words_section(view: View) -> None:
-    if (model := view.results.whole_model()) is None:
+    if (own := _top_words(view, view.results, 12)) is None:
         return
-    best = tables.remembered(view, ("top words", tables.results_key(view, view.results)), lambda: top_words(model, 12))
-    described = components.topics_data(view)
-    groups = [
-        {
-            "topic": described[topic],
-            "words": [{"word": word, "title": f"Weight {weight:.2f}"} for word, weight in best.get(topic, [])],
-        }
-        for topic in shown_topics(sentence_counts(view.corpus))
-    ]
+    crf = view.results_of("crf")
+    is_paired = crf.whole_job.is_requested()
     with st.container(key="top-words"):
-        title = MODELS[view.model].title
-        section("Top-weighted words", f"The words that speak most for each topic in {title}, the strongest first.")
-        components.show("words", {"groups": groups}, key="top-words")
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            says = f"The words that speak most for each topic in {MODELS[view.model].title}, the strongest first."
+            if is_paired:
+                says = "The words that speak most for each topic, the strongest first. A tinted word is in both lists."
+            section("Top-weighted words", says)
+            st.session_state["table-1"] = is_paired
+            st.toggle(
+                "MaxEnt beside the CRF",
+                key="table-1",
+                on_change=crf.whole_job.withdraw if is_paired else crf.whole_job.request,
+                help="The paper's Table 1. The CRF is slow to train; you can cancel it.",
+            )
+        described, topics = components.topics_data(view), shown_topics(sentence_counts(view.corpus))
+        if is_paired:
+            maxent, others = (_awaited(view, results) for results in (view.results_of("maxent"), crf))
+            rows = [{"topic": described[j], "lists": [_chips(maxent, j), _chips(others, j)]} for j in topics]
+            components.show("word-pairs", {"titles": ["MaxEnt", "CRF"], "rows": rows})
+        else:
+            groups = [{"topic": described[topic], "words": _chips(own, topic)} for topic in topics]
+            components.show("words", {"groups": groups}, key="top-words")
+
+
+def _awaited(view: View, results: Results) -> _Words | None:
+    if results.whole_model() is None and (missing := how_to_install(results.model)):
+        st.info(plain(missing), icon=":material/info:")
+    elif results.model != view.model:
+        watch(results.whole_job, results.whole_model)
+    return _top_words(view, results, 10)
+
+
+def _top_words(view: View, results: Results, most: int) -> _Words | None:
+    if (model := results.whole_model()) is None:
+        return None
+    return tables.remembered(view, ("top words", str(results.job.folder), most), lambda: top_words(model, most))
+
+
+def _chips(words: _Words | None, topic: int) -> list[dict[str, Any]] | None:
+    if words is None:
+        return None
+    return [{"word": word, "title": f"Weight {weight:.2f}"} for word, weight in words.get(topic, [])]
