@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.parts import header, reader
+from pages.parts.compare import choose_compared, watch_compared
 from pages.parts.documents import choose_document, search_note
 from pages.parts.paste import paste_dialog
 from pages.parts.progress import watch
@@ -20,6 +21,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     choice = choose_document(view)
     wants_to_paste = st.button("Paste", icon=":material/content_paste:", help="Label a text of your own")
     header.settings(view)
+    compared = choose_compared(view)
 header.notes(view, *search_note(choice))
 
 if pasted := st.session_state.get("pasted"):
@@ -28,15 +30,17 @@ if pasted := st.session_state.get("pasted"):
     reader.show_new_text(view, "Your text", pasted)
 else:
     watch(view.results.job, lambda: view.results.model_without(choice.document))
+    watch_compared(view, compared, choice.document)
     sentence = st.query_params.get("sentence", "")
     reader.show_document(
         view,
         choice.document,
         cursor=max(int(sentence), 1) if sentence.isdecimal() and len(sentence) < 10 else 1,
+        compared=compared,
         on={"turn": choice.turn},
         hasPrevious=choice.neighbour(-1) is not None,
         hasNext=choice.neighbour(1) is not None,
-        tips=TIPS,
+        tips=None if compared else TIPS,
     )
 
 if wants_to_paste:

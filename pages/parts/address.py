@@ -25,6 +25,16 @@ def read(name: str, options: Sequence[str] | Mapping[str, Any], default: str, *,
     return value
 
 
+def read_optional(name: str, options: Sequence[str] | Mapping[str, Any]) -> str | None:
+    """As `read`, for a setting that stays out of the address while it is not in use."""
+    if (value := st.query_params.get(name, _remembered().get(name))) is not None and value in options:
+        write(name, value)
+        return value
+    if value is not None:
+        forget(name)
+    return None
+
+
 def write(name: str, value: str) -> None:
     _remembered()[name] = value
     if st.query_params.get(name) != value:

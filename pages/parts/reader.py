@@ -39,12 +39,13 @@ def show_document(
             models.append(name)
         else:
             break
+    applies = any(MODELS[name].sequential for name in models)
     data = {
         **common_data(view, "reader", models),
         "id": f"{view.ledger.version.id} {document}",
         "title": view.corpus.ids[document],
-        "link": view.link(sentences.start),
-        "alpha": components.alpha_data(view) if models else None,
+        "link": view.link(sentences.start) + (f"&compare={compared}" if compared else ""),
+        "alpha": {**components.alpha_data(view), "applies": applies} if models else None,
         "cards": [{"number": 0, "rows": rows}],
         "cursor": cursor,
         **more,

@@ -85,6 +85,7 @@ export class Row {
     classList.toggle("context", !this.isFocus);
     classList.toggle("pending", this.isPending);
     classList.toggle("disagrees", disagrees);
+    classList.toggle("models-differ", readings.length > 1 && readings[0].topic !== readings[1].topic);
     dataset.status = this.state.status;
     style.setProperty("--gold", this.reader.topics[this.state.label]?.colour ?? "var(--line)");
     this.#paintGutter(readings[0]);

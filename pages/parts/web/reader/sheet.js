@@ -88,12 +88,11 @@ export class Sheet {
 
   #paintHeading() {
     const { data, actions } = this.reader;
-    const columns = data.models.length > 1 && el("div.columns", {}, data.models.map((name) => el("b", {}, name)));
     const link = data.link && el("a", { href: data.link, title: "This document's own address" }, "Link");
     const size = el("span.muted", {}, counted(this.rows.length, "sentence"));
     const skipped = data.queue && this.cards[0]?.number;
     const top = skipped > 0 && el("button.top", { onclick: () => this.reader.send("top") }, `Back to the first item (${skipped} earlier)`);
-    fill(this.heading, this.#tips(), top, data.title && el("div.title", {}, el("h1", {}, data.title), size, link), columns);
+    fill(this.heading, this.#tips(), top, data.title && el("div.title", {}, el("h1", {}, data.title), size, link));
     const isLoading = data.queue && this.cards.at(-1)?.number + 1 < data.queue.total;
     const next = data.hasNext && el("button", { onclick: () => actions.turn(1) }, "Next document ", el("kbd", {}, "n"));
     fill(this.end, data.queue ? (isLoading ? "More items load as you go." : "End of the list.") : "End of the document.", next);

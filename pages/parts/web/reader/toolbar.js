@@ -6,8 +6,8 @@ import { Strips } from "./strips.js";
 
 const RECENT = 20;
 
-function changesIn(rows, step) {
-  const runs = rows.flatMap((row) => row.reading(0, step)?.runs.slice(1) ?? []);
+function changesIn(rows, step, model = 0) {
+  const runs = rows.flatMap((row) => row.reading(model, step)?.runs.slice(1) ?? []);
   const shifts = runs.filter(([, , isShift]) => isShift).length;
   return { changes: runs.length - shifts, shifts };
 }
@@ -23,13 +23,15 @@ export class Toolbar {
     });
     this.figures = el("div.figures");
     this.strips = new Strips(reader);
-    this.node = el("div.toolbar", {}, el("div.controls", {}, this.slider.node, this.figures), this.strips.node);
+    this.columns = el("div.columns");
+    this.node = el("div.toolbar", {}, el("div.controls", {}, this.slider.node, this.figures), this.strips.node, this.columns);
   }
 
   update() {
     const { data, sheet } = this.reader;
     this.slider.node.hidden = !data.alpha;
     this.strips.node.hidden = Boolean(data.queue);
+    this.columns.hidden = data.models.length < 2;
     if (data.alpha) this.slider.update(data.alpha, data.alpha.names.map((_, step) => changesIn(sheet.rows, step).changes));
     if (!data.queue) this.strips.update();
   }
@@ -37,18 +39,36 @@ export class Toolbar {
   paint() {
     if (this.reader.data.queue) return fill(this.figures, this.#queueFigures());
     fill(this.figures, this.#documentFigures());
+    if (!this.columns.hidden) fill(this.columns, this.reader.data.models.map((name, model) => this.#columnHead(name, model)));
     this.strips.paint();
+  }
+
+  #agreement(model) {
+    const labelled = this.reader.sheet.rows.filter(({ state }) => state.label !== UNLABELLED);
+    const agreeing = labelled.filter((row) => row.reading(model).topic === row.state.label).length;
+    const title = `${agreeing} of ${counted(labelled.length, "labelled sentence")}`;
+    return labelled.length > 0 && { share: `${Math.round((100 * agreeing) / labelled.length)}%`, title };
+  }
+
+  #columnHead(name, model) {
+    const { sheet, step } = this.reader;
+    const agreement = this.#agreement(model);
+    const said = [agreement && `${agreement.share} agree with gold`, `${counted(changesIn(sheet.rows, step, model).changes, "change")} in sentences`];
+    return el("div", {}, el("b", {}, name), el("span.muted", {}, said.filter(Boolean).join(" · ")));
   }
 
   #documentFigures() {
     const { sheet, step } = this.reader;
     if (!sheet.rows[0]?.reading()) return [];
+    if (!this.columns.hidden) {
+      const differing = sheet.rows.filter((row) => row.reading(0).topic !== row.reading(1).topic).length;
+      return figure("differing", `${differing} of ${sheet.rows.length}`, "sentences differ (≠)", "The two models give them different topics");
+    }
     const { changes, shifts } = changesIn(sheet.rows, step);
-    const labelled = sheet.rows.filter(({ state }) => state.label !== UNLABELLED);
-    const agreeing = labelled.filter((row) => row.reading().topic === row.state.label).length;
+    const agreement = this.#agreement(0);
     return [
       figure("changes", `${changes}`, "changes in sentences", `Besides ${counted(shifts, "boundary shift")}, drawn quietly`),
-      labelled.length > 0 && figure("agreement", `${Math.round((100 * agreeing) / labelled.length)}%`, `agree with gold`, `${agreeing} of ${counted(labelled.length, "labelled sentence")}`),
+      agreement && figure("agreement", agreement.share, "agree with gold", agreement.title),
     ];
   }
 

@@ -1,0 +1,29 @@
+"""A second model in the reader."""
+
+import streamlit as st
+
+from pages.parts import address
+from pages.parts.progress import watch
+from pages.parts.view import View
+from topiclens.models.registry import MODELS
+
+_NONE = "none"
+
+
+def choose_compared(view: View) -> str | None:
+    """Draw the choice, and return the model that it and the address name."""
+    others = {name: entry.title for name, entry in MODELS.items() if name != view.model}
+    chosen, titles = address.read_optional("compare", others), {_NONE: "Nothing", **others}
+    label = f"vs {others[chosen]}" if chosen else "Compare"
+    with st.popover(label, icon=":material/compare:", key="compare", help="Show two models side by side"):
+        st.radio(
+            "Compare with", list(titles), format_func=titles.__getitem__, **address.bound("compare", chosen or _NONE)
+        )
+    return chosen
+
+
+def watch_compared(view: View, compared: str | None, document: int) -> None:
+    """The reader decodes a document itself, so the folds' models are all that it needs."""
+    if compared:
+        results = view.results_of(compared)
+        watch(results.folds_job, lambda: results.model_without(document))
