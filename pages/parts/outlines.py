@@ -17,7 +17,7 @@ def outlines_section(view: View) -> None:
         return
     source = f"under the transitions of {title}"
     if transitions is None:
-        source = f"as counted in the gold labels, since {title} has no transitions"
+        source = f"as counted in the gold labels, since {title} has no transition probabilities"
     section(
         "Typical outlines",
         f"The likeliest orders of topics {source}. A figure is the chance of that step; a bar is the passage's length.",

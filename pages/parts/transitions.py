@@ -32,7 +32,7 @@ def transitions_section(view: View) -> None:
     if (model := view.results.whole_model()) is None:
         return
     if model.transitions(view.alpha) is None:
-        section("Transitions", f"{MODELS[view.model].title} has none: the topic before plays no part in it.")
+        section("Transitions", f"{MODELS[view.model].title} has none: it gives no probability for the next topic.")
         return
     corpus = view.corpus
     sizes = sentence_counts(corpus) * np.isin(np.arange(len(corpus.topics)), model.classes_)

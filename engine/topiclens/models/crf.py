@@ -7,7 +7,6 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 
 from topiclens.arrays import Floats, Ints, run_starts
 from topiclens.corpus import UNLABELLED, Corpus
@@ -25,6 +24,9 @@ _training = threading.Lock()
 @dataclass(kw_only=True)
 class Crf(Model):
     """A word's features are itself and the word before, or the beginning of the document. Viterbi decodes.
+
+    It offers no `transitions`. Its weights mean nothing apart from the words': a change that training never saw
+    keeps weight 0, above most of those that it did see.
 
     Args:
         c2: The coefficient of L2 regularisation.
@@ -99,7 +101,3 @@ class Crf(Model):
     def _word_weights(self) -> Floats:
         """A word's weights for its own topic, without those for the topic of the word after it."""
         return np.asarray(self.weights_[0, :-2])
-
-    def _transitions(self, alpha: float) -> Floats:
-        """The topic of a last word about which the features say nothing, given the topic before."""
-        return np.asarray(softmax(self.transition_weights_, axis=1))
