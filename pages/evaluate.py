@@ -17,7 +17,7 @@ results, compared = view.results, contenders(view)
 watch_in_turn(
     (results.job, lambda: results.predictions(0, view.decoder)),
     (results.job, lambda: results.sweep(view.decoder)),
-    *quick_needs(view, compared),
+    *quick_needs(compared),
 )
 
 confusion_section(view)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from pages.parts.text import alpha_text
@@ -74,11 +73,11 @@ def contenders(view: View) -> list[Contender]:
     return found
 
 
-def quick_needs(view: View, rows: list[Contender]) -> list[tuple[Job, Callable[[], object]]]:
+def quick_needs(rows: list[Contender]) -> list[tuple[Job, Callable[[], object]]]:
     """For `watch_in_turn`: what runs unasked, one model after another and after the viewed one."""
-    needs: list[tuple[Job, Callable[[], object]]] = [(view.results.job, one.row) for one in rows if one.is_viewed]
-    others = {one.results.model: one.results for one in rows if not one.is_viewed and not one.is_on_request}
-    return needs + [(results.folds_job, partial(results.predictions, 0, "viterbi")) for results in others.values()]
+    missing = [one for one in rows if not one.is_on_request and one.row() is None]
+    missing.sort(key=lambda one: not one.is_viewed)
+    return [(one.results.job if one.is_viewed else one.results.folds_job, one.row) for one in missing]
 
 
 def _described(options: dict[str, Any]) -> list[str]:
