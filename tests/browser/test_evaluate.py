@@ -54,9 +54,10 @@ def test_the_matrix_follows_a_drag_and_a_cell_leads_to_its_sentences(server, pag
 
     # The page has set MaxEnt training, and fills its scores in when they arrive.
     baseline = Results(workspace, ledger, trainings(ledger)[0], "maxent")
-    expect(page.locator("table.overall")).to_contain_text(re.compile(r"MaxEnt\d"), timeout=180_000)
+    scores = page.locator("table.models tr", has_text="MaxEnt").locator("td").nth(1)
+    expect(scores).to_have_text(re.compile(r"\d"), timeout=180_000)
     expected = accuracy_score(corpus.labels, baseline.predictions().topics)
-    expect(page.locator("table.overall")).to_contain_text(f"MaxEnt{100 * expected:.1f}")
+    expect(scores).to_have_text(f"{100 * expected:.1f}")
 
     cell.click()
     expect(page.locator(".pair dd")).to_have_text(["Temperature", "Performance/HW"])

@@ -1,0 +1,98 @@
+"""Several models side by side, on the Evaluate, Topics and Review pages."""
+
+import re
+
+import pytest
+from filelock import FileLock
+from playwright.sync_api import expect
+from scipy.stats import ttest_rel
+
+from tests.browser.reader import row
+from topiclens.jobs import fitting
+from topiclens.jobs.results import Results
+from topiclens.models.registry import DEFAULT_MODEL, MODELS
+from topiclens.store.trainings import trainings
+from topiclens.store.workspace import Workspace
+
+
+def prepared(folder, corpus):
+    """The results of each model, with the quick ones made here: every worker takes seconds to start."""
+    workspace = Workspace(folder)
+    ledger = workspace.ledger(workspace.import_corpus(corpus, "reviews"))
+    results = {name: Results(workspace, ledger, trainings(ledger)[0], name) for name in MODELS}
+    quick = [results[name].folds_job for name in ("me-hmm", "hmm")]
+    for job in (results[DEFAULT_MODEL].job, results["maxent"].job, *quick):
+        job.folder.mkdir(parents=True, exist_ok=True)
+        fitting.work(corpus, job.folder, lambda message: lambda done: None, **job.order["settings"])
+    return results
+
+
+@pytest.fixture
+def corpus(sample):
+    """Eight equally long documents, for which the paired interval is a t-test's."""
+    documents = [{**one, "sentences": one["sentences"][:20]} for one in sample.select(range(8)).documents()]
+    return type(sample).from_documents(documents)
+
+
+def test_the_scores_take_word_lists_and_slow_models_can_be_cancelled(serve, page, corpus, tmp_path):
+    results = prepared(tmp_path / "workspace", corpus)
+    server = serve()
+    page.goto(f"{server.url}/evaluate")
+
+    names = DEFAULT_MODEL, "maxent"
+    first, second = (
+        (results[name].predictions().topics == corpus.labels).reshape(8, 20).mean(axis=1) for name in names
+    )
+    low, high = (f"{100 * end:+.1f}".replace("-", "−") for end in ttest_rel(first, second).confidence_interval())
+    expect(page.locator(".lead")).to_contain_text(f"{low} to {high}")
+    expect(page.locator("tr.viewed .sparkline i")).to_have_count(len(corpus.topics))
+    assert not results["crf"].job.folder.exists()
+
+    page.get_by_text("More baselines").click()
+    page.get_by_role("radio", name="Keywords").click()
+    lists, add = page.get_by_label("Your word lists"), page.get_by_role("button", name="Add to the scores")
+    lists.fill("Screen: zork")
+    add.click()
+    expect(page.get_by_text("Line 1 of the word lists names 'Screen'")).to_be_visible()
+    lists.fill("Display: zork")
+    add.click()
+    expect(page.locator("table.models")).to_contain_text("Keywords your list of 1, 100.0% ties")
+    page.get_by_role("button", name="Remove Keywords").click()
+    expect(page.locator("table.models")).not_to_contain_text("Keywords")
+
+    # While its lock is held here, the CRF's worker waits, so it cannot finish before the click.
+    with FileLock(results["crf"].job.folder / "lock"):
+        page.get_by_role("button", name="Run CRF").click()
+        page.get_by_role("button", name="Cancel").click()
+        expect(page.get_by_role("button", name="Run CRF")).to_be_visible()
+        assert results["crf"].folds_job.status().state == "cancelled"
+
+        page.goto(f"{server.url}/?model=crf")
+        page.get_by_role("button", name="Resume").click()
+        page.get_by_role("button", name="Cancel").click()
+        expect(page.get_by_text("This work was cancelled")).to_be_visible()
+
+
+def test_two_models_in_the_reader_their_top_words_and_outlines(serve, page, corpus, tmp_path):
+    results = prepared(tmp_path / "workspace", corpus)
+    page.goto(f"{serve().url}/?model=maxent")
+    page.get_by_role("button", name="Compare").click()
+    page.get_by_role("radiogroup", name="Compare with").get_by_text("HMM", exact=True).click()
+    expect(page).to_have_url(re.compile("compare=hmm"))
+
+    differs = (results["maxent"].predictions().topics != results["hmm"].predictions().topics)[:20]
+    assert differs.any()
+    expect(page.locator(".figure.differing b")).to_have_text(f"{differs.sum()} of 20")
+    expect(page.locator(".columns b")).to_have_text(["MaxEnt", "HMM"])
+    expect(row(page, 1).locator("p")).to_have_text([corpus.texts[0]] * 2)
+    expect(page.get_by_role("slider", name="α")).to_be_enabled()  # for the HMM alone
+    page.get_by_text("Nothing", exact=True).click()
+    expect(row(page, 1).locator("p")).to_have_count(1)
+    assert "compare" not in page.url
+
+    page.get_by_role("link", name="Topics").click()
+    expect(page.get_by_text("as counted in the gold labels")).to_be_visible()
+    expect(page.locator(".outline li").first).to_contain_text(re.compile("opens.*(Introduction|Summary)"))
+    page.get_by_text("MaxEnt beside the CRF").click()
+    expect(page.locator(".word-pairs tr", has_text="Keyboard").locator("td").nth(1)).to_contain_text("key")
+    assert results["crf"].model_without(0) is None
