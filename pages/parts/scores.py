@@ -1,5 +1,6 @@
 """The paper's Table 2 for this corpus, and any two of its rows against each other."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -95,7 +96,7 @@ def _pair(view: View, contenders: list[Contender]) -> None:
         key = f"pair-{label}-{viewed.id}"
         if st.session_state.get(key) not in by_id:
             st.session_state[key] = default.id
-        names = {one.id: one.name for one in contenders}
+        names = {one.id: replace(one, step=0).name for one in contenders}  # the same at every α, as a choice must be
         return by_id[
             st.selectbox(label, list(names), format_func=names.__getitem__, key=key, label_visibility="collapsed")
         ]
