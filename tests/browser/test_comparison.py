@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from scipy.stats import ttest_rel
 
 from tests.browser.reader import row
+from tests.browser.server import Server
 from topiclens.jobs import fitting
 from topiclens.jobs.results import Results
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
@@ -15,29 +16,41 @@ from topiclens.store.trainings import trainings
 from topiclens.store.workspace import Workspace
 
 
-def prepared(folder, corpus):
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("comparison") / "workspace"
+
+
+@pytest.fixture(scope="module")
+def results(folder, corpus):
     """The results of each model, with the quick ones made here: every worker takes seconds to start."""
     workspace = Workspace(folder)
     ledger = workspace.ledger(workspace.import_corpus(corpus, "reviews"))
     results = {name: Results(workspace, ledger, trainings(ledger)[0], name) for name in MODELS}
     quick = [results[name].folds_job for name in ("me-hmm", "hmm")]
-    for job in (results[DEFAULT_MODEL].job, results["maxent"].job, *quick):
+    for job in (results[DEFAULT_MODEL].job, results["maxent"].job, results["crf"].whole_job, *quick):
         job.folder.mkdir(parents=True, exist_ok=True)
         fitting.work(corpus, job.folder, lambda message: lambda done: None, **job.order["settings"])
     return results
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
+def url(browser, folder, results):
+    server = Server(folder).start()
+    yield server.url
+    server.kill()
+    assert "Traceback" not in server.log()
+
+
+@pytest.fixture(scope="module")
 def corpus(sample):
     """Eight equally long documents, for which the paired interval is a t-test's."""
     documents = [{**one, "sentences": one["sentences"][:20]} for one in sample.select(range(8)).documents()]
     return type(sample).from_documents(documents)
 
 
-def test_the_scores_take_word_lists_and_slow_models_can_be_cancelled(serve, page, corpus, tmp_path):
-    results = prepared(tmp_path / "workspace", corpus)
-    server = serve()
-    page.goto(f"{server.url}/evaluate")
+def test_the_scores_take_word_lists_and_slow_models_can_be_cancelled(url, page, corpus, results):
+    page.goto(f"{url}/evaluate")
 
     names = DEFAULT_MODEL, "maxent"
     first, second = (
@@ -46,7 +59,7 @@ def test_the_scores_take_word_lists_and_slow_models_can_be_cancelled(serve, page
     low, high = (f"{100 * end:+.1f}".replace("-", "−") for end in ttest_rel(first, second).confidence_interval())
     expect(page.locator(".lead")).to_contain_text(f"{low} to {high}")
     expect(page.locator("tr.viewed .sparkline i")).to_have_count(len(corpus.topics))
-    assert not results["crf"].job.folder.exists()
+    assert results["crf"].folds_job.status().state == "idle"
 
     page.get_by_text("More baselines").click()
     page.get_by_role("radio", name="Keywords").click()
@@ -67,15 +80,14 @@ def test_the_scores_take_word_lists_and_slow_models_can_be_cancelled(serve, page
         expect(page.get_by_role("button", name="Run CRF")).to_be_visible()
         assert results["crf"].folds_job.status().state == "cancelled"
 
-        page.goto(f"{server.url}/?model=crf")
+        page.goto(f"{url}/?model=crf")
         page.get_by_role("button", name="Resume").click()
         page.get_by_role("button", name="Cancel").click()
         expect(page.get_by_text("This work was cancelled")).to_be_visible()
 
 
-def test_two_models_in_the_reader_their_top_words_and_outlines(serve, page, corpus, tmp_path):
-    results = prepared(tmp_path / "workspace", corpus)
-    page.goto(f"{serve().url}/?model=maxent")
+def test_two_models_in_the_reader_their_top_words_and_outlines(url, page, corpus, results):
+    page.goto(f"{url}/?model=maxent")
     page.get_by_role("button", name="Compare").click()
     page.get_by_role("radiogroup", name="Compare with").get_by_text("HMM", exact=True).click()
     expect(page).to_have_url(re.compile("compare=hmm"))
@@ -95,4 +107,3 @@ def test_two_models_in_the_reader_their_top_words_and_outlines(serve, page, corp
     expect(page.locator(".outline li").first).to_contain_text(re.compile("opens.*(Introduction|Summary)"))
     page.get_by_text("MaxEnt beside the CRF").click()
     expect(page.locator(".word-pairs tr", has_text="Keyboard").locator("td").nth(1)).to_contain_text("key")
-    assert results["crf"].model_without(0) is None
