@@ -33,7 +33,11 @@ def _form(view: View, names: list[str]) -> None:
     )
     st.caption(MODELS[name].summary)
     defaults = make_model(name).get_params()
-    chosen = _list_options(view, defaults) if "word_lists" in defaults else _bag_options(name, defaults)
+    chosen: dict[str, Any] = {}
+    if view.visit.may_direct_training:
+        chosen = _list_options(view, defaults) if "word_lists" in defaults else _bag_options(name, defaults)
+    else:
+        st.caption("The demo runs each baseline with its default options.")
     if st.button("Add to the scores", icon=":material/add:"):
         try:
             if text := chosen.pop("word_lists", "").strip():

@@ -57,7 +57,8 @@ def settings(view: View) -> None:
         )
         st.caption(MODELS[view.model].summary)
         # A page drops its progress bar once it has what it shows, and a slow model trains on long after that.
-        if (job := view.results.job).slow and job.status().state in ("idle", "running"):
+        job = view.results.job
+        if job.slow and view.visit.may_direct_training and job.status().state in ("idle", "running"):
             st.button("Stop training", icon=":material/stop_circle:", on_click=job.cancel)
         st.toggle(
             "Show the imported labels",

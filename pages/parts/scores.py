@@ -59,7 +59,7 @@ def scores_section(view: View, contenders: list[Contender]) -> None:
 
     def remove(chosen: Any) -> None:
         if one := by_id.get(chosen):
-            one.results.folds_job.withdraw()
+            one.results.folds_job.withdraw(stop=view.visit.may_direct_training)
 
     with table:
         components.show("models", data, on={"run": run, "remove": remove})

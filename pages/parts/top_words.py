@@ -1,5 +1,6 @@
 """The words that a model weighs most for each topic, and MaxEnt's beside the CRF's: the paper's Table 1."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -23,6 +24,7 @@ def top_words_section(view: View) -> None:
         return
     crf = view.results_of("crf")
     is_paired = crf.whole_job.is_requested()
+    withdraw = partial(crf.whole_job.withdraw, stop=view.visit.may_direct_training)
     with st.container(key="top-words"):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             says = f"The words that speak most for each topic in {MODELS[view.model].title}, the strongest first."
@@ -33,8 +35,8 @@ def top_words_section(view: View) -> None:
             st.toggle(
                 "MaxEnt beside the CRF",
                 key="table-1",
-                on_change=crf.whole_job.withdraw if is_paired else crf.whole_job.request,
-                help="The paper's Table 1. The CRF is slow to train; you can cancel it.",
+                on_change=withdraw if is_paired else crf.whole_job.request,
+                help="The paper's Table 1. The CRF is slow to train.",
             )
         described, topics = components.topics_data(view), shown_topics(sentence_counts(view.corpus))
         if is_paired:

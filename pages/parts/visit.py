@@ -52,6 +52,11 @@ class Visit:
         """Whether the visitor may have the server read a path or fetch a URL: only someone who sits at it."""
         return self.mode == "local"
 
+    @property
+    def may_direct_training(self) -> bool:
+        """Whether the visitor may stop work, and train with options of their own. Demo visitors share the results."""
+        return self.mode != "demo"
+
     def require_lead(self, action: str = "do this") -> None:
         if not self.is_lead:
             raise TopicLensError(f"Only a lead can {action}.")

@@ -1,5 +1,7 @@
 """The work on models that are only compared: less of it, on request, and never in the way."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.helpers import finish, tiny_reviews
@@ -56,3 +58,18 @@ def test_requests_are_remembered_until_cancelled_and_hold_up_no_other_work(resul
     assert [model for model, _ in main.requested_beside()] == ["keywords"]
     lists.folds_job.withdraw()
     assert main.requested_beside() == []
+
+
+def test_workspaces_that_share_a_cache_keep_their_own_requests(results_of):
+    mine = results_of("crf").folds_job
+    theirs = replace(mine, order={**mine.order, "workspace": "another"})
+    try:
+        mine.request()
+        assert not theirs.is_requested() and theirs.requested_alike() == []
+        theirs.request()
+        mine.withdraw()
+        assert theirs.is_requested() and theirs.status().state == "running"
+        theirs.withdraw()
+        assert mine.status().state == "cancelled"
+    finally:
+        mine.cancel()

@@ -5,6 +5,7 @@ process: a lock that the worker holds, `status.json`, `cancelled`, and the reque
 take turns, and are cancelled together.
 """
 
+import hashlib
 import json
 import subprocess
 import sys
@@ -109,18 +110,28 @@ class Job:
     def is_requested(self) -> bool:
         return self._request.exists()
 
-    def withdraw(self) -> None:
-        """Forget the request, and stop the work unless another request waits for this folder's worker."""
+    def withdraw(self, stop: bool = True) -> None:
+        """Forget the request, and `stop` the work unless another request waits for this folder's worker."""
         self._request.unlink(missing_ok=True)
-        if self.status().state == "running" and not self._open_requests():
+        if stop and self.status().state == "running" and not self._open_requests():
             self.cancel()
 
     def _open_requests(self) -> list[Path]:
-        return [request for request in self.folder.glob("*.request") if not request.with_suffix("").exists()]
+        return [path for path in self.folder.glob("*.request") if not path.with_name(path.name.split("@")[0]).exists()]
 
     @property
     def _request(self) -> Path:
-        return self.folder / f"{self.outputs[-1]}.request"
+        """Workspaces may share a cache, and each has its own requests."""
+        workspace = hashlib.sha256(json.dumps(self.order["workspace"]).encode()).hexdigest()[:12]
+        return self.folder / f"{self.outputs[-1]}@{workspace}.request"
+
+    def requested_alike(self) -> list[dict[str, Any]]:
+        """The orders of this workspace's requests for the same output in the folders beside, the earliest first."""
+        found = []
+        for path in self.folder.parent.glob(f"*/{self._request.name}"):
+            with suppress(OSError, ValueError):
+                found.append((path.stat().st_mtime_ns, json.loads(path.read_bytes())))
+        return [order for _, order in sorted(found, key=lambda one: one[0])]
 
     def cancel(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -181,15 +192,6 @@ def stop_workers() -> None:
         for worker in _workers.values():
             worker.kill()
             worker.wait()
-
-
-def requested_orders(parent: Path, last_output: str) -> list[dict[str, Any]]:
-    """The orders of the requested jobs in the folders of `parent`, the earliest first."""
-    found = []
-    for path in parent.glob(f"*/{last_output}.request"):
-        with suppress(OSError, ValueError):
-            found.append((path.stat().st_mtime_ns, json.loads(path.read_bytes())))
-    return [order for _, order in sorted(found, key=lambda one: one[0])]
 
 
 def report(folder: Path, status: Status) -> None:

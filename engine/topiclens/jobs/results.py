@@ -11,7 +11,7 @@ from typing import Any
 from topiclens.analysis.sweep import Predictions, Sweep
 from topiclens.arrays import Bools, Ints
 from topiclens.jobs import cache
-from topiclens.jobs.job import Job, requested_orders
+from topiclens.jobs.job import Job
 from topiclens.models.base import Model
 from topiclens.models.registry import MODELS
 from topiclens.models.settings import DECODERS, Decoder
@@ -78,9 +78,7 @@ class Results:
 
     def requested_beside(self) -> list[tuple[str, dict[str, Any]]]:
         """The models and options whose `folds_job` someone has requested for this training, the earliest first."""
-        orders = requested_orders(self.job.folder.parent, self.folds_job.outputs[-1])
-        # Workspaces may share a cache, and a word list is for those who wrote it.
-        own = [order["settings"] for order in orders if order["workspace"] == self.job.order["workspace"]]
+        own = [order["settings"] for order in self.folds_job.requested_alike()]
         return [(settings["model"], settings["options"]) for settings in own]
 
     def folds(self) -> Ints | None:
