@@ -18,6 +18,7 @@ from topiclens.corpus import Corpus
 from topiclens.corpus.tokens import Tokens
 from topiclens.errors import TopicLensError
 from topiclens.files import whole_file
+from topiclens.store.trainings import recent_digests
 from topiclens.store.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -43,12 +44,16 @@ def corpus_folder(workspace: Workspace, content_hash: str) -> Path:
 
 
 def prune(workspace: Workspace) -> None:
-    """Delete what was cached for corpora that are gone or replaced, or by other code."""
+    """Delete what was cached for corpora that are gone or replaced, by other code, or for old trainings."""
     if workspace.cache.parent != workspace.folder:
         return  # it is shared, and other workspaces may want what this one does not
     wanted = {corpus_folder(workspace, stored.version.content_hash) for stored in workspace.corpora()}
     for folder in set(workspace.cache.glob("*-*")) - wanted:
         shutil.rmtree(folder, ignore_errors=True)
+    recent = recent_digests(workspace.database)
+    for folder in workspace.cache.glob("*-*/*/"):
+        if folder.is_dir() and folder.name not in recent:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def save_arrays(arrays: "DataclassInstance", path: Path) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from topiclens.arrays import Ints
 from topiclens.errors import TopicLensError
+from topiclens.store.database import Database
 from topiclens.store.ledger import Ledger
 
 
@@ -33,6 +34,16 @@ def trainings(ledger: Ledger, newest: int = 1) -> list[Training]:
     return [
         Training(number, digest, batch, np.frombuffer(labels, dtype="<i2")) for number, digest, batch, labels in rows
     ]
+
+
+def recent_digests(database: Database) -> set[str]:
+    """Of the last two trainings of each version: the one in use, and the one that it is compared with."""
+    with database.reading() as db:
+        rows = db.execute(
+            "SELECT digest FROM (SELECT digest, row_number() OVER (PARTITION BY import ORDER BY id DESC) AS age"
+            " FROM trainings) WHERE age <= 2"
+        )
+        return {digest for [digest] in rows}
 
 
 def training_with(ledger: Ledger, digest: str) -> Training:

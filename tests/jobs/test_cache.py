@@ -1,0 +1,20 @@
+from tests.helpers import tiny_reviews
+from topiclens.jobs import cache
+from topiclens.jobs.auditing import Audit
+from topiclens.store.editing import Edit, Editor
+from topiclens.store.trainings import retrain, trainings
+from topiclens.store.workspace import Workspace
+
+
+def test_pruning_keeps_only_the_last_two_trainings_of_the_corpora_in_use(tmp_path):
+    workspace, folders = Workspace(tmp_path), []
+    for name, documents, rounds in (("gone", 2, 1), ("kept", 3, 3)):
+        ledger = workspace.ledger(workspace.import_corpus(tiny_reviews(documents), name))
+        for sentence in range(rounds):
+            Editor(ledger, "first").decide([Edit(sentence, "label", 2)])
+            retrain(ledger)
+            folders.append(Audit(workspace, ledger, trainings(ledger)[0]).job.folder)
+            folders[-1].mkdir(parents=True)
+    workspace.delete(workspace.named("gone").id)
+    cache.prune(workspace)
+    assert [folder.exists() for folder in folders] == [False, False, True, True]
