@@ -5,7 +5,7 @@ import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 
@@ -23,6 +23,7 @@ _CONJUNCTIONS = frozenset(
     {"and", "or", "but", "yet", "so", "while", "whereas", "although", "though", "however", "because", "which"}
     | {"when", "if"}
 )
+_SELECTED_AT_ONCE = 10_000  # sentences
 
 CLAUSE_WORDS = 3
 """The fewest words that a conjunction can set apart as a clause."""
@@ -41,6 +42,28 @@ def split_words(text: str) -> list[str]:
     return [unicodedata.normalize("NFC", word.lower()) for word in _UNICODE_WORD.findall(text)] or [""]
 
 
+def _is_punctuation(word: str) -> bool:
+    return not word.lstrip("_")[:1].isalnum()
+
+
+class _Numbering(dict[str, bytes]):
+    """The packed ids of the words in each stretch of ASCII between spaces. Most recur, and are split only once."""
+
+    def __init__(self) -> None:
+        self.id_of: defaultdict[str, int] = defaultdict(count().__next__)
+
+    def __missing__(self, stretch: str) -> bytes:
+        self[stretch] = ids = self._split(stretch)
+        return ids
+
+    def packed_ids(self, text: str) -> bytes:
+        stretches = text.split() if text.isascii() else []
+        return b"".join(map(self.__getitem__, stretches)) or self._split(text)
+
+    def _split(self, text: str) -> bytes:
+        return array("i", map(self.id_of.__getitem__, split_words(text))).tobytes()
+
+
 @dataclass(frozen=True, eq=False)
 class Tokens:
     """The words of many sentences: sentence `s` is `ids[starts[s]:starts[s + 1]]`, never empty."""
@@ -48,32 +71,38 @@ class Tokens:
     ids: Ints
     starts: Ints
     vocabulary: list[str]
+    _passes: dict[Callable[[str], bool], Bools] = field(default_factory=dict, repr=False)
+    """What `where` has found out about the vocabulary. Every selection shares it."""
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Tokens":
-        id_of: defaultdict[str, int] = defaultdict(count().__next__)
-        ids, starts = array("i"), array("q", [0])
+        numbering, ids, starts = _Numbering(), array("i"), array("q", [0])
         for text in texts:
-            ids.extend(map(id_of.__getitem__, split_words(text)))
+            ids.frombytes(numbering.packed_ids(text))
             starts.append(len(ids))
-        return cls(np.asarray(ids, np.int32), np.asarray(starts, np.int64), list(id_of))
+        return cls(np.asarray(ids, np.int32), np.asarray(starts, np.int64), list(numbering.id_of))
 
     @property
     def lengths(self) -> Ints:
         return np.diff(self.starts)
 
     def select(self, sentences: Ints) -> "Tokens":
-        ids = self.ids[members(self.starts, sentences)]
-        return Tokens(ids, offsets(self.lengths[sentences]), self.vocabulary)
+        lengths = self.starts[sentences + 1] - self.starts[sentences]
+        # The number of a word is twice the size of its id, so only a few are spelt out at a time.
+        parts = np.array_split(sentences, 1 + len(sentences) // _SELECTED_AT_ONCE)
+        ids = np.concatenate([self.ids[members(self.starts, part)] for part in parts])
+        return Tokens(ids, offsets(lengths), self.vocabulary, self._passes)
 
     def where(self, test: Callable[[str], bool]) -> Bools:
-        """For each word, whether it passes `test`."""
-        return np.fromiter(map(test, self.vocabulary), bool, len(self.vocabulary))[self.ids]
+        """For each word, whether it passes `test`. The answers are remembered, so pass the same function again."""
+        if test not in self._passes:
+            self._passes[test] = np.fromiter(map(test, self.vocabulary), bool, len(self.vocabulary))
+        return self._passes[test][self.ids]
 
     @cached_property
     def is_punctuation(self) -> Bools:
         """For each word, whether it is a mark and not letters or digits."""
-        return self.where(lambda word: not word.lstrip("_")[:1].isalnum())
+        return self.where(_is_punctuation)
 
     @cached_property
     def is_clause_mark(self) -> Bools:
