@@ -12,6 +12,7 @@ from topiclens.models.base import Model
 from topiclens.models.settings import Decoder
 
 _DECODED_AT_ONCE = 3_000_000  # words times steps
+_MOST_WORDS = 300_000  # a model's own tables grow with the words, however few the steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,8 @@ class Sweep:
         """Decode some documents of `corpus`, and put in their sentences."""
         words = np.diff(corpus.tokens.starts[corpus.starts])
         documents = documents[np.argsort(words[documents], kind="stable")]  # like lengths decode best together
-        pieces = run_starts(np.cumsum(words[documents]) * len(alphas) // _DECODED_AT_ONCE)
+        at_once = min(_DECODED_AT_ONCE // max(len(alphas), 1), _MOST_WORDS)
+        pieces = run_starts(np.cumsum(words[documents]) // at_once)
         for piece in np.split(documents, pieces[1:-1]):
             part, sentences = corpus.select(piece), members(corpus.starts, piece)
             finder = ChangeFinder(part.tokens)
