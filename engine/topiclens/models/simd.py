@@ -3,7 +3,7 @@
 numba's own vectoriser keeps running sums in memory and checks arrays for overlap before each short loop,
 which costs more than the arithmetic. LLVM maps these vectors to whatever registers the processor has.
 
-numba's cache watches only the kernel's own file: an edit here takes effect only with one to `kernels.py`.
+numba's cache watches only the kernel's own file: an edit here takes effect only with one to each file of kernels.
 """
 
 import operator

@@ -61,3 +61,8 @@ def test_a_long_chain_of_extreme_scores_neither_overflows_nor_underflows():
     chain = scores, with_restart(np.eye(5) + 1e-9), np.r_[RESTART, np.ones(len(truth) - 1, int)]
     np.testing.assert_allclose(marginals(*chain).states, np.eye(5)[truth], atol=1e-9)
     assert np.array_equal(best_path(*chain), truth)
+
+
+@given(chains())
+def test_leaving_out_the_pairs_changes_no_probability(chain):
+    np.testing.assert_allclose(marginals(*chain, count_pairs=False).states, marginals(*chain).states, atol=1e-12)

@@ -8,7 +8,7 @@ import pytest
 from topiclens.corpus.tokens import Tokens
 from topiclens.models.plus.chain import RESTART
 from topiclens.models.plus.clauses import FAINT, FIRM, find_clauses
-from topiclens.models.plus.inside import clause_scores
+from topiclens.models.plus.inside import Neighbours, clause_scores
 from topiclens.models.plus.transitions import clause_transitions, loosen
 from topiclens.models.transitions import smooth
 
@@ -49,11 +49,11 @@ def test_a_cut_never_counts_the_words_of_the_next_sentence():
 def test_evidence_moves_topics_inside_a_sentence_without_ranking_whole_ones():
     rng = np.random.default_rng(0)
     clauses = find_clauses(Tokens.of(["a b c, d e f g h, i j k", "l m n"]))
-    probabilities, (words, neighbours) = rng.dirichlet(np.ones(3), 2), rng.normal(size=(2, 4, 3))
-    without = clause_scores(0 * words, 0 * neighbours, probabilities, clauses)
-    scores = clause_scores(words, neighbours, probabilities, clauses)
+    probabilities, words, neighbours = rng.dirichlet(np.ones(3), 2), rng.normal(size=(4, 3)), rng.normal(size=(2, 2, 3))
+    without = clause_scores(0 * words, Neighbours(*0 * neighbours), probabilities, clauses)
+    scores = clause_scores(words, Neighbours(*neighbours), probabilities, clauses)
     assert np.abs(scores - without)[:3].min() > 0
-    np.testing.assert_allclose([scores[:3].sum(axis=0), scores[3]], [without[:3].sum(axis=0), without[3]])
+    np.testing.assert_allclose([scores[:3].sum(axis=0), scores[3]], [without[:3].sum(axis=0), without[3]], atol=1e-5)
 
 
 def test_loosening_counted_transitions_is_equation_14():

@@ -9,14 +9,18 @@ from scipy.optimize import approx_fprime
 from scipy.special import logsumexp
 
 from topiclens.models.plus.chain import RESTART, best_path, with_restart
-from topiclens.models.plus.training import FOLLOWS, Crf, Examples, gradient, train, train_maxent
+from topiclens.models.plus.training import FOLLOWS, Batch, Crf, Examples, gradient, train, train_maxent
 
 FEATURES, CLASSES, MARGIN = 4, 3, 1.5
 
 
-def enumerated_loss(crf, examples):
-    features, gold, links = examples
-    scores = features @ crf.weights
+def examples_of(features, classes, links):
+    return Examples([features], sparse.identity(features.shape[1], format="csr"), classes, links)
+
+
+def enumerated_loss(crf, batch):
+    bags, feature_items, _, gold, links = batch
+    scores = bags @ (feature_items.T @ crf.weights)
 
     def score(path):
         moves = [crf.log_transitions[path[at - 1], path[at]] for at in np.flatnonzero(links == FOLLOWS)]
@@ -29,14 +33,17 @@ def enumerated_loss(crf, examples):
 @pytest.mark.parametrize("links", [[0, 1, 1, 1], [0, 1, 0, 1], [0, 0, 0, 0]], ids=["one run", "two runs", "maxent"])
 def test_the_gradient_matches_finite_differences(links):
     rng = np.random.default_rng(sum(links))
-    examples = Examples(sparse.csr_matrix(rng.random((4, FEATURES))), rng.integers(CLASSES, size=4), np.array(links))
+    bags, feature_items = (sparse.csc_matrix(rng.random((rows, 2), np.float32)) for rows in (4, FEATURES))
+    batch = Batch(bags, feature_items, np.arange(FEATURES), rng.integers(CLASSES, size=4), np.array(links))
     point = rng.normal(size=(FEATURES + CLASSES) * CLASSES)
 
     def unpack(values):
         return Crf(*np.split(values.reshape(-1, CLASSES), [FEATURES]))
 
-    expected = approx_fprime(point, lambda values: enumerated_loss(unpack(values), examples), 1e-7)
-    np.testing.assert_allclose(np.vstack(gradient(unpack(point), examples, MARGIN)).ravel(), expected, atol=1e-5)
+    expected = approx_fprime(point, lambda values: enumerated_loss(unpack(values), batch), 1e-7)
+    of_weights, of_transitions = gradient(unpack(point), batch, MARGIN)
+    np.testing.assert_allclose(np.vstack([of_weights[:, :CLASSES], of_transitions]).ravel(), expected, atol=1e-5)
+    assert not of_weights[:, CLASSES:].any()
 
 
 def test_training_learns_an_order_that_the_features_hide():
@@ -44,7 +51,7 @@ def test_training_learns_an_order_that_the_features_hide():
     classes = np.concatenate([(start + np.arange(6)) % CLASSES for start in range(90)])
     links = np.tile([RESTART, *[FOLLOWS] * 5], 90)
     features = sparse.csr_matrix(np.eye(CLASSES, dtype=np.float32)[classes] * (links == RESTART)[:, None])
-    crf = train(Examples(features, classes, links), np.zeros((CLASSES, CLASSES)), MARGIN)
+    crf = train(examples_of(features, classes, links), np.zeros((CLASSES, CLASSES)), MARGIN)
     assert np.array_equal(best_path(features @ crf.weights, with_restart(np.exp(crf.log_transitions)), links), classes)
 
 
@@ -52,8 +59,8 @@ def test_a_maxent_is_blind_to_the_order():
     rng = np.random.default_rng(0)
     classes = np.sort(rng.integers(CLASSES, size=60))
     features = sparse.csr_matrix(np.eye(CLASSES, dtype=np.float32)[classes])
-    chained = train_maxent(Examples(features, classes, np.r_[RESTART, [FOLLOWS] * 59]), CLASSES)
+    chained = train_maxent(examples_of(features, classes, np.r_[RESTART, [FOLLOWS] * 59]), CLASSES)
     order = rng.permutation(60)
-    shuffled = train_maxent(Examples(features[order], classes[order], np.full(60, RESTART)), CLASSES)
+    shuffled = train_maxent(examples_of(features[order], classes[order], np.full(60, RESTART)), CLASSES)
     assert chained.argmax(axis=1).tolist() == [0, 1, 2]
     np.testing.assert_allclose(chained, shuffled, atol=1e-4)

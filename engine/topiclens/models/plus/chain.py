@@ -6,6 +6,7 @@ forgets the past, so many sequences run end to end as one chain, each opening wi
 Shapes: scores (steps, K), in logs; transitions (kinds of link, K, K), from row to column; links (steps,).
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from topiclens.arrays import Floats, Ints
 from topiclens.models.kernels import kernel
 
 RESTART = 0
+
+_LOG_NEGLIGIBLE = -37.0  # a smaller probability is lost when it is taken from 1
 
 
 class Marginals(NamedTuple):
@@ -30,50 +33,66 @@ def with_restart(*transitions: Floats) -> Floats:
     return np.array([np.ones_like(transitions[0]), *transitions], dtype=float)
 
 
-def marginals(scores: Floats, transitions: Floats, links: Ints) -> Marginals:
-    emissions, peaks = _emissions(scores)
-    states, pairs, scales = np.zeros_like(emissions), np.zeros_like(transitions), np.empty(len(links))
+def marginals(scores: Floats, transitions: Floats, links: Ints, *, count_pairs: bool = True) -> Marginals:
+    """Without `count_pairs`, which only training needs, `pairs` stays zero."""
+    weights, peaks = emissions(scores)
+    states, pairs, scales = np.empty(scores.shape), np.zeros_like(transitions), np.empty(len(links))
     links = links.astype(np.int8, copy=False)
-    _forward(emissions, transitions, links, states, scales)
-    _backward(emissions, transitions, links, scales, states, pairs, np.ones((2, scores.shape[1])))
+    _forward(weights, np.ascontiguousarray(transitions.transpose(0, 2, 1)), links, states, scales)
+    _backward(weights, transitions, links, scales, states, count_pairs, pairs, np.ones((2, scores.shape[1])))
     return Marginals(states, pairs * transitions, np.log(scales) + peaks)
 
 
 def best_path(scores: Floats, transitions: Floats, links: Ints) -> Ints:
     """Viterbi: the state of each step on the path of greatest weight."""
-    path = np.empty(len(links), np.int64)
-    _viterbi(np.array(scores, dtype=float, order="C"), np.log(transitions), links.astype(np.int8, copy=False), path)
+    path, incoming = np.empty(len(links), np.int64), np.ascontiguousarray(np.log(transitions).transpose(0, 2, 1))
+    _viterbi(np.array(scores, dtype=float, order="C"), incoming, links.astype(np.int8, copy=False), path)
     return path
 
 
 def change_probabilities(scores: Floats, transitions: Floats, links: Ints, log_scales: Floats) -> Floats:
     """For each sequence, 1 − Σ_k weight(the path that stays in k) / Z."""
-    stays = np.log(transitions.diagonal(axis1=1, axis2=2))[links]
-    staying = np.add.reduceat(scores + stays - log_scales[:, None], np.flatnonzero(links == RESTART))
-    return np.asarray(np.clip(1 - np.exp(staying).sum(axis=1), 0, 1))
+    stays, staying = np.log(transitions.diagonal(axis1=1, axis2=2)), np.zeros(np.count_nonzero(links == RESTART))
+    _stay(scores, stays, links.astype(np.int8, copy=False), log_scales, staying, np.zeros(scores.shape[1]))
+    return np.asarray(np.clip(1 - staying, 0, 1))
 
 
-def _emissions(scores: Floats) -> tuple[Floats, Floats]:
+def emissions(scores: Floats) -> tuple[Floats, Floats]:
     """exp(scores) as shares of each step's largest, so that none overflows, and the log of that largest."""
-    peaks = scores.max(axis=1)
-    return np.exp(scores - peaks[:, None], dtype=float, order="C"), peaks
+    lowered, peaks = np.array(scores, order="C"), np.empty(len(scores))
+    _lower(lowered, peaks)
+    return np.exp(lowered, out=lowered), peaks
 
 
 # The kernels allocate nothing and use only loops, which keeps their compilation short.
 
 
 @kernel
-def _forward(emissions: Floats, transitions: Floats, links: Ints, table: Floats, scales: Floats) -> None:
-    """Fill the zeroed `table` with each step's probabilities given the steps so far."""
+def _lower(scores: Floats, peaks: Floats) -> None:
+    """Take each step's largest score from all of its scores."""
+    steps, states = scores.shape
+    for t in range(steps):
+        peak = scores[t, 0]
+        for j in range(states):
+            peak = scores[t, j] if scores[t, j] > peak else peak
+        for j in range(states):
+            scores[t, j] -= peak
+        peaks[t] = peak
+
+
+@kernel
+def _forward(emissions: Floats, incoming: Floats, links: Ints, table: Floats, scales: Floats) -> None:
+    """Fill `table` with each step's probabilities given the steps so far. `incoming` runs from column to row."""
     steps, states = emissions.shape
     for t in range(steps):
         link, total = links[t], 0.0
-        for i in range(states):
-            before = table[t - 1, i] if t else 1 / states
-            for j in range(states):
-                table[t, j] += before * transitions[link, i, j]
         for j in range(states):
-            table[t, j] *= emissions[t, j]
+            prior = 1.0
+            if link != RESTART:
+                prior = 0.0
+                for i in range(states):
+                    prior += table[t - 1, i] * incoming[link, j, i]
+            table[t, j] = prior * emissions[t, j]
             total += table[t, j]
         for j in range(states):
             table[t, j] /= total
@@ -82,8 +101,9 @@ def _forward(emissions: Floats, transitions: Floats, links: Ints, table: Floats,
 
 @kernel
 def _backward(
-    emissions: Floats, transitions: Floats, links: Ints, scales: Floats, table: Floats, pairs: Floats, ones: Floats
-) -> None:
+    emissions: Floats, transitions: Floats, links: Ints, scales: Floats, table: Floats, count_pairs: bool,
+    pairs: Floats, ones: Floats,
+) -> None:  # fmt: skip
     """Turn the forward `table` into posteriors, and add to `pairs` the expected transitions over their weights."""
     steps, states = emissions.shape
     beta, ahead = ones[0], ones[1]
@@ -91,29 +111,51 @@ def _backward(
         link = links[t]
         for j in range(states):
             ahead[j] = beta[j] * emissions[t, j] / scales[t]
+        if count_pairs:
+            for i in range(states):
+                before = table[t - 1, i]
+                for j in range(states):
+                    pairs[link, i, j] += before * ahead[j]
         for i in range(states):
-            before, total = table[t - 1, i], 0.0
-            for j in range(states):
-                total += transitions[link, i, j] * ahead[j]
-                pairs[link, i, j] += before * ahead[j]
+            total = 1.0
+            if link != RESTART:
+                total = 0.0
+                for j in range(states):
+                    total += transitions[link, i, j] * ahead[j]
             beta[i] = total
-            table[t - 1, i] = before * total
+            table[t - 1, i] *= total
 
 
 @kernel
-def _viterbi(table: Floats, log_transitions: Floats, links: Ints, path: Ints) -> None:
+def _stay(scores: Floats, log_stays: Floats, links: Ints, log_scales: Floats, staying: Floats, sums: Floats) -> None:
+    """Add to `staying` the probability of each path that keeps one state through its sequence."""
+    steps, states = scores.shape
+    sequence = 0
+    for t in range(steps):
+        for j in range(states):
+            sums[j] += scores[t, j] + log_stays[links[t], j] - log_scales[t]
+        if t + 1 == steps or links[t + 1] == RESTART:
+            for j in range(states):
+                if sums[j] > _LOG_NEGLIGIBLE:
+                    staying[sequence] += math.exp(sums[j])
+                sums[j] = 0
+            sequence += 1
+
+
+@kernel
+def _viterbi(table: Floats, log_incoming: Floats, links: Ints, path: Ints) -> None:
     """Add to each score in `table` that of the best path into it, then walk back along those paths."""
     steps, states = table.shape
     for t in range(1, steps):
         for j in range(states):
             best = -1e300
             for i in range(states):
-                score = table[t - 1, i] + log_transitions[links[t], i, j]
+                score = table[t - 1, i] + log_incoming[links[t], j, i]
                 best = score if score > best else best
             table[t, j] += best
     for t in range(steps - 1, -1, -1):
         best = -1e300
         for i in range(states):
-            score = table[t, i] + (log_transitions[links[t + 1], i, path[t + 1]] if t + 1 < steps else 0.0)
+            score = table[t, i] + (log_incoming[links[t + 1], path[t + 1], i] if t + 1 < steps else 0.0)
             if score > best:
                 best, path[t] = score, i

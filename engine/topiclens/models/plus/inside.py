@@ -4,9 +4,12 @@ The terms for words and for neighbours sum to zero over a sentence. So they say 
 the paths that keep one topic throughout, the sentence's own probabilities decide.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from topiclens.arrays import Floats, Ints, owners
+from topiclens.models.kernels import kernel
 from topiclens.models.plus.clauses import Clauses
 from topiclens.models.transitions import smooth
 
@@ -14,26 +17,50 @@ _WORDS, _SENTENCE, _NEIGHBOURS = 2.7, 2.0, 0.7
 _LEAST_PROBABILITY = 1e-4  # however sure the sentence's topic is, a telling clause can still leave it
 
 
+class Neighbours(NamedTuple):
+    """Log probabilities of shape (sentences, classes), given only the sentence before and only the one after."""
+
+    before: Floats
+    after: Floats
+
+
 def word_shares(clauses: Clauses) -> Floats:
-    """Shape (clauses, 1): each clause's share of the words of its sentence."""
+    """Each clause's share of the words of its sentence."""
     sentence_lengths = np.diff(clauses.starts[clauses.sentence_starts])
-    return np.asarray(np.diff(clauses.starts) / sentence_lengths[owners(clauses.sentence_starts)])[:, None]
+    return np.asarray(np.diff(clauses.starts) / sentence_lengths[owners(clauses.sentence_starts)], np.float32)
 
 
-def neighbour_scores(probabilities: Floats, document_starts: Ints, successions: Floats, clauses: Clauses) -> Floats:
+def neighbour_scores(probabilities: Floats, document_starts: Ints, successions: Floats) -> Neighbours:
     """A first clause tends to carry on from the sentence before, and a last clause to lead into the next."""
-    before = np.log(np.roll(probabilities, 1, axis=0) @ smooth(successions, 0))
-    after = np.log(np.roll(probabilities, -1, axis=0) @ smooth(successions.T, 0))
+    before = _log(np.roll(probabilities, 1, axis=0) @ smooth(successions, 0))
+    after = _log(np.roll(probabilities, -1, axis=0) @ smooth(successions.T, 0))
     before[document_starts[:-1]] = after[document_starts[1:] - 1] = 0
-    scores = np.zeros((len(clauses.links), len(successions)))
-    scores[clauses.sentence_starts[:-1]] += before
-    scores[clauses.sentence_starts[1:] - 1] += after
+    return Neighbours(before, after)
+
+
+def clause_scores(word_scores: Floats, neighbours: Neighbours, probabilities: Floats, clauses: Clauses) -> Floats:
+    """e[c] + share[c] · (log P(sentence) − Σ e), where e is a clause's own evidence and the sum is its sentence's."""
+    spread, scores = _SENTENCE * _log(probabilities + _LEAST_PROBABILITY), _WORDS * word_scores
+    _add_context(scores, *neighbours, spread, word_shares(clauses), clauses.sentence_starts)
     return scores
 
 
-def clause_scores(word_scores: Floats, neighbours: Floats, probabilities: Floats, clauses: Clauses) -> Floats:
-    """e[c] + share[c] · (log P(sentence) − Σ e), where e is a clause's own evidence and the sum is its sentence's."""
-    evidence = _WORDS * word_scores + _NEIGHBOURS * neighbours
-    spread = _SENTENCE * np.log(probabilities + _LEAST_PROBABILITY)
-    spread -= np.add.reduceat(evidence, clauses.sentence_starts[:-1])
-    return np.asarray(evidence + word_shares(clauses) * spread[owners(clauses.sentence_starts)])
+def _log(probabilities: Floats) -> Floats:
+    return np.asarray(np.log(probabilities.astype(np.float32)))  # several times quicker than in float64
+
+
+@kernel
+def _add_context(scores: Floats, before: Floats, after: Floats, spread: Floats, shares: Floats, starts: Ints) -> None:
+    """Add the neighbours' evidence to `scores`, then share out what that leaves of each sentence's `spread`."""
+    sentences, classes = spread.shape
+    for sentence in range(sentences):
+        first, stop = starts[sentence], starts[sentence + 1]
+        for k in range(classes):
+            scores[first, k] += _NEIGHBOURS * before[sentence, k]
+            scores[stop - 1, k] += _NEIGHBOURS * after[sentence, k]
+        for clause in range(first, stop):
+            for k in range(classes):
+                spread[sentence, k] -= scores[clause, k]
+        for clause in range(first, stop):
+            for k in range(classes):
+                scores[clause, k] += shares[clause] * spread[sentence, k]

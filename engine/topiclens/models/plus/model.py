@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from topiclens.arrays import Bools, Floats, Ints, owners
+from topiclens.arrays import Bools, Floats, Ints, members, offsets, owners
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.models.base import Decoding, SequenceModel, most_frequent_topics
 from topiclens.models.features import count_matrix, learn_vocabulary, sentence_frequency
@@ -31,6 +31,8 @@ class _Evidence(NamedTuple):
 
 class _Labelling(NamedTuple):
     decoding: Decoding
+    is_split: Bools
+    sentence_probabilities: Floats
     clause_probabilities: Floats
 
 
@@ -48,27 +50,33 @@ class MeHmmPlus(SequenceModel):
 
     def _fit(self, corpus: Corpus, classes: Ints) -> None:
         rows = np.flatnonzero(classes != UNLABELLED)
-        table = sparse.hstack([self._learn_features(corpus, rows), features.place_features(corpus)[rows]], "csr")
+        bags, item_features = self._learn_features(corpus, rows)
         links = _sentence_links(corpus.starts)
         links[1:][classes[:-1] == UNLABELLED] = chain.RESTART
         self.successions_ = count_successions(classes, corpus.starts, len(self.classes_))
-        examples = Examples(table, classes[rows], links[rows])
+        examples = Examples(bags, item_features, classes[rows], links[rows])
         counted, margin = np.log(smooth(self.successions_, PRIOR_COUNT)), crf_margin(change_rate(self.successions_))
         self.crf_weights_, self.log_transitions_ = train(examples, counted, margin)
         # Where sections are long the CRF leans on its chain, and its word weights are too weak to judge a clause.
         self.maxent_weights_ = train_maxent(examples, len(self.classes_))[: len(self.feature_values_)]
 
-    def _learn_features(self, corpus: Corpus, rows: Ints) -> sparse.csr_matrix:
-        """Learn the words, the stems and their values from the sentences `rows`, and return those as features."""
-        self.vocabulary_, counts = learn_vocabulary(corpus.tokens, rows, self.min_df)
+    def _learn_features(self, corpus: Corpus, rows: Ints) -> tuple[list[sparse.csr_matrix], sparse.csr_matrix]:
+        """Learn the words, the stems and their values from the sentences `rows`.
+
+        Returns each sentence's bags of words and of places, and the features that each of those stands for.
+        """
+        self.vocabulary_, bags = learn_vocabulary(corpus.tokens, rows, self.min_df)
         self.stems_ = features.learn_stems(self.vocabulary_)
-        bags = features.presence(counts)
+        bags.data[:] = 1
         of_words = features.word_features(list(self.vocabulary_), self.vocabulary_, self.stems_)
         values = features.feature_values(of_words.T @ sentence_frequency(bags), len(rows))
         norms = features.norms(bags, of_words @ sparse.diags(values))
         median = float(np.median(norms[norms > 0]))
         self.feature_values_ = values / median  # so that the median sentence has norm 1
-        return sparse.diags(features.length_factors(norms / median)) @ bags @ self._features(list(self.vocabulary_))
+        bags.data = np.repeat(features.length_factors(norms / median), np.diff(bags.indptr))
+        places = features.place_features(corpus)[rows]
+        blocks = of_words @ sparse.diags(self.feature_values_), sparse.identity(places.shape[1], np.float32)
+        return [bags, places], sparse.block_diag(blocks, "csr")
 
     def _features(self, words: Sequence[str]) -> sparse.csr_matrix:
         return features.word_features(words, self.vocabulary_, self.stems_) @ sparse.diags(self.feature_values_)
@@ -87,12 +95,14 @@ class MeHmmPlus(SequenceModel):
 
     def _word_probabilities(self, corpus: Corpus, alpha: float) -> Floats:
         evidence = self._evidence(corpus)
-        probabilities = self._label(evidence, alpha, "posterior").clause_probabilities
+        _, is_split, of_sentences, of_clauses = self._label(evidence, alpha, "posterior")
+        sentence_of = owners(evidence.clauses.sentence_starts)
+        probabilities = np.where(is_split[sentence_of, None], of_clauses, of_sentences[sentence_of])
         return np.repeat(probabilities.astype(np.float32), np.diff(evidence.clauses.starts), axis=0)
 
     def _evidence(self, corpus: Corpus) -> _Evidence:
         tokens = features.compact(corpus.tokens)
-        of_words, clauses = self._features(tokens.vocabulary), find_clauses(tokens)
+        of_words, clauses = self._features(tokens.vocabulary), find_clauses(corpus.tokens)
         sentence_bags, clause_bags = (
             features.presence(count_matrix(tokens.ids, starts, len(tokens.vocabulary)))
             for starts in (tokens.starts, clauses.starts)
@@ -110,21 +120,34 @@ class MeHmmPlus(SequenceModel):
         transitions = chain.with_restart(loosen(np.exp(self.log_transitions_), self.successions_, alpha))
         topics, outer = _decode_chain(scores, transitions, _sentence_links(document_starts), decoder)
 
-        neighbours = neighbour_scores(outer.states, document_starts, self.successions_ + PRIOR_COUNT + alpha, clauses)
+        neighbours = neighbour_scores(outer.states, document_starts, self.successions_ + PRIOR_COUNT + alpha)
         scores = clause_scores(word_scores, neighbours, outer.states, clauses)
         transitions = clause_transitions(self.successions_, alpha)
         clause_topics, inner = _decode_chain(scores, transitions, clauses.links, decoder)
         changes = chain.change_probabilities(scores, transitions, clauses.links, inner.log_scales)
 
-        # The clauses say only whether and how a sentence splits. One that stays whole keeps its own topic.
-        sentence_of, firsts = owners(clauses.sentence_starts), clauses.sentence_starts[:-1]
-        is_split: Bools = np.logical_or.reduceat(clause_topics != clause_topics[firsts][sentence_of], firsts)
-        clause_topics = np.where(is_split[sentence_of], clause_topics, topics[sentence_of])
-        probabilities = np.where(is_split[sentence_of, None], inner.states, outer.states[sentence_of])
-        word_topics = np.repeat(clause_topics, np.diff(clauses.starts))
-        is_shown = np.logical_or.reduceat(clause_topics == topics[sentence_of], firsts)
-        topics = np.where(is_shown, topics, most_frequent_topics(word_topics, clauses.starts[clauses.sentence_starts]))
-        return _Labelling(Decoding(word_topics, topics, changes), probabilities)
+        word_topics, topics, is_split = _reconcile(topics, clause_topics, clauses)
+        return _Labelling(Decoding(word_topics, topics, changes), is_split, outer.states, inner.states)
+
+
+def _reconcile(topics: Ints, clause_topics: Ints, clauses: Clauses) -> tuple[Ints, Ints, Bools]:
+    """The topic of each word and of each sentence, and which sentences split.
+
+    The clauses say only whether and how a sentence splits. One that stays whole keeps its own topic, and so does
+    one whose topic a clause shows. The others take that of most of their words.
+    """
+    sentence_of, firsts = owners(clauses.sentence_starts), clauses.sentence_starts[:-1]
+    is_split: Bools = np.logical_or.reduceat(clause_topics != clause_topics[firsts][sentence_of], firsts)
+    clause_topics = np.where(is_split[sentence_of], clause_topics, topics[sentence_of])
+    word_topics, word_starts = (
+        np.repeat(clause_topics, np.diff(clauses.starts)),
+        clauses.starts[clauses.sentence_starts],
+    )
+    others = np.flatnonzero(~np.logical_or.reduceat(clause_topics == topics[sentence_of], firsts))
+    topics = topics.copy()
+    their_words = word_topics[members(word_starts, others)]
+    topics[others] = most_frequent_topics(their_words, offsets(np.diff(word_starts)[others]))
+    return word_topics, topics, is_split
 
 
 def _sentence_links(document_starts: Ints) -> Ints:
@@ -134,6 +157,6 @@ def _sentence_links(document_starts: Ints) -> Ints:
 
 
 def _decode_chain(scores: Floats, transitions: Floats, links: Ints, decoder: Decoder) -> tuple[Ints, chain.Marginals]:
-    found = chain.marginals(scores, transitions, links)
+    found = chain.marginals(scores, transitions, links, count_pairs=False)
     path = chain.best_path(scores, transitions, links) if decoder == "viterbi" else found.states.argmax(axis=1)
     return path.astype(np.int16), found

@@ -1,13 +1,17 @@
 """Fit a linear-chain CRF over sentences, or a MaxEnt, by Adagrad on the softmax-margin loss."""
 
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
 
 from topiclens.arrays import Floats, Ints, members
-from topiclens.models.plus.chain import RESTART, marginals, with_restart
+from topiclens.models.kernels import kernel
+from topiclens.models.plus.chain import RESTART, emissions, marginals, with_restart
+from topiclens.models.plus.products import padded, product, transposed_product, vectors
+from topiclens.models.simd import every_lane, load, store
 
 FOLLOWS = 1
 """The link of a sentence that follows another."""
@@ -23,7 +27,22 @@ _LONGEST_PIECE = 512  # sentences; a corpus of a few huge documents must still f
 class Examples(NamedTuple):
     """Labelled sentences, in order."""
 
-    features: sparse.csr_matrix
+    bags: Sequence[sparse.csr_matrix]
+    """Side by side, of shape (sentences, items). An item is a word, or a place in the document."""
+    item_features: sparse.csr_matrix
+    """Shape (items, features). A sentence's features are the product of the two, which is too large to make."""
+    classes: Ints
+    links: Ints
+
+
+class Batch(NamedTuple):
+    """Some of the examples, with only the items and the features that they hold."""
+
+    bags: sparse.csc_matrix
+    feature_items: sparse.csc_matrix
+    """Shape (features, items)."""
+    held: Ints
+    """The number of each of its features among all features."""
     classes: Ints
     links: Ints
 
@@ -40,21 +59,24 @@ def crf_margin(change_rate: float) -> float:
     return min(1 + 10 * change_rate, 4)
 
 
-def gradient(crf: Crf, examples: Examples, margin: float) -> Crf:
-    """Of log Σ_y exp(score(y) + margin · errors(y)) − score(gold): expected counts less observed ones."""
-    features, classes, links = examples
+def gradient(crf: Crf, batch: Batch, margin: float) -> Crf:
+    """Of log Σ_y exp(score(y) + margin · errors(y)) − score(gold): expected counts less observed ones.
+
+    That of the weights is `padded`, and has a row for each feature that the batch holds.
+    """
+    bags, feature_items, held, classes, links = batch
     gold = np.arange(len(classes)), classes
-    scores = features @ crf.weights
+    item_weights = transposed_product(feature_items, crf.weights.take(held, axis=0))
+    scores = product(bags, item_weights)[:, : len(crf.log_transitions)]
     scores[gold] -= margin
     if (links == RESTART).all():  # a MaxEnt has no chain to run
-        states, pairs = softmax(scores, axis=1), np.zeros_like(crf.log_transitions)
+        states, pairs = _softmax(scores), np.zeros_like(crf.log_transitions)
     else:
-        found = marginals(scores, with_restart(np.exp(crf.log_transitions)), links)
-        follows = np.flatnonzero(links == FOLLOWS)
-        states, pairs = found.states.astype(scores.dtype), found.pairs[FOLLOWS]
+        states, counts, _ = marginals(scores, with_restart(np.exp(crf.log_transitions)), links)
+        follows, pairs = np.flatnonzero(links == FOLLOWS), counts[FOLLOWS]
         np.subtract.at(pairs, (classes[follows - 1], classes[follows]), 1.0)
     states[gold] -= 1
-    return Crf(features.T @ states, pairs)
+    return Crf(product(feature_items, transposed_product(bags, states)), pairs)
 
 
 def train(examples: Examples, counted: Floats, margin: float) -> Crf:
@@ -66,24 +88,21 @@ def train(examples: Examples, counted: Floats, margin: float) -> Crf:
     batches = _batches(examples, rng)
     epochs = max(_EPOCHS, -(-_FEWEST_STEPS // len(batches)))
     schedule = np.concatenate([rng.permutation(len(batches)) for _ in range(epochs)])
-    weights, transitions = np.zeros((examples.features.shape[1], len(counted)), np.float32), counted.copy()
-    weight_history, transition_history = np.full((len(weights), 1), 0.01, np.float32), np.ones_like(counted)
+    weights, transitions = padded(np.zeros((examples.item_features.shape[1], len(counted)))), counted.copy()
+    weight_history, transition_history = np.full(len(weights), 0.01, np.float32), np.ones_like(counted)
     weight_sum, transition_sum = np.zeros_like(weights), np.zeros_like(counted)
     averaged = range(len(schedule) - 1, len(schedule) // 2, -2)
     for step, batch in enumerate(schedule):
         of_weights, of_transitions = gradient(Crf(weights, transitions), batches[batch], margin)
-        # One rate for all of a feature's classes, so that a class it never meets is not pushed as hard as its own.
-        weight_history += np.einsum("fk,fk->f", of_weights, of_weights)[:, None] / len(counted)
-        rates = _WEIGHT_RATE / np.sqrt(weight_history)
-        weights -= rates * of_weights
-        weights /= 1 + rates * (_PENALTY / len(batches))
+        _descend(weights, weight_history, batches[batch].held, of_weights, len(counted))
+        _scale_rows(vectors(weights), 1 / (1 + _WEIGHT_RATE / np.sqrt(weight_history) * (_PENALTY / len(batches))))
         of_transitions += (transitions - counted) / len(batches)
         transition_history += of_transitions**2
         transitions -= _TRANSITION_RATE * of_transitions / np.sqrt(transition_history)
         if step in averaged:
             weight_sum += weights
             transition_sum += transitions
-    return Crf(weight_sum / len(averaged), transition_sum / len(averaged))
+    return Crf(weight_sum[:, : len(counted)] / len(averaged), transition_sum / len(averaged))
 
 
 def train_maxent(examples: Examples, n_classes: int) -> Floats:
@@ -92,7 +111,32 @@ def train_maxent(examples: Examples, n_classes: int) -> Floats:
     return train(alone, np.zeros((n_classes, n_classes)), _MAXENT_MARGIN).weights
 
 
-def _batches(examples: Examples, rng: np.random.Generator) -> list[Examples]:
+def _softmax(scores: Floats) -> Floats:
+    weights, _ = emissions(scores)
+    return np.asarray(weights / np.einsum("sk->s", weights)[:, None])
+
+
+@kernel
+def _descend(weights: Floats, history: Floats, held: Ints, slopes: Floats, classes: int) -> None:
+    """Adagrad's step. One rate serves all of a feature's classes, so one it never meets is not pushed as hard."""
+    for row in range(len(held)):
+        feature, squares = held[row], np.float32(0)
+        for k in range(slopes.shape[1]):
+            squares += slopes[row, k] * slopes[row, k]
+        history[feature] += squares / classes
+        rate = np.float32(_WEIGHT_RATE / math.sqrt(history[feature]))
+        for k in range(slopes.shape[1]):
+            weights[feature, k] -= rate * slopes[row, k]
+
+
+@kernel
+def _scale_rows(weights: Floats, factors: Floats) -> None:
+    for row in range(len(weights)):
+        for part in range(weights.shape[1]):
+            store(weights, (row, part), load(weights, (row, part)) * every_lane(factors[row]))
+
+
+def _batches(examples: Examples, rng: np.random.Generator) -> list[Batch]:
     """Deal the unbroken runs of sentences out at random."""
     size = len(examples.classes)
     opens = np.where(examples.links == RESTART, np.arange(size), 0)
@@ -102,4 +146,12 @@ def _batches(examples: Examples, rng: np.random.Generator) -> list[Examples]:
     pieces = rng.permutation(len(starts) - 1)
     count = max(1, min(_MOST_BATCHES, len(pieces), size // _SMALLEST_BATCH))
     dealt = (members(starts, pieces[turn::count]) for turn in range(count))
-    return [Examples(examples.features[rows], examples.classes[rows], links[rows]) for rows in dealt]
+    return [_batch(examples, rows, links[rows]) for rows in dealt]
+
+
+def _batch(examples: Examples, rows: Ints, links: Ints) -> Batch:
+    bags = sparse.hstack([part[rows] for part in examples.bags], "csr", np.float32).tocsc()
+    items = np.flatnonzero(np.diff(bags.indptr))
+    item_features = examples.item_features[items].astype(np.float32)
+    held = np.flatnonzero(item_features.getnnz(axis=0))
+    return Batch(bags[:, items], item_features[:, held].T, held, examples.classes[rows], links)
