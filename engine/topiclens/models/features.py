@@ -11,7 +11,7 @@ from topiclens.models.settings import Weighting
 
 def count_matrix(ids: Ints, starts: Ints, width: int) -> sparse.csr_matrix:
     """Shape (sentences, width): how often each id occurs in each sentence."""
-    counts = sparse.csr_matrix((np.ones(len(ids), np.float32), ids, starts), (len(starts) - 1, width), copy=True)
+    counts = sparse.csr_matrix((np.ones(len(ids), np.float32), ids.copy(), starts.copy()), (len(starts) - 1, width))
     counts.sum_duplicates()
     return counts
 
@@ -24,7 +24,17 @@ def learn_vocabulary(tokens: Tokens, rows: Ints, min_df: int) -> tuple[dict[str,
     kept = np.flatnonzero(sentence_frequency(counts) >= max(min_df, 1))
     if not len(kept):
         raise TopicLensError(f"No word occurs in {min_df} or more training sentences. Lower min-df.")
-    return {tokens.vocabulary[word]: number for number, word in enumerate(kept.tolist())}, counts[:, kept]
+    return {tokens.vocabulary[word]: number for number, word in enumerate(kept.tolist())}, _keep_columns(counts, kept)
+
+
+def _keep_columns(counts: sparse.csr_matrix, kept: Ints) -> sparse.csr_matrix:
+    """`counts[:, kept]` for ascending `kept`. It uses up `counts`, which spares a copy of the largest array here."""
+    is_dropped = np.ones(counts.shape[1], dtype=bool)
+    is_dropped[kept] = False
+    counts.data[is_dropped[counts.indices]] = 0
+    counts.eliminate_zeros()
+    columns = np.cumsum(~is_dropped, dtype=counts.indices.dtype) - 1
+    return sparse.csr_matrix((counts.data, columns[counts.indices], counts.indptr), (counts.shape[0], len(kept)))
 
 
 def word_ids(tokens: Tokens, vocabulary: dict[str, int]) -> Ints:
@@ -39,7 +49,9 @@ def known_counts(tokens: Tokens, vocabulary: dict[str, int]) -> sparse.csr_matri
 
 
 def sentence_frequency(counts: sparse.csr_matrix) -> Ints:
-    return np.bincount(counts.indices, minlength=counts.shape[1])
+    frequency = np.zeros(counts.shape[1], np.int64)
+    np.add.at(frequency, counts.indices, 1)  # bincount would first copy the indices at twice their size
+    return frequency
 
 
 def inverse_frequency(counts: sparse.csr_matrix) -> Floats:

@@ -77,9 +77,10 @@ def place_features(corpus: Corpus) -> sparse.csr_matrix:
         (corpus.starts[document + 1] - 1 - sentences, _DISTANCES),
         (corpus.tokens.lengths, _LENGTHS),
     ]
-    columns, width = [np.zeros_like(sentences)], 1
-    for values, edges in binned:
-        columns.append(width + np.digitize(values, edges))
+    columns, width = np.zeros((len(sentences), 1 + len(binned)), np.int32), 1
+    for column, (values, edges) in enumerate(binned, start=1):
+        columns[:, column] = width + np.digitize(values, edges)
         width += len(edges) + 1
-    ids = np.column_stack(columns).ravel()
-    return count_matrix(ids, np.arange(0, len(ids) + 1, len(columns)), width) * np.float32(_PLACE_VALUE)
+    places = count_matrix(columns.ravel(), np.arange(0, columns.size + 1, columns.shape[1]), width)
+    places.data *= _PLACE_VALUE
+    return places
