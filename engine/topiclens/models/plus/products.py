@@ -16,7 +16,7 @@ def padded(dense: Floats) -> Floats:
     rows, width = dense.shape
     if width % LANES == 0:
         return np.ascontiguousarray(dense, np.float32)
-    wider = np.zeros((rows, width + -width % LANES), np.float32)
+    wider = _zeros(rows, width + -width % LANES)
     wider[:, :width] = dense
     return wider
 
@@ -29,7 +29,7 @@ def vectors(dense: Floats) -> Floats:
 def product(matrix: sparse.csc_matrix, dense: Floats) -> Floats:
     """`matrix @ padded(dense)`."""
     dense = padded(dense)
-    out = np.zeros((matrix.shape[0], dense.shape[1]), np.float32)
+    out = _zeros(matrix.shape[0], dense.shape[1])
     _scatter(*_parts(matrix), vectors(dense), vectors(out))
     return out
 
@@ -37,9 +37,16 @@ def product(matrix: sparse.csc_matrix, dense: Floats) -> Floats:
 def transposed_product(matrix: sparse.csc_matrix, dense: Floats) -> Floats:
     """`matrix.T @ padded(dense)`."""
     dense = padded(dense)
-    out = np.empty((matrix.shape[1], dense.shape[1]), np.float32)
+    out = _zeros(matrix.shape[1], dense.shape[1])
     _gather(*_parts(matrix), vectors(dense), vectors(out))
     return out
+
+
+def _zeros(rows: int, width: int) -> Floats:
+    """Aligned so that no vector lies across two cache lines."""
+    spare = np.zeros(rows * width + LANES, np.float32)
+    first = -spare.ctypes.data // spare.itemsize % LANES
+    return spare[first : first + rows * width].reshape(rows, width)
 
 
 def _parts(matrix: sparse.csc_matrix) -> tuple[Ints, Ints, Floats]:
