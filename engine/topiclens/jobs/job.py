@@ -7,6 +7,7 @@ take turns, and are cancelled together.
 
 import hashlib
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -82,7 +83,9 @@ class Job:
             # -P: a folder called topiclens where the user happens to stand must not shadow the package.
             # The worker ends when its standard input closes, so it never outlives the app.
             command = [sys.executable, "-P", "-m", "topiclens.jobs.worker", order]
-            _workers[self.folder] = subprocess.Popen(command, stdin=subprocess.PIPE)
+            # With glibc's usual arena for each thread, what the folds have freed is of no use to later stages.
+            environment = {"MALLOC_ARENA_MAX": "1", **os.environ}
+            _workers[self.folder] = subprocess.Popen(command, stdin=subprocess.PIPE, env=environment)
             if self.background:
                 _in_background.add(self.folder)
             return Status("running", "Starting")
