@@ -1,6 +1,7 @@
 """Starting the app and a browser, for tests and benchmarks."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -15,6 +16,12 @@ from playwright.sync_api import expect, sync_playwright
 ENGINE = Path(__file__).parents[2] / "engine"
 
 expect.set_options(timeout=60_000)
+
+
+def find_chromium():
+    """The headless shell is Chromium without its window, and takes half the processor time."""
+    found = map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser"))
+    return os.environ.get("TOPICLENS_CHROMIUM") or next(filter(None, found), None)
 
 
 @contextmanager

@@ -1,0 +1,140 @@
+"""Every speed and memory figure of docs/benchmarks.md: `python -m tests.benchmarks --help`."""
+
+import argparse
+import os
+import shlex
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.benchmarks import decoding, pages
+from tests.benchmarks.corpus import write_corpus_folder
+from tests.benchmarks.measure import TOPICLENS, PeakMemory, command, megabytes, seconds
+from tests.browser.server import Server, find_chromium, launch_chromium
+from topiclens.store.trainings import retrain
+from topiclens.store.workspace import Workspace
+
+COLOURED = ".run[data-topic]"
+SWEPT = ".alpha .bars i"
+
+
+def say(work, figure, unit="s", peer=None):
+    beside = f"  {figure / peer:.2f} of the stock pipeline's time" if peer else ""
+    print(f"{work:<52}{figure:>9.{3 if figure < 10 else 0}f} {unit}{beside}", flush=True)
+
+
+def decoders(options, scratch, browser):
+    for row in decoding.run():
+        say(f"Decoding by {row['decoder']}, against hmmlearn", row["ratio"], "times as fast")
+
+
+def sample(options, scratch, browser):
+    say("topiclens --help", min(command(*TOPICLENS, "--help")[0] for _ in range(5)))
+    os.environ["NUMBA_CACHE_DIR"] = str(scratch / "kernels")  # a first start compiles them
+    for start in ("first", "later"):
+        began = time.perf_counter()
+        with Server(scratch / "sample") as server:
+            page = pages.open_page(browser, server.url, COLOURED)
+            say(f"Sample: a coloured review at the {start} start", time.perf_counter() - began)
+            pages.visit(page, f"{server.url}/evaluate", SWEPT)
+            wait_for_workers(server)
+            if start == "later":
+                say("Sample: repaint of the matrix under α", pages.alpha_repaint(page))
+                say("Sample: repaint of the text under α", pages.alpha_repaint(pages.visit(page, server.url, COLOURED)))
+            page.close()
+    del os.environ["NUMBA_CACHE_DIR"]
+
+
+def commands(options, scratch, browser):
+    command(*TOPICLENS, "evaluate", "sample", "--model", "me-hmm", "--model", "me-hmm-plus")  # compiles
+    for flags in ([], ["--model", "me-hmm"]):
+        took, peak = command(*TOPICLENS, "evaluate", options.corpus, *flags)
+        say(" ".join(["topiclens evaluate", *flags]), took, peer=options.peer_seconds)
+        say("  its peak memory", peak, "MB")
+
+
+def app(options, scratch, browser):
+    folder, peer = scratch / "large", options.peer_seconds
+    say("topiclens import", command(*TOPICLENS, "import", options.corpus, "--name", "x", "--workspace", folder)[0])
+    began = time.perf_counter()
+    with Server(folder) as server:
+        peak, page = PeakMemory(server.process), pages.open_page(browser, server.url, COLOURED)
+        say("First coloured review, from the start of the app", time.perf_counter() - began, peer=peer)
+        pages.visit(page, f"{server.url}/evaluate", SWEPT)
+        say("The matrix at every step of α, from the same start", time.perf_counter() - began, peer=peer)
+        wait_for_workers(server)
+        say("The queue of likely errors", seconds(lambda: pages.visit(page, f"{server.url}/audit", ".card")))
+        wait_for_workers(server)
+        say("Peak memory of the app and its workers", peak.megabytes, "MB")
+        page.close()
+    began = time.perf_counter()
+    with Server(folder) as server:
+        peak, page = PeakMemory(server.process), pages.open_page(browser, server.url, COLOURED)
+        say("Reopening, to a coloured review", time.perf_counter() - began)
+        clicks(server, page)
+        alone = megabytes(server.process.pid)
+        others = [pages.open_page(browser, server.url, COLOURED) for _ in range(4)]
+        say("Memory that five browsers add to one", 100 * (megabytes(server.process.pid) / alone - 1), "%")
+        for other in others:
+            other.close()
+        keys(page, "")
+        workspace = Workspace(folder)
+        retrain(workspace.ledger(workspace.named("x").id))
+        pages.visit(page, f"{server.url}/?sentence=1", COLOURED)
+        page.get_by_text("Retraining…").wait_for()
+        time.sleep(3)  # past its start-up
+        keys(page, ", while retraining")
+        wait_for_workers(server)
+        say("Peak memory, with retraining", peak.megabytes, "MB")
+        page.close()
+    say("topiclens export", command(*TOPICLENS, "export", "x", "--out", scratch / "x.jsonl", "--workspace", folder)[0])
+
+
+def clicks(server, page):
+    say("Next document", pages.next_document(page))
+    say("Matrix click", pages.matrix_click(pages.visit(page, f"{server.url}/evaluate", SWEPT)))
+    say("Search", pages.search(pages.visit(page, f"{server.url}/audit?tool=search", ".sentences")))
+    say("Next queue item", pages.next_item(pages.visit(page, f"{server.url}/audit?tool=errors", ".card")))
+    pages.visit(page, server.url, COLOURED)
+
+
+def keys(page, when):
+    painted, saved = pages.key_press(page)
+    say(f"A key press, painted{when}", painted)
+    say(f"A key press, saved{when}", saved)
+
+
+def wait_for_workers(server):
+    """Until no worker has run for two seconds."""
+    quiet_since = time.monotonic()
+    while time.monotonic() - quiet_since < 2:
+        if server.workers():
+            quiet_since = time.monotonic()
+        time.sleep(0.2)
+
+
+PARTS = {part.__name__: part for part in (decoders, sample, commands, app)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Clicks and keys are 95th percentiles of 20. Use an idle machine.")
+    parser.add_argument("parts", nargs="*", help=f"some of: {', '.join(PARTS)}; by default all")
+    parser.add_argument("--corpus", type=Path, help="a folder in the laptop layout; by default a made-up one")
+    parser.add_argument("--times", type=int, default=1, help="the made-up corpus's size, in laptop corpora")
+    stock = shlex.join([sys.executable, str(Path(__file__).with_name("stock.py"))])
+    parser.add_argument("--peer", default=stock, help="the stock pipeline's command, given the folder; '' for none")
+    options = parser.parse_args()
+    parts = [PARTS[name] for name in options.parts or PARTS]
+    with tempfile.TemporaryDirectory() as name, launch_chromium(find_chromium()) as browser:
+        scratch, options.peer_seconds = Path(name), None
+        if commands in parts or app in parts:
+            options.corpus = options.corpus or write_corpus_folder(scratch / "corpus", options.times)
+            if options.peer:
+                options.peer_seconds = command(*shlex.split(options.peer), options.corpus)[0]
+                say("The stock pipeline", options.peer_seconds)
+        for part in parts:
+            part(options, scratch, browser)
+
+
+main()

@@ -1,0 +1,27 @@
+"""A folder with the size and layout of the laptop corpus, for timing only. Accuracy on it means nothing."""
+
+import numpy as np
+
+from topiclens import read_corpus
+from topiclens.formats.fetch import DOCUMENTS
+from topiclens.formats.laptop import TOPIC_NAMES
+
+RARE_WORDS = 60_000
+
+
+def write_corpus_folder(folder, times=1):
+    """Each review is sample sentences in a sample review's order of topics, salted with made-up rare words."""
+    sample, random = read_corpus("sample"), np.random.default_rng(0)
+    topic_ids = {name: number for number, name in TOPIC_NAMES.items()}
+    by_topic = [np.flatnonzero(sample.labels == topic) for topic in range(len(sample.topics))]
+    folder.mkdir(parents=True)
+    for review in range(DOCUMENTS * times):
+        outline = sample.labels[sample.sentences_of(random.integers(len(sample.ids)))]
+        topics = outline[np.linspace(0, len(outline) - 1, int(random.gamma(3, 25)) + 3).astype(int)]
+        rare = random.zipf(1.2, (len(topics), 3)) % RARE_WORDS
+        lines = (
+            f"{topic_ids[sample.topics[topic]]}\t{sample.texts[random.choice(by_topic[topic])]} w{a} w{b} w{c}\n"
+            for topic, (a, b, c) in zip(topics, rare, strict=True)
+        )
+        (folder / f"{review:05}.txt").write_text("".join(lines), encoding="utf-8")
+    return folder

@@ -1,0 +1,101 @@
+"""The app in Chromium. Times are taken inside the page, from the event to the frame that shows its result."""
+
+import time
+
+from tests.benchmarks.measure import p95
+
+PATIENCE_MS = 1_800_000
+TURNS = 20
+
+# Components live in shadow roots, which querySelector does not enter.
+HELPERS = """
+window.pick = (selector, within = document) => within.querySelector(selector) ??
+  [...within.querySelectorAll("[data-testid*=idiComponent], [data-testid*=idiComponent] *")]
+    .map((host) => host.shadowRoot?.querySelector(selector)).find(Boolean);
+window.painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+window.press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+window.until = async (isThere) => { while (!isThere()) await new Promise((done) => setTimeout(done, 4)); };
+window.timed = async (act, selector) => {
+  const before = selector && pick(selector)?.textContent, began = performance.now();
+  act();
+  if (selector) await until(() => pick(selector) && pick(selector).textContent !== before);
+  await painted();
+  return (performance.now() - began) / 1000;
+};
+"""
+
+
+def open_page(browser, url, selector):
+    page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
+    page.set_default_timeout(PATIENCE_MS)
+    page.add_init_script(HELPERS)
+    return visit(page, url, selector)
+
+
+def visit(page, url, selector):
+    page.goto(url)
+    page.wait_for_function("selector => pick(selector)", arg=selector, polling=25)
+    return page
+
+
+def repeated(page, script, pause=0.3):
+    """The 95th percentile of a script that is given the turn's number and returns seconds."""
+    times = []
+    for turn in range(TURNS):
+        times.append(page.evaluate(script, turn))
+        time.sleep(pause)
+    return p95(times)
+
+
+def alpha_repaint(page):
+    script = """turn => timed(() => {
+        const slider = pick(".alpha input");
+        slider.value = (turn + 1) % 20;
+        slider.dispatchEvent(new Event("input"));
+    })"""
+    return repeated(page, script, pause=0.1)
+
+
+def next_document(page):
+    return repeated(page, '() => timed(() => press("n"), ".title h1")')
+
+
+def next_item(page):
+    return repeated(page, '() => timed(() => press("a"), ".figure.place")', pause=0.1)
+
+
+def matrix_click(page):
+    script = """turn => timed(
+        () => pick(`[data-kind=confusion] td.cell[data-row="${turn % 5}"][data-column="${turn % 4}"]`).click(),
+        ".pair",
+    )"""
+    return repeated(page, script)
+
+
+def search(page):
+    on_enter = """() => addEventListener(
+        "keydown", () => (window.answer = timed(() => {}, "h3")), { once: true, capture: true },
+    )"""
+    times, box = [], page.get_by_label("Text", exact=True)
+    for turn in range(TURNS):
+        box.fill(("the", "w1", "of a", "in", "zz top")[turn % 5])
+        page.evaluate(on_enter)
+        box.press("Enter")
+        times.append(page.evaluate("answer"))
+        time.sleep(0.3)
+    return p95(times)
+
+
+def key_press(page):
+    """The seconds until it is painted, and until it is shown as saved."""
+    script = """async (turn) => {
+        const began = performance.now();
+        const paint = await timed(() => (turn % 2 ? press("k") : null, press("Enter")));
+        await until(() => pick(".saving").dataset.state === "saved");
+        return [paint, (performance.now() - began) / 1000];
+    }"""
+    times = []
+    for turn in range(TURNS):
+        times.append(page.evaluate(script, turn))
+        time.sleep(0.15)
+    return tuple(map(p95, zip(*times, strict=True)))
