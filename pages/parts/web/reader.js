@@ -11,7 +11,8 @@ import { Sheet } from "./reader/sheet.js";
 import { Toolbar } from "./reader/toolbar.js";
 import { WordCard } from "./reader/word.js";
 
-const ROWS_AHEAD = 100;
+const CARDS_AHEAD = 40;
+const ROWS_AHEAD = 400; // where an item is a whole document
 
 class Reader {
   data = null;
@@ -93,9 +94,10 @@ class Reader {
   /** Ask for more of a queue long before it is needed, so that fast keys never run off its end. */
   #readAhead() {
     const last = this.sheet.cards.at(-1)?.number;
-    const ahead = this.sheet.rows.length - (this.cursor.rows[0]?.index ?? Infinity);
+    const here = this.cursor.rows[0] ?? this.sheet.rows.at(-1);
     if (!this.data.queue || last === undefined || last + 1 >= this.data.queue.total) return;
-    if (ahead < ROWS_AHEAD && this.#asked <= last) {
+    const isNear = last - here.card.number < CARDS_AHEAD && this.sheet.rows.length - here.index < ROWS_AHEAD;
+    if (isNear && this.#asked <= last) {
       this.#asked = last + 1;
       this.send("more", last + 1);
     }
