@@ -5,13 +5,12 @@ import shutil
 
 import pytest
 
-from tests.browser.server import Server, launch_chromium
+from tests.browser.server import Server, find_chromium, launch_chromium
 
 
 @pytest.fixture(scope="session")
 def browser():
-    path = os.environ.get("TOPICLENS_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path:
+    if not (path := find_chromium()):
         reason = "Chromium is not on PATH, and TOPICLENS_CHROMIUM does not name it"
         pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
     with launch_chromium(path) as browser:

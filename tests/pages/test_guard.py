@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 from unittest.mock import patch
 from urllib.parse import quote, urlencode
@@ -61,7 +62,8 @@ def exchange(kind, place, incoming, headers, **more):
     async def send(message):
         sent.append(message)
 
-    asyncio.run(asyncio.wait_for(APP(scope, receive, send), 30))
+    with ThreadPoolExecutor() as pool:  # after a browser test, Playwright's event loop runs in this thread
+        pool.submit(asyncio.run, asyncio.wait_for(APP(scope, receive, send), 30)).result()
     return sent
 
 
