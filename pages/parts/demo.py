@@ -8,7 +8,6 @@ from urllib.parse import urlencode
 
 from pages.parts.text import alpha_text
 from topiclens.analysis.showcase import clearest_mixed
-from topiclens.jobs.auditing import Audit
 from topiclens.jobs.job import Job, stop_workers
 from topiclens.jobs.results import Results
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
@@ -17,7 +16,6 @@ from topiclens.scratch import Limits, ScratchCopies
 
 _SWEEP_SECONDS = 30
 _POLL_SECONDS = 0.2
-_TOUR_MODEL = "me-hmm"  # the guide is about the paper's α
 
 
 @cache
@@ -27,8 +25,10 @@ def copies() -> ScratchCopies:
 
 def prepare() -> None:
     """Make what the first pages need, before the first visitor is let in."""
+    from topiclens.jobs.auditing import Audit  # slow to import, and every server imports this module
+
     audit = Audit(copies().template, copies().ledger, copies().training)
-    jobs = _results(DEFAULT_MODEL).job, _results(_TOUR_MODEL).job, audit.job
+    jobs = _results(DEFAULT_MODEL).job, audit.job
     while "running" in [job.ensure().state for job in jobs]:
         time.sleep(_POLL_SECONDS)
     tour()
@@ -51,7 +51,7 @@ def close() -> None:
 @cache
 def tour() -> dict[str, Any]:
     """As `tour.js` takes it."""
-    corpus, results = copies().ledger.source, _results(_TOUR_MODEL)
+    corpus, results = copies().ledger.source, _results(DEFAULT_MODEL)
     steps = []
     sweep = results.sweep("posterior")
     if sweep and (mixed := clearest_mixed(corpus, sweep.at(0), results.model_without)):
@@ -85,7 +85,7 @@ def tour() -> dict[str, Any]:
 
 
 def _review(step: int, place: dict[str, Any]) -> str:
-    return "/?" + urlencode({"model": _TOUR_MODEL, "decoder": "posterior", "alpha": f"{ALPHAS[step]:g}", **place})
+    return "/?" + urlencode({"model": DEFAULT_MODEL, "decoder": "posterior", "alpha": f"{ALPHAS[step]:g}", **place})
 
 
 def _results(model: str) -> Results:

@@ -19,7 +19,6 @@ from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
 from topiclens.formats import FORMATS, WRITABLE, losses, render
 from topiclens.models.settings import ALPHAS
-from topiclens.report import render_report
 from topiclens.store.export import changes_csv, corrected_corpus
 
 
@@ -48,6 +47,8 @@ def download(visit: Visit, message: dict[str, Any]) -> Response:
         raise TopicLensError("This corpus has been deleted.")
     ledger, kind = visit.workspace.ledger(stored.id), message["kind"]
     if kind == "report":
+        from topiclens.report import render_report  # slow to import, and the server waits for this module to start
+
         settings = message["model"], message["decoder"], ALPHAS[message["step"]]
         content, ending = render_report(stored, ledger, *settings), "-report.html"
     elif kind == "changes":

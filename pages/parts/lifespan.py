@@ -4,18 +4,26 @@ import asyncio
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
 
 from pages.parts import demo
-from pages.parts.visit import server_mode
+from pages.parts.view import corpora_of, opening_corpus
+from pages.parts.visit import served_workspace, server_mode
 from topiclens.addresses import is_loopback
+from topiclens.analysis.reading import read_document
+from topiclens.errors import TopicLensError
+from topiclens.jobs.results import Results
+from topiclens.models.registry import DEFAULT_MODEL
+from topiclens.models.settings import ALPHAS
+from topiclens.store.trainings import trainings
 
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     if server_mode() != "demo":
+        threading.Thread(target=_warm_up, daemon=True).start()
         _welcome()
         yield
         return
@@ -29,6 +37,17 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     finally:
         stopping.set()
         demo.close()
+
+
+def _warm_up() -> None:
+    """While the browser loads Streamlit, load what the first page needs, or start training it."""
+    with suppress(TopicLensError):  # the page meets the same error, and shows it
+        workspace = served_workspace()
+        ledger = workspace.ledger(opening_corpus(corpora_of(workspace)).id)
+        results = Results(workspace, ledger, trainings(ledger)[0], DEFAULT_MODEL)
+        results.job.ensure()
+        if model := results.model_without(0):
+            read_document(model, ledger.source.texts_of(0)[:1], ALPHAS, "posterior")
 
 
 def _welcome() -> None:

@@ -18,7 +18,7 @@ from topiclens.models.settings import ALPHAS, DECODERS, Decoder
 from topiclens.store.editing import Editor
 from topiclens.store.ledger import Gold, Ledger
 from topiclens.store.trainings import Training, trainings
-from topiclens.store.workspace import StoredCorpus
+from topiclens.store.workspace import StoredCorpus, Workspace
 
 ALPHA_NAMES = [f"{alpha:g}" for alpha in ALPHAS]
 
@@ -95,17 +95,26 @@ def current_visit() -> Visit:
     return identify(st.context.cookies)
 
 
+def corpora_of(workspace: Workspace) -> list[StoredCorpus]:
+    """An empty workspace gets the sample."""
+    if not (corpora := workspace.corpora()):
+        workspace.import_sample()
+    return corpora or workspace.corpora()
+
+
+def opening_corpus(corpora: list[StoredCorpus]) -> StoredCorpus:
+    """The one that the app was started on, else the newest."""
+    return next((one for one in corpora if str(one.id) == os.environ.get("TOPICLENS_CORPUS")), corpora[-1])
+
+
 def current_view() -> View:
-    """Read the address. An empty workspace gets the sample."""
+    """Read the address."""
     visit = current_visit()
-    if not (corpora := visit.workspace.corpora()):
-        visit.workspace.import_sample()
-        corpora = visit.workspace.corpora()
+    corpora = corpora_of(visit.workspace)
     by_id = {str(stored.id): stored for stored in corpora}
     if st.query_params.get("corpus", next(iter(by_id))) not in by_id:
         st.toast("That link names a corpus that is not in this workspace.")
-    launched = os.environ.get("TOPICLENS_CORPUS", "")
-    stored = by_id[address.read("corpus", by_id, launched if launched in by_id else str(corpora[-1].id))]
+    stored = by_id[address.read("corpus", by_id, str(opening_corpus(corpora).id))]
     ledger = visit.workspace.ledger(stored.id)
     model = address.read("model", MODELS, DEFAULT_MODEL)
     decoder = DECODERS[DECODERS.index(address.read("decoder", DECODERS, DECODERS[0], from_links_only=True))]

@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -24,6 +25,9 @@ Mode: TypeAlias = Literal["local", "team", "demo"]
 NAME_COOKIE = "topiclens_name"
 TOKEN_COOKIE = "topiclens_token"
 DEMO_COOKIE = "topiclens_demo"
+
+
+_opening = threading.Lock()
 
 
 class NotSignedInError(TopicLensError):
@@ -76,12 +80,17 @@ def identify(cookies: Mapping[str, str]) -> Visit:
         if (copy := demo.copies().find(cookies.get(DEMO_COOKIE, ""))) is None:
             raise NotSignedInError("Your copy of the demo has expired. Reload the page for a fresh one.")
         return Visit(copy, "Visitor", mode=mode)
-    workspace = _workspace(os.environ.get("TOPICLENS_WORKSPACE"))
+    workspace = served_workspace()
     if mode == "local":
         return Visit(workspace, _chosen_name(cookies) or login_name())
     if (holder := tokens.holder_of(workspace.database, cookies.get(TOKEN_COOKIE, ""))) is None:
         raise NotSignedInError("You are no longer signed in. Reload the page to sign in again.")
     return Visit(workspace, holder.name, holder.is_lead, mode)
+
+
+def served_workspace() -> Workspace:
+    with _opening:  # or two threads would each load the corpus into a workspace of their own
+        return _workspace(os.environ.get("TOPICLENS_WORKSPACE"))
 
 
 def login_name() -> str:

@@ -21,7 +21,7 @@ SWEPT = ".alpha .bars i"
 
 def say(work, figure, unit="s", peer=None):
     beside = f"  {figure / peer:.2f} of the stock pipeline's time" if peer else ""
-    print(f"{work:<52}{figure:>9.{3 if figure < 10 else 0}f} {unit}{beside}", flush=True)
+    print(f"{work:<52}{figure:>9.{3 if figure < 10 else 1}f} {unit}{beside}", flush=True)
 
 
 def decoders(options, scratch, browser):
@@ -63,6 +63,7 @@ def app(options, scratch, browser):
         say("First coloured review, from the start of the app", time.perf_counter() - began, peer=peer)
         pages.visit(page, f"{server.url}/evaluate", SWEPT)
         say("The matrix at every step of α, from the same start", time.perf_counter() - began, peer=peer)
+        page.goto("about:blank")  # or the page would go on to train the models that it compares
         wait_for_workers(server)
         say("The queue of likely errors", seconds(lambda: pages.visit(page, f"{server.url}/audit", ".card")))
         wait_for_workers(server)
@@ -87,13 +88,16 @@ def app(options, scratch, browser):
         keys(page, ", while retraining")
         wait_for_workers(server)
         say("Peak memory, with retraining", peak.megabytes, "MB")
+        say(
+            "Matrix click, while other models train",
+            pages.matrix_click(pages.visit(page, f"{server.url}/evaluate", SWEPT)),
+        )
         page.close()
     say("topiclens export", command(*TOPICLENS, "export", "x", "--out", scratch / "x.jsonl", "--workspace", folder)[0])
 
 
 def clicks(server, page):
     say("Next document", pages.next_document(page))
-    say("Matrix click", pages.matrix_click(pages.visit(page, f"{server.url}/evaluate", SWEPT)))
     say("Search", pages.search(pages.visit(page, f"{server.url}/audit?tool=search", ".sentences")))
     say("Next queue item", pages.next_item(pages.visit(page, f"{server.url}/audit?tool=errors", ".card")))
     pages.visit(page, server.url, COLOURED)

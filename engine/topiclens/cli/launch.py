@@ -76,18 +76,24 @@ def _check_address(host: str, port: int | None) -> None:
         raise TopicLensError(f"Cannot listen on {place}: {getattr(error, 'strerror', error)}.") from error
 
 
-def _open_workspace(folder: Path | None, source: str | None) -> None:
+def _open_workspace(given: Path | None, source: str | None) -> None:
+    from topiclens.store.database import Database, workspace_folder
+
+    folder = workspace_folder(given)
+    Database(folder)  # so that a workspace which cannot be used is refused here, and not in the browser
+    os.environ["TOPICLENS_WORKSPACE"] = str(folder)
+    if source is not None:
+        os.environ["TOPICLENS_CORPUS"] = str(_import_once(folder, source))
+
+
+def _import_once(folder: Path, source: str) -> int:
     from topiclens.store.workspace import Workspace
 
-    opened = Workspace(folder)
-    os.environ["TOPICLENS_WORKSPACE"] = str(opened.folder)
     if source == "sample":
-        os.environ["TOPICLENS_CORPUS"] = str(opened.import_sample())
-    elif source is not None:
-        corpus = read(source)
-        with progress_bar("Importing"):
-            corpus_id = opened.import_once(corpus, Path(source).resolve().name.split(".")[0])
-        os.environ["TOPICLENS_CORPUS"] = str(corpus_id)
+        return Workspace(folder).import_sample()
+    corpus = read(source)
+    with progress_bar("Importing"):
+        return Workspace(folder).import_once(corpus, Path(source).resolve().name.split(".")[0])
 
 
 def _serve(flags: list[str]) -> None:

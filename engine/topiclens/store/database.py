@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from filelock import FileLock
+from platformdirs import user_data_path
 
 from topiclens.errors import TopicLensError
 
@@ -32,6 +33,10 @@ _FAULTS = {
 
 class WorkspaceError(TopicLensError):
     """The workspace cannot be used just now. The same request may succeed once the cause is mended."""
+
+
+def workspace_folder(given: Path | None) -> Path:
+    return (given or user_data_path("topiclens", appauthor=False)).expanduser().resolve()
 
 
 def now() -> str:

@@ -8,13 +8,11 @@ from itertools import count
 from pathlib import Path
 from sqlite3 import Connection
 
-from platformdirs import user_data_path
-
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
 from topiclens.files import sample_folder
 from topiclens.store import imports
-from topiclens.store.database import Database
+from topiclens.store.database import Database, workspace_folder
 from topiclens.store.imports import Version
 from topiclens.store.ledger import Ledger
 
@@ -36,7 +34,7 @@ class StoredCorpus:
 class Workspace:
     def __init__(self, folder: Path | None = None, cache: Path | None = None, create: bool = True) -> None:
         """Open the workspace in `folder`, by default in the user's data folder. It is created on first use."""
-        self.folder = (folder or user_data_path("topiclens", appauthor=False)).expanduser().resolve()
+        self.folder = workspace_folder(folder)
         self.cache = cache or self.folder / "cache"
         self.database = Database(self.folder, create)
         self._ledgers: OrderedDict[int, Ledger] = OrderedDict()
