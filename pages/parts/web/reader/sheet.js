@@ -3,7 +3,7 @@ import { counted, el, fill, reviewLink } from "../dom.js";
 import { outbox, stateName } from "../outbox.js";
 import { Row } from "./row.js";
 
-const PAINTED_AT_ONCE = 100;
+const PAINTED_AT_ONCE = 25;
 
 export class Sheet {
   cards = [];
@@ -21,7 +21,7 @@ export class Sheet {
       for (const { target, isIntersecting } of entries) this.#near[isIntersecting ? "add" : "delete"](target.row);
       this.#paintRows();
     };
-    this.observer = new IntersectionObserver(notice, { rootMargin: "2500px", scrollMargin: "2500px" });
+    this.observer = new IntersectionObserver(notice, { rootMargin: "1200px", scrollMargin: "1200px" });
   }
 
   update(isNew) {
