@@ -53,7 +53,10 @@ export class AlphaSlider {
     for (const button of this.buttons) button.setAttribute("aria-pressed", button.value === decoder);
     // The counts span orders of magnitude, so the bars follow their square root.
     const most = Math.max(1, ...changes);
-    fill(this.bars, changes.map((count) => el("i", { style: `height: ${100 * Math.sqrt(count / most)}%` })));
+    fill(
+      this.bars,
+      changes.map((count) => el("i", { style: `height: ${100 * Math.sqrt(count / most)}%` })),
+    );
     this.#show();
   }
 

@@ -38,7 +38,10 @@ export default component((root, send) => {
       mode = at;
       paint();
     };
-    fill(modes, kind.modes.map(({ name, title }, at) => el("button", { title, onclick: () => choose(at) }, name)));
+    fill(
+      modes,
+      kind.modes.map(({ name, title }, at) => el("button", { title, onclick: () => choose(at) }, name)),
+    );
     root.dataset.kind = data.kind;
     const bar = el("div.bar", {}, kind.summary ? summary : slider.node, kind.modes.length > 1 && modes);
     fill(root, kind.summary && slider?.node, bar, el("div.stage", {}, grid.node, waiting));

@@ -6,8 +6,15 @@ const KEYS = MEASURES.map((name) => name.toLowerCase());
 
 function sparkline(accuracies, topics, line) {
   const said = accuracies.map((share, at) => `${topics[at].name}: ${percent(share)}%`);
-  const bars = accuracies.map((share, at) => el("i", { title: said[at], "--share": share, "--topic": topics[at].colour }));
-  return el("div.sparkline", { role: "img", "aria-label": said.join(", ") }, bars, line != null && el("hr", { "--share": line }));
+  const bars = accuracies.map((share, at) =>
+    el("i", { title: said[at], "--share": share, "--topic": topics[at].colour }),
+  );
+  return el(
+    "div.sparkline",
+    { role: "img", "aria-label": said.join(", ") },
+    bars,
+    line != null && el("hr", { "--share": line }),
+  );
 }
 
 function scoreCells(row, { topics, line, rows }) {
@@ -28,10 +35,22 @@ function waitingCell({ id, title, isUnderWay, missing }, send) {
 
 function modelRows(row, data, send) {
   const detail = [row.detail, row.ties !== undefined && `${percent(row.ties)}% ties`].filter(Boolean).join(", ");
-  const name = el("th", { scope: "row", title: row.summary }, el("b", {}, row.title), " ", el("span.muted", {}, detail));
+  const name = el(
+    "th",
+    { scope: "row", title: row.summary },
+    el("b", {}, row.title),
+    " ",
+    el("span.muted", {}, detail),
+  );
   const cells = "accuracy" in row ? scoreCells(row, data) : waitingCell(row, send);
   const remove = { onclick: () => send("remove", row.id), title: "Remove", "aria-label": `Remove ${row.title}` };
-  const own = el(row.isViewed ? "tr.viewed" : "tr", {}, name, cells, el("td.end", {}, row.isAdded && el("button", remove, "×")));
+  const own = el(
+    row.isViewed ? "tr.viewed" : "tr",
+    {},
+    name,
+    cells,
+    el("td.end", {}, row.isAdded && el("button", remove, "×")),
+  );
   if (!row.published) return [own];
   const [accuracy, ...others] = KEYS.map((key) => el("td", {}, percent(row.published[key])));
   const source = el("th", { scope: "row", colSpan: 2 }, "published by Ferner and Wegenkittl");
@@ -41,7 +60,12 @@ function modelRows(row, data, send) {
 export default component((root, send) => ({
   update(data) {
     const names = ["Model", "Accuracy by topic", MEASURES[0], "± folds", ...MEASURES.slice(1)];
-    const head = el("tr", {}, names.map((name) => el("th", { scope: "col" }, name)), el("td"));
+    const head = el(
+      "tr",
+      {},
+      names.map((name) => el("th", { scope: "col" }, name)),
+      el("td"),
+    );
     const rows = data.rows.flatMap((row) => modelRows(row, data, send));
     fill(root, el("table.models", {}, el("thead", {}, head), el("tbody", {}, rows)));
   },

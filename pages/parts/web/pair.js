@@ -8,7 +8,10 @@ export default component((root) => {
   return {
     update({ title, pair }) {
       heading.textContent = title;
-      fill(list, pair.flatMap(({ role, topic }) => [el("dt.muted", {}, role), el("dd", {}, topicChip(topic))]));
+      fill(
+        list,
+        pair.flatMap(({ role, topic }) => [el("dt.muted", {}, role), el("dd", {}, topicChip(topic))]),
+      );
     },
   };
 });

@@ -31,7 +31,13 @@ class Reader {
     this.wordCard = new WordCard(this);
     root.tabIndex = -1;
     root.classList.add("reader");
-    fill(root, el("div.main", {}, this.toolbar.node, this.sheet.node), this.panel.node, this.dialogs.node, this.wordCard.node);
+    fill(
+      root,
+      el("div.main", {}, this.toolbar.node, this.sheet.node),
+      this.panel.node,
+      this.dialogs.node,
+      this.wordCard.node,
+    );
     const { signal } = this.#ended;
     listenToKeys(this, signal);
     listenToPointer(this);

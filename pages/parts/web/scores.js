@@ -14,8 +14,16 @@ const signed = (share) => `${share < 0 ? "−" : "+"}${percent(Math.abs(share))}
 function leadPanel({ difference: lead, low, high, better, worse, documents, isClear }, [first, second]) {
   const reach = 1.15 * Math.max(-low, high, 0.01);
   const at = (value) => `${50 + (50 * value) / reach}%`;
-  const interval = el("div.interval", { "--low": at(low), "--high": at(high), "--at": at(lead) }, el("i"), el("b"), el("small.muted", {}, "0"));
-  const verdict = isClear ? `${(lead > 0 ? first : second).title} is more accurate.` : "Neither is clearly more accurate.";
+  const interval = el(
+    "div.interval",
+    { "--low": at(low), "--high": at(high), "--at": at(lead) },
+    el("i"),
+    el("b"),
+    el("small.muted", {}, "0"),
+  );
+  const verdict = isClear
+    ? `${(lead > 0 ? first : second).title} is more accurate.`
+    : "Neither is clearly more accurate.";
   const detail =
     `95% interval, paired by document: ${signed(low)} to ${signed(high)}. ` +
     `The first is ahead in ${better.toLocaleString("en")} of ${counted(documents, "document")} and behind in ${worse.toLocaleString("en")}.`;

@@ -6,9 +6,17 @@ export default component((root, send) => {
   let drawn = null;
 
   function tickBox({ sentence, isOn, isLocked }) {
-    const onchange = () => send("unticked", [...root.querySelectorAll("input:enabled:not(:checked)")].map((box) => box.sentence));
+    const onchange = () =>
+      send(
+        "unticked",
+        [...root.querySelectorAll("input:enabled:not(:checked)")].map((box) => box.sentence),
+      );
     const title = isLocked ? "Reviewed, and so protected" : "Include this sentence";
-    return el("span.tick", {}, el("input", { type: "checkbox", sentence, checked: isOn, disabled: isLocked, title, onchange }));
+    return el(
+      "span.tick",
+      {},
+      el("input", { type: "checkbox", sentence, checked: isOn, disabled: isLocked, title, onchange }),
+    );
   }
 
   function item(row, topics, labelled) {
@@ -34,7 +42,14 @@ export default component((root, send) => {
       const looks = JSON.stringify([rows, topics, labelled], (name, value) => (name === "isOn" ? undefined : value));
       if (looks === drawn) return;
       drawn = looks;
-      fill(root, el(labelled ? "ol.sentences" : "ol.sentences.bare", {}, rows.map((row) => item(row, topics, labelled))));
+      fill(
+        root,
+        el(
+          labelled ? "ol.sentences" : "ol.sentences.bare",
+          {},
+          rows.map((row) => item(row, topics, labelled)),
+        ),
+      );
     },
   };
 });

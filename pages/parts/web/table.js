@@ -9,7 +9,25 @@ function cell(value) {
 
 export default component((root) => ({
   update({ columns, rows }) {
-    const head = el("tr", {}, columns.map((name) => el("th", { scope: "col" }, name)));
-    fill(root, el("table", {}, head, rows.map((row) => el("tr", {}, row.map((value) => el("td", {}, cell(value)))))));
+    const head = el(
+      "tr",
+      {},
+      columns.map((name) => el("th", { scope: "col" }, name)),
+    );
+    fill(
+      root,
+      el(
+        "table",
+        {},
+        head,
+        rows.map((row) =>
+          el(
+            "tr",
+            {},
+            row.map((value) => el("td", {}, cell(value))),
+          ),
+        ),
+      ),
+    );
   },
 }));

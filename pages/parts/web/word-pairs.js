@@ -10,9 +10,20 @@ function chips(own, other) {
 
 export default component((root) => ({
   update({ titles, rows }) {
-    const head = el("tr", {}, el("td"), titles.map((title) => el("th", { scope: "col" }, title)));
+    const head = el(
+      "tr",
+      {},
+      el("td"),
+      titles.map((title) => el("th", { scope: "col" }, title)),
+    );
     const body = rows.map(({ topic, lists: [first, second] }) =>
-      el("tr", { "--tint": topic.colour }, el("th", { scope: "row" }, topicChip(topic)), chips(first, second), chips(second, first)),
+      el(
+        "tr",
+        { "--tint": topic.colour },
+        el("th", { scope: "row" }, topicChip(topic)),
+        chips(first, second),
+        chips(second, first),
+      ),
     );
     fill(root, el("table.word-pairs", {}, el("thead", {}, head), el("tbody", {}, body)));
   },

@@ -41,22 +41,37 @@ export class Actions {
   }
 
   unsure() {
-    this.#decide(() => ({ action: "unsure" }), () => ({ status: "unsure" }), true);
+    this.#decide(
+      () => ({ action: "unsure" }),
+      () => ({ status: "unsure" }),
+      true,
+    );
   }
 
   clear() {
-    const preview = (row) => ({ label: row.data.imported ?? UNLABELLED, status: "unreviewed", runs: undefined, decisions: undefined });
+    const preview = (row) => ({
+      label: row.data.imported ?? UNLABELLED,
+      status: "unreviewed",
+      runs: undefined,
+      decisions: undefined,
+    });
     this.#decide(() => ({ action: "clear" }), preview, false);
   }
 
   comment(comment) {
     const preview = ({ state }) => ({ comments: [...(state.comments ?? []), [this.reader.data.reviewer, comment]] });
-    if (comment) this.#decide(() => ({ action: "comment", comment }), preview, false, this.reader.cursor.rows.slice(0, 1));
+    if (comment)
+      this.#decide(() => ({ action: "comment", comment }), preview, false, this.reader.cursor.rows.slice(0, 1));
   }
 
   acceptSplit() {
     const row = this.#splitRow();
-    if (row) this.#split(row, row.state.decisions && row.state.runs ? row.state.runs : (row.predictedSplit ?? row.split), true);
+    if (row)
+      this.#split(
+        row,
+        row.state.decisions && row.state.runs ? row.state.runs : (row.predictedSplit ?? row.split),
+        true,
+      );
   }
 
   rejectSplit() {
@@ -73,7 +88,8 @@ export class Actions {
     const distances = runs.map(([first], at) => (at ? Math.abs(first - near) : Infinity));
     const at = distances.indexOf(Math.min(...distances));
     runs[at][0] += by;
-    if (runs[at][0] > runs[at - 1][0] && runs[at][0] < (runs[at + 1]?.[0] ?? row.data.words.length)) this.#split(row, runs);
+    if (runs[at][0] > runs[at - 1][0] && runs[at][0] < (runs[at + 1]?.[0] ?? row.data.words.length))
+      this.#split(row, runs);
   }
 
   undo() {
@@ -105,7 +121,8 @@ export class Actions {
   }
 
   #label(topicOf, otherwise, isCertain = true) {
-    if (isCertain && this.reader.cursor.rows.some((row) => topicOf(row) === UNLABELLED)) return this.reader.panel.say(otherwise);
+    if (isCertain && this.reader.cursor.rows.some((row) => topicOf(row) === UNLABELLED))
+      return this.reader.panel.say(otherwise);
     const preview = (row) => {
       const label = topicOf(row);
       const runs = row.state.runs?.some(([, topic]) => topic === label) ? row.state.runs : undefined;

@@ -36,7 +36,8 @@ export class Cursor {
       const wanted = wasReloaded && id === data.id ? number : data.cursor;
       const row = wanted === null ? undefined : this.#all[Math.min(wanted, this.#all.length) - 1];
       this.select(row, row, wanted > 1 && "center");
-      if (wanted === 1 && !isFirst && sheet.node.getBoundingClientRect().top < 0) sheet.heading.scrollIntoView({ block: "end" });
+      if (wanted === 1 && !isFirst && sheet.node.getBoundingClientRect().top < 0)
+        sheet.heading.scrollIntoView({ block: "end" });
     }
   }
 
@@ -73,7 +74,10 @@ export class Cursor {
 
   previous() {
     const before = this.#all.slice(0, this.rows[0]?.index).findLast((row) => row.isFocus);
-    if (before) this.#selectStop(this.reader.data.queue && !before.card.bySentence ? before.card.rows.find((row) => row.isFocus) : before);
+    if (before)
+      this.#selectStop(
+        this.reader.data.queue && !before.card.bySentence ? before.card.rows.find((row) => row.isFocus) : before,
+      );
   }
 
   /** Grow or shrink the run of sentences, within its card. */
@@ -116,7 +120,11 @@ export class Cursor {
   /** In a queue, a stop is what remains of an item's passage. In a document it is one sentence. */
   #selectStop(row, scrolls = true) {
     if (!this.reader.data.queue || !row || row.card.bySentence) return this.select(row, row, scrolls && "nearest");
-    this.select(row, row.card.rows.findLast((one) => one.isFocus), false);
+    this.select(
+      row,
+      row.card.rows.findLast((one) => one.isFocus),
+      false,
+    );
     // Each item comes to the same height on the screen, where the eye already is.
     if (scrolls) (row === row.card.rows.find((one) => one.isFocus) ? row.card.node : row.node).scrollIntoView();
   }

@@ -29,7 +29,16 @@ export class Dialogs {
       this.close();
     };
     const show = () => {
-      fill(list, found.map((number, place) => el("button", { onclick: () => choose(number), tabIndex: -1, "aria-pressed": place === at }, topicChip(topics[number]))));
+      fill(
+        list,
+        found.map((number, place) =>
+          el(
+            "button",
+            { onclick: () => choose(number), tabIndex: -1, "aria-pressed": place === at },
+            topicChip(topics[number]),
+          ),
+        ),
+      );
       if (!found.length) fill(list, el("p.muted", {}, "No topic has that name. Add one under Audit, Topics."));
       list.children[at]?.scrollIntoView({ block: "nearest" });
     };
@@ -56,7 +65,8 @@ export class Dialogs {
 
   comment() {
     const { cursor, actions } = this.reader;
-    if (cursor.rows.length) this.#write(`Comment on sentence ${cursor.rows[0].data.number}`, "", (text) => actions.comment(text));
+    if (cursor.rows.length)
+      this.#write(`Comment on sentence ${cursor.rows[0].data.number}`, "", (text) => actions.comment(text));
   }
 
   guideline(number) {
@@ -69,12 +79,23 @@ export class Dialogs {
 
   help() {
     const line = (sign, meaning) => el("div", {}, el("span", {}, sign), meaning);
-    const keys = Object.values(COMMANDS).map(([names, meaning]) => line(names.map((name) => el("kbd", {}, keyName(name))), meaning));
-    const marks = Object.values(STATUSES).filter(([mark]) => mark).map(([mark, meaning]) => line(mark, meaning));
+    const keys = Object.values(COMMANDS).map(([names, meaning]) =>
+      line(
+        names.map((name) => el("kbd", {}, keyName(name))),
+        meaning,
+      ),
+    );
+    const marks = Object.values(STATUSES)
+      .filter(([mark]) => mark)
+      .map(([mark, meaning]) => line(mark, meaning));
     this.#open(
       "Keys",
       el("div.help", {}, keys),
-      el("p.muted", {}, "A topic's own key stands beside its name. With the mouse, drag over words to select a span, or over sentences to select a run."),
+      el(
+        "p.muted",
+        {},
+        "A topic's own key stands beside its name. With the mouse, drag over words to select a span, or over sentences to select a run.",
+      ),
       el("div.help", {}, marks, line("≠", "The model disagrees with the gold label")),
       el("footer", {}, el("button", { onclick: () => this.close() }, "Close")),
     );
@@ -85,7 +106,11 @@ export class Dialogs {
     const problem = el("span.problem", { role: "alert" });
     const submit = () => {
       const saving = save(area.value.trim());
-      if (saving) saving.then(() => this.close(), (error) => (problem.textContent = error.message));
+      if (saving)
+        saving.then(
+          () => this.close(),
+          (error) => (problem.textContent = error.message),
+        );
       else this.close();
     };
     const onkeydown = (event) => {
@@ -94,7 +119,10 @@ export class Dialogs {
       submit();
     };
     const area = el("textarea", { value, rows: 5, maxLength: 5000, dir: "auto", "aria-label": title, onkeydown });
-    const buttons = [el("button", { onclick: () => this.close() }, "Cancel"), el("button", { onclick: submit }, "Save ", el("kbd", {}, "↵"))];
+    const buttons = [
+      el("button", { onclick: () => this.close() }, "Cancel"),
+      el("button", { onclick: submit }, "Save ", el("kbd", {}, "↵")),
+    ];
     this.#open(title, area, el("footer", {}, problem, buttons));
   }
 

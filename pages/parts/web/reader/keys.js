@@ -24,11 +24,23 @@ export const COMMANDS = {
   wordLeft: [["ArrowLeft"], "Inspect the previous word", (reader) => stepWord(reader, -1, false)],
   spanRight: [["⇧ArrowRight"], "Select words, to label a span", (reader) => stepWord(reader, 1, true)],
   spanLeft: [["⇧ArrowLeft"], "The same, backwards", (reader) => stepWord(reader, -1, true)],
-  escape: [["Escape"], "Select one whole sentence again", ({ cursor }) => cursor.rows[0] && cursor.select(cursor.rows[0])],
+  escape: [
+    ["Escape"],
+    "Select one whole sentence again",
+    ({ cursor }) => cursor.rows[0] && cursor.select(cursor.rows[0]),
+  ],
   help: [["?"], "Show these keys", ({ dialogs }) => dialogs.help()],
 };
 
-const SYMBOLS = { ArrowDown: "↓", ArrowUp: "↑", ArrowLeft: "←", ArrowRight: "→", Enter: "↵", Escape: "Esc", Backspace: "⌫" };
+const SYMBOLS = {
+  ArrowDown: "↓",
+  ArrowUp: "↑",
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  Enter: "↵",
+  Escape: "Esc",
+  Backspace: "⌫",
+};
 export const keyName = (key) => key.replace(/[A-Z]\w+/, (name) => SYMBOLS[name]);
 
 const BY_KEY = new Map(Object.entries(COMMANDS).flatMap(([name, [keys]]) => keys.map((key) => [key, name])));
@@ -73,7 +85,10 @@ function spelled({ key, shiftKey }) {
 /** Whether the key belongs to the control that has the focus. */
 function isForControl(target, key) {
   if (target.matches("input[type=range]")) return /Left|Right/.test(key);
-  if (target.closest("input, textarea, select, dialog, [role=dialog], [role=listbox], [role=menu], [role=grid], canvas")) return true;
+  if (
+    target.closest("input, textarea, select, dialog, [role=dialog], [role=listbox], [role=menu], [role=grid], canvas")
+  )
+    return true;
   return Boolean(target.closest("button, a, summary, [role=tab]")) && /Enter|Left|Right/.test(key);
 }
 

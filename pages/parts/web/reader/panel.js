@@ -21,15 +21,37 @@ export class Panel {
     this.target = el("b.target");
     this.saving = el("span.saving", { role: "status" });
     this.said = el("div.said", { role: "status", hidden: true });
-    const grid = (name, labels) => el(`div.${name}`, {}, Object.entries(labels).map((entry) => this.#button(...entry)));
-    this.commands = grid("commands", { keep: "Keep", accept: "Accept", unsure: "Unsure", comment: "Comment", undo: "Undo", redo: "Redo" });
+    const grid = (name, labels) =>
+      el(
+        `div.${name}`,
+        {},
+        Object.entries(labels).map((entry) => this.#button(...entry)),
+      );
+    this.commands = grid("commands", {
+      keep: "Keep",
+      accept: "Accept",
+      unsure: "Unsure",
+      comment: "Comment",
+      undo: "Undo",
+      redo: "Redo",
+    });
     this.splits = grid("splits", { acceptSplit: "Split", rejectSplit: "Whole", splitLeft: "◂", splitRight: "▸" });
     this.topics = el("div.topics");
     this.guideline = el("div.guideline");
     this.head = el("header", {}, this.target, this.saving);
     const foot = grid("foot", { previous: "↑", next: "↓", clear: "Reset", find: "Find", help: "Keys" });
     this.editing = [this.head, this.commands, this.splits, foot];
-    this.node = el("aside.panel", { "aria-label": "Labelling" }, this.head, this.commands, this.splits, this.topics, this.guideline, foot, this.said);
+    this.node = el(
+      "aside.panel",
+      { "aria-label": "Labelling" },
+      this.head,
+      this.commands,
+      this.splits,
+      this.topics,
+      this.guideline,
+      foot,
+      this.said,
+    );
     this.node.onpointerleave = () => this.#point(null);
   }
 
@@ -43,10 +65,18 @@ export class Panel {
       };
       const point = () => this.#point(number);
       const key = data.hasGold && this.keys[number] && el("kbd", {}, this.keys[number]);
-      return el("button", { hidden: !topic.offered, onclick, onpointermove: point, onfocus: point }, topicChip(topic), key);
+      return el(
+        "button",
+        { hidden: !topic.offered, onclick, onpointermove: point, onfocus: point },
+        topicChip(topic),
+        key,
+      );
     });
     const order = topics.map((_, number) => number).sort((a, b) => topics[a].name.localeCompare(topics[b].name));
-    fill(this.topics, order.map((number) => this.#topicButtons[number]));
+    fill(
+      this.topics,
+      order.map((number) => this.#topicButtons[number]),
+    );
     for (const node of this.editing) node.hidden = !data.hasGold;
     this.#guidelineShown = null;
   }
@@ -57,13 +87,22 @@ export class Panel {
     if (row !== this.#row) [this.#row, this.#pointed] = [row, null];
     const span = row && cursor.wordsIn(row);
     const sentences = more.length ? counted(cursor.rows.length, "sentence") : row && `Sentence ${row.data.number}`;
-    this.target.textContent = span?.isSpan ? `${counted(span.last - span.first + 1, "word")}: choose a topic` : (sentences ?? "Nothing selected");
+    this.target.textContent = span?.isSpan
+      ? `${counted(span.last - span.first + 1, "word")}: choose a topic`
+      : (sentences ?? "Nothing selected");
     const mayEdit = data.isEditable && Boolean(row);
     const hasSplit = mayEdit && !more.length && Boolean(row.split);
     const enabled = {
       keep: mayEdit && !data.isBlind && (row.state.label !== UNLABELLED || "proposed" in row.state),
       accept: mayEdit && row.suggestion !== UNLABELLED,
-      ...{ unsure: mayEdit, comment: mayEdit, clear: mayEdit, find: mayEdit, undo: data.isEditable, redo: data.isEditable },
+      ...{
+        unsure: mayEdit,
+        comment: mayEdit,
+        clear: mayEdit,
+        find: mayEdit,
+        undo: data.isEditable,
+        redo: data.isEditable,
+      },
       ...{ acceptSplit: hasSplit, rejectSplit: hasSplit, splitLeft: hasSplit, splitRight: hasSplit },
     };
     for (const [command, isEnabled] of Object.entries(enabled)) this.#buttons[command].disabled = !isEnabled;
@@ -82,7 +121,12 @@ export class Panel {
   #button(command, label) {
     const [[key], title] = COMMANDS[command];
     const onclick = () => run(this.reader, command);
-    this.#buttons[command] = el("button", { title, onclick, "aria-label": title }, el("span", {}, label), el("kbd", {}, keyName(key)));
+    this.#buttons[command] = el(
+      "button",
+      { title, onclick, "aria-label": title },
+      el("span", {}, label),
+      el("kbd", {}, keyName(key)),
+    );
     return this.#buttons[command];
   }
 
@@ -94,7 +138,13 @@ export class Panel {
   #paintSaving() {
     const waiting = outbox.pending.length;
     this.#hasSaved ||= waiting > 0;
-    const state = !waiting ? (this.#hasSaved && !outbox.wasRefused ? "saved" : "idle") : outbox.fault ? "failed" : "saving";
+    const state = !waiting
+      ? this.#hasSaved && !outbox.wasRefused
+        ? "saved"
+        : "idle"
+      : outbox.fault
+        ? "failed"
+        : "saving";
     const text = { idle: "", saved: "✓ Saved", saving: "Saving…", failed: `${waiting} not saved` }[state];
     this.saving.dataset.state = state;
     this.saving.textContent = this.reader.data.isEditable ? text : "Read only";
@@ -104,7 +154,11 @@ export class Panel {
     const topic = this.reader.topics[number];
     if (this.#guidelineShown === `${number} ${topic.guideline}`) return;
     this.#guidelineShown = `${number} ${topic.guideline}`;
-    const edit = el("button", { onclick: () => this.reader.dialogs.guideline(number), "aria-label": "Edit the guideline" }, "Edit");
+    const edit = el(
+      "button",
+      { onclick: () => this.reader.dialogs.guideline(number), "aria-label": "Edit the guideline" },
+      "Edit",
+    );
     const text = topic.guideline ? el("p", { dir: "auto" }, topic.guideline) : el("p.muted", {}, "No guideline yet.");
     fill(this.guideline, el("div", {}, topicChip(topic), edit), text);
   }

@@ -55,6 +55,7 @@ export function listenToPointer(reader) {
 
   // A clicked button must not keep the focus, or Enter would press it again and not keep the label.
   root.addEventListener("click", (event) => {
-    if (event.detail && event.target.closest("button") && !root.querySelector("dialog[open]")) root.focus({ preventScroll: true });
+    if (event.detail && event.target.closest("button") && !root.querySelector("dialog[open]"))
+      root.focus({ preventScroll: true });
   });
 }

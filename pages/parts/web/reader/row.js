@@ -62,7 +62,12 @@ export class Row {
       if (!isShift) parts.push({ first, topic, length });
       else if (length > parts.at(-1).length) Object.assign(parts.at(-1), { topic, length });
     });
-    const split = runsOf(wordTopics(parts.map(({ first, topic }) => [first, topic]), this.data.words.length));
+    const split = runsOf(
+      wordTopics(
+        parts.map(({ first, topic }) => [first, topic]),
+        this.data.words.length,
+      ),
+    );
     return split.length > 1 ? split : null;
   }
 
@@ -89,11 +94,23 @@ export class Row {
     dataset.status = this.state.status;
     style.setProperty("--gold", this.reader.topics[this.state.label]?.colour ?? "var(--line)");
     this.#paintGutter(readings[0]);
-    fill(this.texts, (readings.length ? readings : [null]).map((one) => this.#text(one, marked)), this.#notes());
+    fill(
+      this.texts,
+      (readings.length ? readings : [null]).map((one) => this.#text(one, marked)),
+      this.#notes(),
+    );
     const suggested = this.reader.topics[this.suggestion];
     const isShown = suggested && this.reader.data.hasGold && this.suggestion !== this.state.label;
-    fill(this.margin, isShown && el("button.suggestion", { title: `Accept the suggestion: ${suggested.name}`, tabIndex: -1 },
-      el("b", {}, disagrees ? "≠" : "→"), topicChip(suggested)));
+    fill(
+      this.margin,
+      isShown &&
+        el(
+          "button.suggestion",
+          { title: `Accept the suggestion: ${suggested.name}`, tabIndex: -1 },
+          el("b", {}, disagrees ? "≠" : "→"),
+          topicChip(suggested),
+        ),
+    );
   }
 
   #paintGutter(reading) {
@@ -130,13 +147,15 @@ export class Row {
       const isQuiet = isShift || isSettled;
       if (at > 0 && isQuiet) run.append(el("span.shift", { title: `The model shifts to ${topics[topic].name} here` }));
       else if (at > 0) run.append(this.#changeTag(topics[topic], reading.percent));
-      else if (reading && !isSettled && this.#needsName(reading)) run.append(el("span.lead", { "data-name": topics[topic].name }));
+      else if (reading && !isSettled && this.#needsName(reading))
+        run.append(el("span.lead", { "data-name": topics[topic].name }));
       for (let word = first; word < (runs[at + 1]?.[0] ?? words.length); word++) {
         const starting = topics[goldStarts.get(word)];
         if (starting) run.append(el("span.gold-change", { "--topic": starting.colour, "data-name": starting.name }));
         const node = el("span.word", { word }, words[word]);
         if (topics[goldTopics[word]]) node.style.setProperty("--span", topics[goldTopics[word]].colour);
-        if (marked && word >= marked.first && word <= marked.last) node.classList.add(marked.isSpan ? "chosen" : "pointed");
+        if (marked && word >= marked.first && word <= marked.last)
+          node.classList.add(marked.isSpan ? "chosen" : "pointed");
         run.append(node);
       }
       return run;
@@ -160,9 +179,17 @@ export class Row {
     const { comments = [], decisions = [], status } = this.state;
     const said = ([who, label, action]) => [who, action === "unsure" ? "unsure" : topicChip(this.reader.topics[label])];
     const votes = (this.data.votes ?? []).map(([who, label]) => said([who, label]));
-    const opinions = [...votes, ...(status === "conflict" || this.reader.data.origin === "adjudication" ? decisions.map(said) : [])];
+    const opinions = [
+      ...votes,
+      ...(status === "conflict" || this.reader.data.origin === "adjudication" ? decisions.map(said) : []),
+    ];
     return [
-      opinions.length > 0 && el("div.opinions", {}, opinions.map(([who, what]) => el("span", {}, el("b", {}, who), what))),
+      opinions.length > 0 &&
+        el(
+          "div.opinions",
+          {},
+          opinions.map(([who, what]) => el("span", {}, el("b", {}, who), what)),
+        ),
       ...comments.map(([who, text]) => el("div.comment", { dir: "auto" }, el("b", {}, who), text)),
     ];
   }

@@ -63,7 +63,12 @@ export class Sheet {
     }
     const place = card.link ? reviewLink(card, send, `${card.place.document} · ${card.place.sentence}`) : null;
     const title = data.queue && el("header", {}, el("b", {}, `${card.number + 1}`), el("span", {}, card.reason), place);
-    card.node = el("section.card", {}, title, card.rows.map((row) => row.node));
+    card.node = el(
+      "section.card",
+      {},
+      title,
+      card.rows.map((row) => row.node),
+    );
     this.cards.push(card);
     this.body.append(card.node);
   }
@@ -91,11 +96,17 @@ export class Sheet {
     const link = data.link && el("a", { href: data.link, title: "This document's own address" }, "Link");
     const size = el("span.muted", {}, counted(this.rows.length, "sentence"));
     const skipped = data.queue && this.cards[0]?.number;
-    const top = skipped > 0 && el("button.top", { onclick: () => this.reader.send("top") }, `Back to the first item (${skipped} earlier)`);
+    const top =
+      skipped > 0 &&
+      el("button.top", { onclick: () => this.reader.send("top") }, `Back to the first item (${skipped} earlier)`);
     fill(this.heading, this.#tips(), top, data.title && el("div.title", {}, el("h1", {}, data.title), size, link));
     const isLoading = data.queue && this.cards.at(-1)?.number + 1 < data.queue.total;
     const next = data.hasNext && el("button", { onclick: () => actions.turn(1) }, "Next document ", el("kbd", {}, "n"));
-    fill(this.end, data.queue ? (isLoading ? "More items load as you go." : "End of the list.") : "End of the document.", next);
+    fill(
+      this.end,
+      data.queue ? (isLoading ? "More items load as you go." : "End of the list.") : "End of the document.",
+      next,
+    );
   }
 
   #tips() {
@@ -105,6 +116,15 @@ export class Sheet {
       localStorage.setItem("topiclens-tips", "dismissed");
       this.#paintHeading();
     };
-    return el("aside.tips", {}, el("ul", {}, tips.map((tip) => el("li", {}, tip))), el("button", { onclick }, "Got it"));
+    return el(
+      "aside.tips",
+      {},
+      el(
+        "ul",
+        {},
+        tips.map((tip) => el("li", {}, tip)),
+      ),
+      el("button", { onclick }, "Got it"),
+    );
   }
 }

@@ -20,7 +20,13 @@ export class Strips {
     const strips = data.models.map((name, model) => ({ name: data.models.length > 1 ? name : "Predicted", model }));
     if (data.hasGold) strips.unshift({ name: "Gold", model: null });
     this.#canvases = strips.map(({ name, model }) =>
-      el("canvas", { width: PIXELS, height: 1, model, role: "img", "aria-label": `${name} topics through the document` }),
+      el("canvas", {
+        width: PIXELS,
+        height: 1,
+        model,
+        role: "img",
+        "aria-label": `${name} topics through the document`,
+      }),
     );
     const tracks = el("div.tracks", {}, this.#canvases, this.marker);
     tracks.onclick = (event) => {
@@ -34,7 +40,15 @@ export class Strips {
       const lines = strips.map(({ name, model }) => `${name}: ${topicOf(model)?.name ?? "none"}`);
       tracks.title = [`Sentence ${row.data.number}`, ...lines].join("\n");
     };
-    fill(this.node, el("div.names", {}, strips.map(({ name }) => el("span", {}, name))), tracks);
+    fill(
+      this.node,
+      el(
+        "div.names",
+        {},
+        strips.map(({ name }) => el("span", {}, name)),
+      ),
+      tracks,
+    );
   }
 
   paint() {
@@ -46,7 +60,9 @@ export class Strips {
       for (const row of sheet.rows) {
         const gold = row.state.runs ?? [[0, row.state.label]];
         for (const [first, topic] of canvas.model === null ? gold : (row.reading(canvas.model)?.runs ?? [])) {
-          const [left, right] = [this.#starts[row.index] + first, this.#starts[row.index + 1]].map((word) => Math.round(word * scale));
+          const [left, right] = [this.#starts[row.index] + first, this.#starts[row.index + 1]].map((word) =>
+            Math.round(word * scale),
+          );
           context.clearRect(left, 0, right - left, 1);
           context.fillStyle = topics[topic]?.colour ?? "transparent";
           context.fillRect(left, 0, right - left, 1);
@@ -55,7 +71,9 @@ export class Strips {
     }
     this.marker.hidden = !cursor.rows.length;
     if (!cursor.rows.length) return;
-    const [left, right] = [cursor.rows[0].index, cursor.rows.at(-1).index + 1].map((row) => (100 * this.#starts[row]) / this.#starts.at(-1));
+    const [left, right] = [cursor.rows[0].index, cursor.rows.at(-1).index + 1].map(
+      (row) => (100 * this.#starts[row]) / this.#starts.at(-1),
+    );
     Object.assign(this.marker.style, { left: `${left}%`, width: `${right - left}%` });
   }
 

@@ -12,7 +12,8 @@ function changesIn(rows, step, model = 0) {
   return { changes: runs.length - shifts, shifts };
 }
 
-const figure = (name, value, meaning, title) => el(`div.figure.${name}`, { title }, el("b", {}, value), el("small", {}, meaning));
+const figure = (name, value, meaning, title) =>
+  el(`div.figure.${name}`, { title }, el("b", {}, value), el("small", {}, meaning));
 
 export class Toolbar {
   constructor(reader) {
@@ -24,7 +25,13 @@ export class Toolbar {
     this.figures = el("div.figures");
     this.strips = new Strips(reader);
     this.columns = el("div.columns");
-    this.node = el("div.toolbar", {}, el("div.controls", {}, this.slider.node, this.figures), this.strips.node, this.columns);
+    this.node = el(
+      "div.toolbar",
+      {},
+      el("div.controls", {}, this.slider.node, this.figures),
+      this.strips.node,
+      this.columns,
+    );
   }
 
   update() {
@@ -32,14 +39,22 @@ export class Toolbar {
     this.slider.node.hidden = !data.alpha;
     this.strips.node.hidden = Boolean(data.queue);
     this.columns.hidden = data.models.length < 2;
-    if (data.alpha) this.slider.update(data.alpha, data.alpha.names.map((_, step) => changesIn(sheet.rows, step).changes));
+    if (data.alpha)
+      this.slider.update(
+        data.alpha,
+        data.alpha.names.map((_, step) => changesIn(sheet.rows, step).changes),
+      );
     if (!data.queue) this.strips.update();
   }
 
   paint() {
     if (this.reader.data.queue) return fill(this.figures, this.#queueFigures());
     fill(this.figures, this.#documentFigures());
-    if (!this.columns.hidden) fill(this.columns, this.reader.data.models.map((name, model) => this.#columnHead(name, model)));
+    if (!this.columns.hidden)
+      fill(
+        this.columns,
+        this.reader.data.models.map((name, model) => this.#columnHead(name, model)),
+      );
     this.strips.paint();
   }
 
@@ -53,7 +68,10 @@ export class Toolbar {
   #columnHead(name, model) {
     const { sheet, step } = this.reader;
     const agreement = this.#agreement(model);
-    const said = [agreement && `${agreement.share} agree with gold`, `${counted(changesIn(sheet.rows, step, model).changes, "change")} in sentences`];
+    const said = [
+      agreement && `${agreement.share} agree with gold`,
+      `${counted(changesIn(sheet.rows, step, model).changes, "change")} in sentences`,
+    ];
     return el("div", {}, el("b", {}, name), el("span.muted", {}, said.filter(Boolean).join(" · ")));
   }
 
@@ -62,12 +80,22 @@ export class Toolbar {
     if (!sheet.rows[0]?.reading()) return [];
     if (!this.columns.hidden) {
       const differing = sheet.rows.filter((row) => row.reading(0).topic !== row.reading(1).topic).length;
-      return figure("differing", `${differing} of ${sheet.rows.length}`, "sentences differ (≠)", "The two models give them different topics");
+      return figure(
+        "differing",
+        `${differing} of ${sheet.rows.length}`,
+        "sentences differ (≠)",
+        "The two models give them different topics",
+      );
     }
     const { changes, shifts } = changesIn(sheet.rows, step);
     const agreement = this.#agreement(0);
     return [
-      figure("changes", `${changes}`, "changes in sentences", `Besides ${counted(shifts, "boundary shift")}, drawn quietly`),
+      figure(
+        "changes",
+        `${changes}`,
+        "changes in sentences",
+        `Besides ${counted(shifts, "boundary shift")}, drawn quietly`,
+      ),
       agreement && figure("agreement", agreement.share, "agree with gold", agreement.title),
     ];
   }
@@ -75,16 +103,27 @@ export class Toolbar {
   #queueFigures() {
     const { data, sheet, cursor } = this.reader;
     const here = cursor.rows[0]?.card.number ?? sheet.cards.at(-1)?.number ?? -1;
-    const place = figure("place", `${here + 1} of ${data.queue.total.toLocaleString("en")}`, cursor.rows.length ? "items" : "at the end");
+    const place = figure(
+      "place",
+      `${here + 1} of ${data.queue.total.toLocaleString("en")}`,
+      cursor.rows.length ? "items" : "at the end",
+    );
     if (!data.queue.hit) return [place];
     const statuses = sheet.cards.map(({ rows }) => rows.filter((row) => row.isFocus).map(({ state }) => state.status));
     const decided = statuses.filter((card) => card.some((status) => status === "changed" || status === "confirmed"));
     const hits = decided.slice(-RECENT).map((card) => card.includes("changed"));
     const found = hits.filter(Boolean).length;
-    const marks = Array.from({ length: RECENT }, (_, at) => el(at < hits.length ? (hits[at] ? "i.hit" : "i.miss") : "i"));
+    const marks = Array.from({ length: RECENT }, (_, at) =>
+      el(at < hits.length ? (hits[at] ? "i.hit" : "i.miss") : "i"),
+    );
     const rate = hits.length ? `${Math.round((100 * found) / hits.length)}%` : "–";
     const meaning = hits.length ? `${data.queue.hit}: ${found} of the last ${hits.length}` : "recent hit rate";
     const isSpent = hits.length === RECENT && found <= RECENT / 10;
-    return [place, figure("hit-rate", rate, meaning), el("div.hits", {}, marks), isSpent && el("span.muted", {}, "Few hits are left: a good place to stop.")];
+    return [
+      place,
+      figure("hit-rate", rate, meaning),
+      el("div.hits", {}, marks),
+      isSpent && el("span.muted", {}, "Few hits are left: a good place to stop."),
+    ];
   }
 }

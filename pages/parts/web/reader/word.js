@@ -49,8 +49,16 @@ export class WordCard {
   #evidence(row, model) {
     const { data, sheet } = this.reader;
     const { corpus, modelNames, training, alpha } = data;
-    const source = row.data.key ? { document: row.data.key[0] } : { texts: sheet.rows.map((one) => one.data.words.join("")) };
-    const request = { corpus, training, model: modelNames[model], step: alpha ? this.reader.step : data.step, sentence: row.data.number - 1 };
+    const source = row.data.key
+      ? { document: row.data.key[0] }
+      : { texts: sheet.rows.map((one) => one.data.words.join("")) };
+    const request = {
+      corpus,
+      training,
+      model: modelNames[model],
+      step: alpha ? this.reader.step : data.step,
+      sentence: row.data.number - 1,
+    };
     const name = JSON.stringify([data.id, row.index, request]);
     if (!this.#sentences.has(name)) {
       const answer = post("words", { ...request, ...source });
@@ -65,12 +73,22 @@ export class WordCard {
       const share = `${(100 * probability).toFixed(probability < 0.995 && probability >= 0.0005 ? 1 : 0)}%`;
       const signed = weight === null ? "–" : `${weight < 0 ? "−" : "+"}${Math.abs(weight).toFixed(2)}`;
       const chip = el("td", {}, topicChip(this.reader.topics[topic]));
-      return el("tr", { "--topic": this.reader.topics[topic].colour }, chip, el("td.bar", { "--share": share }, share), el("td", {}, signed));
+      return el(
+        "tr",
+        { "--topic": this.reader.topics[topic].colour },
+        chip,
+        el("td.bar", { "--share": share }, share),
+        el("td", {}, signed),
+      );
     });
     const isUnseen = evidence[0][2] === null;
     return [
       el("table", {}, el("tr", {}, el("th", {}, text), el("th", {}, "Probability"), el("th", {}, "Weight")), rows),
-      el("small.muted", {}, isUnseen ? "Not seen in training: its context decides." : "Probability in context; weight of this word alone."),
+      el(
+        "small.muted",
+        {},
+        isUnseen ? "Not seen in training: its context decides." : "Probability in context; weight of this word alone.",
+      ),
     ];
   }
 }
