@@ -111,7 +111,7 @@ class Reader {
 
   /** A button or list that opened this text would otherwise keep the keys. A search box should keep them. */
   #takeFocus() {
-    if (!document.activeElement?.matches("textarea, input:not([role=combobox]), [role=tab]")) {
+    if (!document.activeElement?.matches("textarea, input:not([role=combobox], [type=radio], [type=checkbox])")) {
       this.root.focus({ preventScroll: true });
     }
   }

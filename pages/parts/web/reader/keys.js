@@ -85,10 +85,9 @@ function spelled({ key, shiftKey }) {
 /** Whether the key belongs to the control that has the focus. */
 function isForControl(target, key) {
   if (target.matches("input[type=range]")) return /Left|Right/.test(key);
-  if (
-    target.closest("input, textarea, select, dialog, [role=dialog], [role=listbox], [role=menu], [role=grid], canvas")
-  )
-    return true;
+  if (target.closest("dialog, [role=dialog], [role=listbox], [role=menu], [role=grid], canvas")) return true;
+  if (target.matches("input[type=radio], input[type=checkbox]")) return /Arrow/.test(key);
+  if (target.matches("input, textarea, select")) return true;
   return Boolean(target.closest("button, a, summary, [role=tab]")) && /Enter|Left|Right/.test(key);
 }
 
