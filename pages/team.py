@@ -1,7 +1,5 @@
 """Team: share out the work, see how well people agree, and settle their conflicts."""
 
-import streamlit as st
-
 from pages.parts import header
 from pages.parts.team.adjudication import adjudication_section
 from pages.parts.team.overview import overview_section
@@ -20,10 +18,4 @@ if view.visit.is_lead:
         "work": work,
     }
 
-with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-    section = header.tabs("section", {name: title for name, (title, _) in sections.items()})
-    st.space("stretch")
-    header.corpus_switcher(view)
-    header.settings(view)
-with st.container(key=f"team-{section}"):
-    sections[section][1](view)
+header.sections(view, sections)

@@ -1,5 +1,7 @@
 """The controls at the top of a page: the corpus, and the settings that all pages share."""
 
+from collections.abc import Callable, Mapping
+
 import numpy as np
 import streamlit as st
 
@@ -20,6 +22,17 @@ def header(view: View, title: str) -> None:
         corpus_switcher(view)
         settings(view)
     notes(view)
+
+
+def sections(view: View, parts: Mapping[str, tuple[str, Callable[[View], None]]]) -> None:
+    """A page of several parts, each a title and what draws it: their row, the shared controls, and the chosen part."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        chosen = tabs("section", {name: title for name, (title, _) in parts.items()})
+        st.space("stretch")
+        corpus_switcher(view)
+        settings(view)
+    with st.container(key=f"part-{chosen}"):
+        parts[chosen][1](view)
 
 
 def tabs(name: str, titles: dict[str, str]) -> str:

@@ -12,12 +12,12 @@ from topiclens.corpus import UNLABELLED
 from topiclens.corpus.spans import Run, main_topic, runs_to_spans
 from topiclens.corpus.tokens import word_offsets
 from topiclens.errors import TopicLensError
+from topiclens.formats import limits
 from topiclens.store import imports
 from topiclens.store.layers import Entry, State, resolve
 from topiclens.store.ledger import Gold, Ledger
 from topiclens.store.log import ADJUDICATION, BLIND, SAMPLE, Batch, Decision, TopicEdit
 
-MOST_TOPICS = 1000
 _LONGEST_TOPIC_NAME = 200
 
 
@@ -101,8 +101,8 @@ class Editor:
                 raise TopicLensError(f"There is already a topic called {name!r}.")
             if name not in names and name in self.ledger.source.topics:
                 raise TopicLensError(f"{name!r} is the imported name of a topic that has been renamed.")
-            if name not in names and len(names) >= MOST_TOPICS:
-                raise TopicLensError(f"A corpus can have at most {MOST_TOPICS:,} topics.")
+            if name not in names and len(names) >= limits.TOPICS:
+                raise TopicLensError(f"A corpus can have at most {limits.TOPICS:,} topics.")
             topic = names.index(name) if name in names else imports.add_topic(db, self.ledger.version.corpus, name)
             return Batch(self.reviewer, "topics", f"Added the topic {name}", [], [TopicEdit(topic, name, True)])
 
