@@ -82,11 +82,10 @@ def test_fast_keys_survive_a_reload_a_page_change_and_a_killed_server(server, pa
     open_coloured(page, f"{address}&sentence=31")
 
     type_labels(30, 45)
-    saved = page.locator('.row:not(.pending, [data-status="unreviewed"])').count()
+    saved = int(page.locator('.row[data-status="changed"]:not(.pending)').last.get_attribute("data-sentence"))
     server.kill()
     type_labels(45, 60)
     expect(page.locator(".saving")).to_have_attribute("data-state", "failed")
-    assert saved > 0
     assert labels_of(stored(server), sentences[:saved]) == names[:saved]
 
     server.start()
