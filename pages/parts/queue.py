@@ -14,7 +14,7 @@ from topiclens.store.queues import QueueItem, resume_at
 
 _BEHIND = 20  # enough for the recent hit rate
 _AHEAD = 60
-_MOST_SENTENCES = 400
+_MOST_SENTENCES = 1500
 
 
 def show_queue(

@@ -12,7 +12,7 @@ import { Toolbar } from "./reader/toolbar.js";
 import { WordCard } from "./reader/word.js";
 
 const CARDS_AHEAD = 40;
-const ROWS_AHEAD = 400; // where an item is a whole document
+const ROWS_AHEAD = 1000; // where an item is a whole document
 
 class Reader {
   data = null;

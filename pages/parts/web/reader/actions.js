@@ -141,7 +141,8 @@ export class Actions {
 
   #decide(request, preview, advances, rows = this.reader.cursor.rows) {
     const { data, cursor } = this.reader;
-    if (!rows.length || !this.#mayEdit()) return;
+    if (!rows.length) return this.reader.panel.say("No sentence is selected, so nothing was labelled.");
+    if (!this.#mayEdit()) return;
     const sentences = rows.map((row) => ({
       key: row.data.key,
       suggested: row.suggestion,
