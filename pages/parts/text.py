@@ -23,5 +23,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def time_text(logged: str) -> str:
+    """A time from the log, such as "2026-01-31 09:05 UTC"."""
+    return f"{logged[:16].replace('T', ' ')} UTC"
+
+
 def alpha_text(alpha: float) -> str:
     return f"{alpha:,g}"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topiclens.analysis.metrics import Scores, confusion_matrix
+from topiclens.analysis.shares import sentence_counts
 from topiclens.arrays import Ints
 from topiclens.corpus import Corpus
 
@@ -20,7 +21,7 @@ def opening_pair(corpus: Corpus, predicted: Ints | None) -> tuple[int, int] | No
 
     None if it takes predictions to tell, or if fewer than two topics have sentences.
     """
-    used = np.bincount(corpus.labels + 1, minlength=len(corpus.topics) + 1)[1:] > 0
+    used = sentence_counts(corpus) > 0
     if all(name in corpus.topics and used[corpus.topics.index(name)] for name in SUSPECTED_PAIR):
         return corpus.topics.index(SUSPECTED_PAIR[0]), corpus.topics.index(SUSPECTED_PAIR[1])
     if predicted is None or used.sum() < 2:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.parts.audit import bulk
 from pages.parts.sentence_list import page_of, sentence_row, show_rows
-from pages.parts.text import counted, plain
+from pages.parts.text import counted, plain, time_text
 from pages.parts.view import View
 from topiclens.corpus import UNLABELLED
 from topiclens.errors import TopicLensError
@@ -66,7 +66,7 @@ def _may_revert(view: View, event: Event) -> bool:
 
 def _row(view: View, event: Event) -> dict[str, Any]:
     batch, decision = event
-    notes = [batch.reviewer, f"{batch.made_at[:16].replace('T', ' ')} UTC", _ORIGINS.get(batch.origin, batch.origin)]
+    notes = [batch.reviewer, time_text(batch.made_at), _ORIGINS.get(batch.origin, batch.origin)]
     notes += ["undone"] if batch.id in view.ledger.undone else []
     if decision is None:
         return {"text": batch.description, "label": batch.topic_edits[0].topic, "note": " · ".join(notes)}

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.parts import components, tables
 from pages.parts.section import section
-from pages.parts.text import counted
+from pages.parts.text import counted, time_text
 from pages.parts.view import View
 from topiclens.analysis.agreement import Figure, Ratings
 from topiclens.store.assignments import progress
@@ -68,7 +68,7 @@ def _progress(view: View) -> None:
             one.reviewer,
             {"share": one.done / one.assigned, "text": f"{one.done:,} of {one.assigned:,}"} if one.assigned else "–",
             f"{one.decided:,}",
-            f"{one.last_active[:16].replace('T', ' ')} UTC" if one.last_active else "–",
+            time_text(one.last_active) if one.last_active else "–",
         ]
         for one in people
     ]
