@@ -10,7 +10,7 @@ from pages.parts.shares import shares_section
 from pages.parts.top_words import top_words_section
 from pages.parts.transitions import transitions_section
 from pages.parts.view import current_view
-from topiclens.analysis.shares import sentence_counts
+from topiclens.corpus.counts import sentence_counts
 
 view = current_view()
 header(view, "Topics")

@@ -6,8 +6,8 @@ from pages.parts import components, tables
 from pages.parts.heatmap import cell_heading, chosen_cell, crop, heatmap, map_and_panel, note_left_out, shown_topics
 from pages.parts.section import section
 from pages.parts.view import View
-from topiclens.analysis.shares import sentence_counts
 from topiclens.analysis.vocabulary import Comparison, PairWord
+from topiclens.corpus.counts import sentence_counts
 
 
 def overlap_section(view: View) -> None:

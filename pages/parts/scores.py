@@ -17,8 +17,8 @@ from pages.parts.view import View
 from topiclens.analysis.comparison import paired_lead
 from topiclens.analysis.metrics import Scores, score
 from topiclens.analysis.published import published_scores
-from topiclens.analysis.shares import sentence_counts
 from topiclens.analysis.table import Row, row_data
+from topiclens.corpus.counts import sentence_counts
 from topiclens.formats.fetch import is_laptop_corpus
 from topiclens.models.registry import MODELS, how_to_install
 from topiclens.models.settings import PAPER_ALPHA

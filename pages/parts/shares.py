@@ -10,8 +10,8 @@ from pages.parts.section import section
 from pages.parts.text import counted
 from pages.parts.view import View
 from topiclens.analysis.metrics import share
-from topiclens.analysis.shares import opening_counts, sentence_counts
 from topiclens.arrays import Ints
+from topiclens.corpus.counts import opening_counts, sentence_counts
 from topiclens.palette import topic_colour
 
 _ROW_HEIGHT = 21

@@ -11,8 +11,8 @@ from pages.parts.progress import watch
 from pages.parts.section import section
 from pages.parts.text import plain
 from pages.parts.view import View
-from topiclens.analysis.shares import sentence_counts
 from topiclens.analysis.vocabulary import top_words
+from topiclens.corpus.counts import sentence_counts
 from topiclens.jobs.results import Results
 from topiclens.models.registry import MODELS, how_to_install
 

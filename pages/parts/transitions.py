@@ -19,8 +19,8 @@ from pages.parts.section import section
 from pages.parts.sentence_list import sentence_list
 from pages.parts.text import counted
 from pages.parts.view import View
-from topiclens.analysis.shares import sentence_counts, sentences_after
 from topiclens.arrays import Floats
+from topiclens.corpus.counts import sentence_counts, sentences_after
 from topiclens.models.registry import MODELS
 from topiclens.models.settings import ALPHAS
 from topiclens.models.transitions import count_successions

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from topiclens.analysis.metrics import Scores, confusion_matrix
-from topiclens.analysis.shares import sentence_counts
 from topiclens.arrays import Ints
 from topiclens.corpus import Corpus
+from topiclens.corpus.counts import sentence_counts
 
 SUSPECTED_PAIR = ("Summary/Verdict", "Introduction")
 """The two that the paper suspects of being confused."""

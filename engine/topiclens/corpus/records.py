@@ -7,6 +7,8 @@ from typing import Any
 
 from topiclens.errors import TopicLensError
 
+STATUSES = ("unreviewed", "confirmed", "changed", "unsure", "conflict", "predicted")
+
 
 def checked_sentences(document: Any, number: int) -> list[dict[str, Any]]:
     """A copy of each sentence of the `number`th document, with every topic as a string."""

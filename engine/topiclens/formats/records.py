@@ -10,13 +10,13 @@ from functools import lru_cache
 from typing import Any
 
 from topiclens.corpus import Corpus, Record
+from topiclens.corpus.records import STATUSES
 from topiclens.errors import TopicLensError
 from topiclens.formats import limits
 from topiclens.formats.json_values import check_depth
 from topiclens.formats.options import Context
 from topiclens.formats.sources import Source
 
-STATUSES = ("unreviewed", "confirmed", "changed", "unsure", "conflict", "predicted")
 SENTENCE_KEYS = ("text", "label", "spans", "votes", "status", "original_label", "comment")
 LONGEST_UNMARKED_DOCUMENT = 100
 _LINE_BREAK = re.compile(r"[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")

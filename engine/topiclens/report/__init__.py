@@ -13,10 +13,10 @@ from topiclens.analysis.error_rate import CONFIDENCE
 from topiclens.analysis.folds import FOLDS
 from topiclens.analysis.metrics import confusion_matrix
 from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus.records import STATUSES
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import PAPER_ALPHA, Decoder
 from topiclens.palette import topic_colour
-from topiclens.store.layers import STATUSES
 from topiclens.store.ledger import Gold, Ledger
 from topiclens.store.log import SAMPLE
 from topiclens.store.sampling import error_rates

@@ -13,11 +13,12 @@ import numpy as np
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.keys import KeyIndex
+from topiclens.corpus.records import STATUSES
 from topiclens.errors import TopicLensError
 from topiclens.store import log
 from topiclens.store.database import Database
 from topiclens.store.imports import Version
-from topiclens.store.layers import STATUSES, Entry, State, resolve
+from topiclens.store.layers import Entry, State, resolve
 from topiclens.store.log import SAMPLE, Batch
 
 

@@ -10,7 +10,7 @@ from pages.parts.sentence_list import page_of, sentence_row, show_rows
 from pages.parts.text import counted, plain
 from pages.parts.view import View
 from topiclens.arrays import Ints
-from topiclens.store.layers import STATUSES
+from topiclens.corpus.records import STATUSES
 
 
 class Selection(NamedTuple):

@@ -19,7 +19,7 @@ from pages.parts.view import View
 from topiclens.analysis.audit import find_habits, rank_openings
 from topiclens.analysis.metrics import Scores, score, share
 from topiclens.analysis.pairs import POSITION_BINS, if_merged, labelled_both_ways, opening_pair, position_counts
-from topiclens.analysis.shares import opening_counts, sentence_counts
+from topiclens.corpus.counts import opening_counts, sentence_counts
 from topiclens.palette import topic_colour
 from topiclens.store.queues import QueueItem
 

@@ -10,7 +10,7 @@ from pages.parts.text import counted
 from pages.parts.view import View
 from topiclens.analysis.audit import Place
 from topiclens.analysis.search import Query, find_sentences
-from topiclens.store.layers import STATUSES
+from topiclens.corpus.records import STATUSES
 
 _PLACES = {
     Place.OPENING: "Opening passage",

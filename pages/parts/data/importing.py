@@ -12,8 +12,8 @@ from pages.parts.data.upload import forget_upload, upload
 from pages.parts.section import section
 from pages.parts.text import bullets, counted, plain
 from pages.parts.view import View
-from topiclens.analysis.shares import sentence_counts
 from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus.counts import sentence_counts
 from topiclens.errors import TopicLensError
 from topiclens.formats import merge_similar_labels, similar_labels
 from topiclens.formats.fetch import DOCUMENTS, SENTENCES, compare_with_published, download_laptop

@@ -1,5 +1,5 @@
 from tests.helpers import make_corpus
-from topiclens.analysis.shares import opening_counts, sentence_counts, sentences_after
+from topiclens.corpus.counts import opening_counts, sentence_counts, sentences_after
 
 CORPUS = make_corpus(
     [("0", "A"), ("1", "B"), ("2", "B"), ("3", "A")],

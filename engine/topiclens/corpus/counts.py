@@ -3,7 +3,7 @@
 import numpy as np
 
 from topiclens.arrays import Ints
-from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus.corpus import UNLABELLED, Corpus
 
 
 def sentence_counts(corpus: Corpus) -> Ints:
