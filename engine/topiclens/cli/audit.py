@@ -1,7 +1,6 @@
 """`topiclens audit`"""
 
-import csv
-import io
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated
 
@@ -21,28 +20,25 @@ def audit(
     from topiclens.analysis.audit import rank_errors
     from topiclens.corpus import UNLABELLED
     from topiclens.files import whole_file
-    from topiclens.formats.cells import protect
+    from topiclens.formats.cells import protected_csv
 
     corpus = read(source)
     with progress_bar("Judging labels") as progress:
         suspicion = rank_errors(corpus, progress)
     order = np.argsort(-suspicion.score, kind="stable")
     order = order[corpus.labels[order] != UNLABELLED]
-    topics, table = [protect(topic) for topic in corpus.topics], io.StringIO()
-    writer = csv.writer(table)
-    writer.writerow(["document", "sentence", "label", "suggested", "score", "text"])
-    writer.writerows(
+    rows = (
         (
-            protect(corpus.ids[document]),
+            corpus.ids[document],
             at - corpus.starts[document] + 1,
-            topics[corpus.labels[at]],
-            topics[suspicion.suggested[at]],
-            f"{suspicion.score[at]:.5f}",
-            protect(corpus.texts[at]),
+            corpus.topics[corpus.labels[at]],
+            corpus.topics[suspicion.suggested[at]],
+            Decimal(f"{suspicion.score[at]:.5f}"),  # a number, and never with an exponent
+            corpus.texts[at],
         )
         for at, document in zip(order.tolist(), corpus.document_of[order].tolist(), strict=True)
     )
     with whole_file(out) as file:
-        file.write(table.getvalue().encode("utf-8-sig", errors="replace"))  # Excel needs the mark to see UTF-8
+        file.write(protected_csv(("document", "sentence", "label", "suggested", "score", "text"), rows))
     if rare := [repr(corpus.topics[topic]) for topic in np.unique(corpus.labels[suspicion.too_rare])]:
         warn(f"Too rare to judge, and so ranked last: {', '.join(rare)}.")

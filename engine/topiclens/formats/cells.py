@@ -1,6 +1,9 @@
-"""Keep text from running as a formula when a spreadsheet opens a CSV file."""
+"""CSV for spreadsheets, in which text must not run as a formula."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable, Sequence
 
 # Text that already has apostrophes before the sign gets one more, so that `restore` is an exact inverse.
 _RISKY = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
@@ -13,3 +16,14 @@ def protect(text: str) -> str:
 def restore(text: str) -> str:
     """Undo `protect`."""
     return text[1:] if text.startswith("'") and _RISKY.match(text) else text
+
+
+def protected_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
+    """With a byte-order mark, without which Excel misreads UTF-8."""
+    buffer = io.StringIO()
+    # All text is quoted, so a spreadsheet that splits at semicolons cannot start a formula inside it.
+    csv.writer(buffer, quoting=csv.QUOTE_ALL if ";" in "".join(header) else csv.QUOTE_MINIMAL).writerow(header)
+    csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [protect(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return buffer.getvalue().encode("utf-8-sig")

@@ -10,7 +10,7 @@ from typing import Any
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
 from topiclens.formats import limits, table
-from topiclens.formats.cells import protect, restore
+from topiclens.formats.cells import protected_csv, restore
 from topiclens.formats.columns import Row, header_score
 from topiclens.formats.options import Context
 from topiclens.formats.records import Draft
@@ -102,13 +102,5 @@ def _rows(source: Source, text: str, separator: str, quoted: bool, context: Cont
 
 
 def write(corpus: Corpus) -> bytes:
-    """With a byte-order mark, without which Excel misreads UTF-8."""
-    buffer = io.StringIO()
     rows = table.rows_of(corpus)
-    # All text is quoted, so a spreadsheet that splits at semicolons cannot start a formula inside it.
-    header = next(rows)
-    csv.writer(buffer, quoting=csv.QUOTE_ALL if ";" in "".join(header) else csv.QUOTE_MINIMAL).writerow(header)
-    csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC).writerows(
-        [protect(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-    )
-    return buffer.getvalue().encode("utf-8-sig")
+    return protected_csv(next(rows), rows)

@@ -1,13 +1,11 @@
 """The corrected corpus, and the list of what changed."""
 
-import csv
-import io
 import json
 from collections.abc import Sequence
 from dataclasses import replace
 
 from topiclens.corpus import UNLABELLED, Corpus, Record
-from topiclens.formats.cells import protect
+from topiclens.formats.cells import protected_csv
 from topiclens.store.layers import State
 from topiclens.store.ledger import Ledger
 
@@ -61,9 +59,7 @@ def _named_spans(state: State, names: Sequence[str]) -> list[list[int | str]]:
 
 def changes_csv(ledger: Ledger) -> bytes:
     """A row for each sentence whose label or spans differ from the imported ones, in reading order."""
-    table = io.StringIO()
-    writer = csv.writer(table)
-    writer.writerow(_CHANGE_COLUMNS)
+    rows = []
     with ledger.held() as gold:
         corpus, names, original_names = gold.corpus, [*gold.corpus.topics, ""], [*ledger.source.topics, ""]
         for at in ledger.decided():
@@ -74,7 +70,7 @@ def changes_csv(ledger: Ledger) -> bytes:
             batch, decision = next(one for one in reversed(state.standing) if one.decision.new_label == state.label)
             row = (
                 corpus.ids[document],
-                str(at - corpus.starts[document] + 1),
+                at - corpus.starts[document] + 1,
                 original_names[imported.label],
                 names[state.label],
                 json.dumps(_named_spans(state, names), ensure_ascii=False) if state.spans else "",
@@ -86,5 +82,5 @@ def changes_csv(ledger: Ledger) -> bytes:
                 "yes" if decision.suggestion_visible else "no",
                 corpus.texts[at],
             )
-            writer.writerow(map(protect, row))
-    return table.getvalue().encode("utf-8-sig")  # Excel needs the mark to see UTF-8
+            rows.append(row)
+    return protected_csv(_CHANGE_COLUMNS, rows)
