@@ -6,9 +6,8 @@ import urllib.error
 import urllib.request
 from collections.abc import Callable
 
-import numpy as np
-
 from topiclens.corpus import Corpus
+from topiclens.corpus.counts import sentence_counts
 from topiclens.errors import TopicLensError
 from topiclens.formats.options import Options, Reading
 from topiclens.formats.reading import read_uploads
@@ -84,8 +83,7 @@ def compare_with_published(corpus: Corpus) -> list[str]:
         )
         if found != published
     ]
-    counts = np.bincount(corpus.labels[corpus.labels >= 0], minlength=len(corpus.topics))
-    shares = dict(zip(corpus.topics, counts / max(1, len(corpus.texts)), strict=True))
+    shares = dict(zip(corpus.topics, sentence_counts(corpus) / max(1, len(corpus.texts)), strict=True))
     if unknown := [topic for topic in shares if topic not in SHARES]:
         differences.append(f"These topics are not among the published ones: {listing(unknown)}.")
     for topic, published in SHARES.items():

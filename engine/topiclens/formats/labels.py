@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from topiclens.corpus import UNLABELLED, Corpus, Record
+from topiclens.corpus.counts import sentence_counts
 
 
 def similar_labels(corpus: Corpus) -> list[list[str]]:
     """Groups of topics that differ only in case or spacing, each with its most frequent gold label first."""
-    counts = np.bincount(corpus.labels[corpus.labels != UNLABELLED], minlength=len(corpus.topics))
+    counts = sentence_counts(corpus)
     groups: dict[str, list[str]] = {}
     for number in np.argsort(-counts, kind="stable"):
         topic = corpus.topics[number]

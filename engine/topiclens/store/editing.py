@@ -233,9 +233,8 @@ def _describe(gold: Gold, decisions: Sequence[Decision], origin: str) -> str:
     what = f"{len(decisions):,} sentences" if len(decisions) > 1 else "a sentence"
     what += f" of {first.key.document}" if len(documents) == 1 else f" in {len(documents):,} documents"
     if first.action != "label":
-        return {"unsure": "Marked {} unsure", "comment": "Commented on {}", "clear": "Reset {}"}[first.action].format(
-            what
-        )
+        wording = {"unsure": "Marked {} unsure", "comment": "Commented on {}", "clear": "Reset {}"}
+        return wording[first.action].format(what)
     if first.spans:
         return f"Split {what}"
     # In a blind review, "kept" would give the hidden label away.

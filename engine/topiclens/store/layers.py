@@ -7,8 +7,6 @@ from topiclens.corpus import UNLABELLED
 from topiclens.corpus.spans import Span
 from topiclens.store.log import Batch, Decision
 
-STATUSES = ("unreviewed", "confirmed", "changed", "unsure", "conflict", "predicted")
-
 
 class Entry(NamedTuple):
     batch: Batch

@@ -59,10 +59,8 @@ def add_for_review(workspace: Workspace, stored: StoredCorpus, model: Model, doc
     """
     ledger = workspace.ledger(stored.id)
     source, speaker = ledger.source, copy(model)
-    speaker.topics_ = [
-        *source.topics,
-        *ledger.gold().corpus.topics[len(source.topics) :],
-    ]  # as the stored file spells them
+    # The stored file spells a renamed topic as it was imported.
+    speaker.topics_ = [*source.topics, *ledger.gold().corpus.topics[len(source.topics) :]]
     taken, added = set(source.ids), list(speaker.predict(documents).documents())
     for document in added:
         names = (document["id"] if number == 1 else f"{document['id']} ({number})" for number in count(1))
