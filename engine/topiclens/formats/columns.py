@@ -1,15 +1,16 @@
 """Which row of a table is its header, and which column holds what."""
 
-import itertools
 import re
 import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from topiclens.corpus.records import STATUSES
 from topiclens.errors import TopicLensError
-from topiclens.formats.options import ColumnsError, Context
-from topiclens.formats.records import STATUSES, listing
+from topiclens.formats.guessing import WHOLE_NUMBER, Column, guess, guess_by_elimination, is_prose
+from topiclens.formats.options import CHOOSE_COLUMNS, ROLES, ColumnsError, Context
+from topiclens.formats.records import listing, shown
 
 VOTE = "vote:"
 HEADER_ROWS = 30
@@ -40,7 +41,7 @@ _VOTE_COLUMN = re.compile(
 _NOT_AN_ANNOTATOR = re.compile(
     r"id|name|text|score|confidence|code|num\w*|original|old|new|pred\w*|model|sugg\w*", re.I
 )
-_NUMBER = re.compile(r"-?\d+(?:\.0*)?")
+_REFERENCE = re.compile(r"(?:§ ?|[^\W\d]{1,3}[-_]?)?-?\d[\d._-]*(?:\(?\w\))?")  # such as 12, 4.2(a) or S3
 
 
 class Row(NamedTuple):
@@ -64,7 +65,7 @@ def key_for(role: str, record: Mapping[str, Any], context: Context) -> str | Non
         value = record[key]
         if (
             (role == "text" and isinstance(value, str))
-            or (role == "position" and isinstance(value, int | float | str) and _NUMBER.fullmatch(str(value)))
+            or (role == "position" and isinstance(value, int | float | str) and WHOLE_NUMBER.fullmatch(str(value)))
             or (role in ("document", "annotator") and key != "id" and isinstance(value, int | float | str))
             or role == "label"
         ):
@@ -96,14 +97,7 @@ def find_header(rows: list[Row], context: Context) -> tuple[int, bool]:
     # Below the start, one known name is as likely a label, such as "Content", as a header.
     if scores[best] >= 3 or (scores[best] and best <= start and filled[best] >= widest):
         return best, True
-    return start, not any(_is_prose([cell]) for cell in head[start].cells)
-
-
-def _is_prose(values: list[str]) -> bool:
-    sentences = sum(
-        value.count(" ") >= 3 or (value.endswith((".", "!", "?", "。")) and len(value) > 4) for value in values
-    )
-    return sentences > len(values) / 2
+    return start, not any(is_prose([cell]) for cell in head[start].cells)
 
 
 def assign(names: list[str], rows: list[Row], place: str, context: Context) -> dict[str, str]:
@@ -122,29 +116,65 @@ def assign(names: list[str], rows: list[Row], place: str, context: Context) -> d
         if role not in chosen:
             fitting = [name for name in _named(role, free()) if _suits(role, name, values[name])]
             mapping |= {role: fitting[0]} if fitting else {}
-    unnamed = not (mapping.keys() - chosen.keys()) and "text" not in chosen
-    if "text" not in mapping:
-        prose = [name for name in free() if _is_prose(values[name])]
-        if len(prose) != 1:
-            raise ColumnsError(
-                f"{place}: cannot tell which column holds the text. The columns are {listing(names, 30)}. "
-                "Choose the text column.",
-                names,
-            )
-        mapping["text"] = prose[0]
-        context.warn(f"the text was taken from the column {listing(prose)}.", place)
+    nameless = not (mapping.keys() - chosen.keys()) and "text" not in chosen
+    guessed = {} if "text" in mapping else {"text": _text_column({name: values[name] for name in free()}, names, place)}
+    mapping |= guessed
     if not any(role.startswith(VOTE) for role in chosen):
         mapping |= _vote_columns(free())
-    if unnamed:
-        guessed = _by_content({name: values[name] for name in free() if values[name]})
-        for role in [role for role in guessed if role not in chosen]:
-            mapping[role] = guessed[role]
-            context.warn(f"the {role} was taken from the column {listing([guessed[role]])}.", place)
+    guessed |= _by_content(names, rows, mapping, chosen, nameless)
+    mapping |= guessed
+    if guessed:
+        taken = ", ".join(f"{shown(mapping[role])} as the {role}" for role in ROLES if role in mapping)
+        context.warn(f"the columns were guessed: {taken}. {CHOOSE_COLUMNS}", place)
     if unused := [name for name in free() if values[name]]:
-        labelled = any(role in ("label", "predicted") or role.startswith(VOTE) for role in mapping)
-        advice = "" if labelled or "label" in chosen else " If one of them holds the labels, choose it."
+        advice = "" if _is_labelled(mapping) or "label" in chosen else f" No column gives labels. {CHOOSE_COLUMNS}"
         context.warn(f"columns that were not read: {listing(unused)}.{advice}", place)
     return mapping
+
+
+def _is_labelled(mapping: dict[str, str]) -> bool:
+    return any(role in ("label", "predicted") or role.startswith(VOTE) for role in mapping)
+
+
+def _text_column(free: dict[str, list[str]], names: list[str], place: str) -> str:
+    prose = [name for name, values in free.items() if is_prose(values)]
+    if len(prose) > 1:  # a long title reads like prose too, but it is repeated
+        prose = [name for name in prose if len(set(free[name])) > len(free[name]) / 2]
+    if len(prose) != 1:
+        raise ColumnsError(
+            f"{place}: cannot tell which column holds the text. The columns are {listing(names, 30)}. "
+            "Choose the text column.",
+            names,
+        )
+    return prose[0]
+
+
+def _by_content(
+    names: list[str], rows: list[Row], mapping: dict[str, str], chosen: Mapping[str, str | None], nameless: bool
+) -> dict[str, str]:
+    """Columns for the roles that neither the user nor a name has settled. `nameless` says that no name was known."""
+    wanted = {"label", "document", "position"} - mapping.keys() - chosen.keys()
+    if _is_labelled(mapping):
+        wanted.discard("label")
+    bare_id = "document" not in chosen and plain_name(mapping.get("document", "")) == "id"
+    if not (wanted or bare_id) or set(names) <= set(mapping.values()):
+        return {}
+    text = names.index(mapping["text"])
+    filled = [cells for _, cells in rows if text < len(cells) and cells[text]]
+    columns = {
+        name: Column(name, [cells[at] if at < len(cells) else "" for cells in filled]) for at, name in enumerate(names)
+    }
+    known = {role: columns[name] for role, name in mapping.items()}
+    free = [column for name, column in columns.items() if name not in mapping.values() and column.values]
+    if bare_id and len(known["document"].distinct) == len(filled):
+        wanted.add("document")  # it numbers the rows, and another column may gather them
+    found = guess(known, free, wanted)
+    if nameless and "label" in wanted and "label" not in found:
+        left = guess_by_elimination([column for column in free if column.name != found.get("position")])
+        if "label" in left or not found:
+            found.pop("document", None)
+            found |= {role: name for role, name in left.items() if role in wanted}
+    return found
 
 
 def _find(wanted: str, role: str, names: list[str], place: str) -> str:
@@ -157,12 +187,14 @@ def _find(wanted: str, role: str, names: list[str], place: str) -> str:
 
 
 def _suits(role: str, name: str, values: list[str]) -> bool:
-    numeric = sum(bool(_NUMBER.fullmatch(value)) for value in values) > len(values) / 2
+    def mostly(pattern: re.Pattern[str]) -> bool:
+        return sum(bool(pattern.fullmatch(value)) for value in values) > len(values) / 2
+
     if role == "text":
         vague = plain_name(name) in ("review", "comment", "abstract")
-        return _is_prose(values) if vague else plain_name(name) == "text" or not numeric
+        return is_prose(values) if vague else plain_name(name) == "text" or not mostly(_REFERENCE)
     if role == "position":
-        return numeric
+        return mostly(WHOLE_NUMBER)
     if role == "status":
         statuses = {value.lower() for value in values}
         return statuses <= set(STATUSES) or "predicted" in statuses
@@ -178,14 +210,3 @@ def _vote_columns(names: list[str]) -> dict[str, str]:
     annotators = {next(filter(None, match.groups())): name for name, match in matches}
     found = {VOTE + who: name for who, name in annotators.items() if not _NOT_AN_ANNOTATOR.fullmatch(who)}
     return found if len(found) > 1 else {}
-
-
-def _by_content(values: dict[str, list[str]]) -> dict[str, str]:
-    """Beside the text, one column is the label. Of two, the first whose values each come in one run is the document."""
-    names = list(values)
-    if len(names) == 1:
-        return {"label": names[0]}
-    runs = [name for name in names if len(list(itertools.groupby(values[name]))) == len(set(values[name]))]
-    if len(names) == 2 and runs:
-        return {"document": runs[0], "label": names[1 - names.index(runs[0])]}
-    return {}

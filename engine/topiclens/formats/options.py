@@ -9,6 +9,9 @@ from topiclens.errors import TopicLensError
 ROLES = ("document", "text", "label", "position", "annotator")
 """The main things that a column can hold. The role `vote:NAME` is a column of one annotator's labels."""
 
+CHOOSE_COLUMNS = "If that is wrong, choose the columns."
+"""How a warning about a table's columns ends. A command that sees it adds how to choose them."""
+
 OFFSET_UNITS = {"code-points": "code points", "utf-16": "UTF-16 units", "graphemes": "grapheme clusters"}
 
 

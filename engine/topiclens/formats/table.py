@@ -55,12 +55,12 @@ def read(source: Source, rows: list[Row], name: str, unit: str, context: Context
     names = unique_names([tidy_text(title) or f"column {at}" for at, title in enumerate(titles, start=1)])
     if repeated := [title for title, count in Counter(titles).items() if title and count > 1]:
         context.warn(f"several columns are called {shown(repeated[0])}; the later ones got numbers.", name)
+    # Tables that were joined end to end repeat their header.
+    body = [row for row in body if not has_header or row.cells != header]
     mapping = assign(names, body, name, context)
     if not context.columns:
         context.columns, context.mapping = names, mapping
     columns = {role: names.index(column) for role, column in mapping.items()}
-    # Tables that were joined end to end repeat their header.
-    body = [row for row in body if not has_header or row.cells != header]
     entries = list(_entries(body, columns, f"{name}, {unit} ", context))
     if "annotator" in mapping:
         entries = _joined_votes(entries, context)
