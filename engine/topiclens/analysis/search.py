@@ -9,10 +9,10 @@ from topiclens.arrays import Bools, Ints
 from topiclens.corpus import Corpus
 
 
-def sentences_containing(corpus: Corpus, text: str) -> Bools:
-    """For each sentence, whether it holds `text` literally, in any letter case."""
-    wanted = text.casefold()
-    return np.fromiter((wanted in sentence.casefold() for sentence in corpus.texts), bool, len(corpus.texts))
+def _containing(corpus: Corpus, text: str) -> Bools:
+    from topiclens.analysis.phrases import sentences_containing  # numba is slow to import, and a page need not wait
+
+    return sentences_containing(corpus.tokens, text)
 
 
 def per_document(corpus: Corpus, by_sentence: Bools | Ints) -> list[int]:
@@ -26,7 +26,7 @@ def documents_matching(corpus: Corpus, text: str) -> Ints:
     if not text:
         return np.arange(len(corpus.ids))
     by_id = np.array([text.casefold() in document_id.casefold() for document_id in corpus.ids])
-    by_text = np.array(per_document(corpus, sentences_containing(corpus, text))) > 0
+    by_text = np.logical_or.reduceat(_containing(corpus, text), corpus.starts[:-1])
     return np.concatenate([np.flatnonzero(by_id), np.flatnonzero(by_text & ~by_id)])
 
 
@@ -44,7 +44,7 @@ class Query:
 
 def find_sentences(corpus: Corpus, query: Query, predicted: Ints | None, statuses: Ints) -> Ints:
     """In reading order. While there are no predictions, no sentence matches a predicted topic."""
-    found = sentences_containing(corpus, query.text) if query.text else np.ones(len(corpus.texts), dtype=bool)
+    found = _containing(corpus, query.text) if query.text else np.ones(len(corpus.texts), dtype=bool)
     for wanted, values in ((query.gold, corpus.labels), (query.predicted, predicted), (query.status, statuses)):
         if wanted is not None:
             found &= values is not None and values == wanted

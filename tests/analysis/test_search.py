@@ -1,0 +1,63 @@
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.helpers import make_corpus, tiny_reviews
+from topiclens.analysis.audit import Place
+from topiclens.analysis.search import Query, documents_matching, find_sentences
+
+
+def holding(texts, text):
+    return find_sentences(make_corpus(texts), Query(text), None, np.zeros(len(texts))).tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("STRASSE", [0]),
+        ("caf\u00e9", [1]),
+        ("tery li", [2]),
+        ("battery life", [2]),
+        ("batter life", []),
+        ("life. the", []),  # in two sentences
+        ("3.5", [3]),
+        ("5 kg,", [3]),
+        (".*", []),
+    ],
+)
+def test_a_text_is_found_in_any_case_and_spacing(text, found):
+    assert holding(["Die Straße.", "A cafe\u0301", "Battery \n life.", "The 3.5 kg, net"], text) == found
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.text("abA ,é", max_size=12), min_size=1, max_size=8), st.text("abB ,é", max_size=5).filter(str.strip)
+)
+def test_a_search_finds_what_reading_every_sentence_finds(texts, text):
+    def spaced(one):
+        return " ".join(re.sub(",", " , ", one.lower()).split())
+
+    assert holding(texts, text) == [at for at, one in enumerate(texts) if spaced(text) in spaced(one)]
+
+
+def test_a_long_sentence_finds_itself():
+    texts = [" ".join(f"w{number}" for number in range(start, 100)) for start in (0, 1)]
+    assert holding(texts, texts[0]) == [0]
+    assert holding(texts, texts[1]) == [0, 1]
+
+
+def test_a_search_meets_every_part():
+    corpus, statuses = tiny_reviews(2), np.arange(12) % 2
+
+    def found(predicted=corpus.labels[::-1], **parts):
+        return find_sentences(corpus, Query(**parts.pop("query", {}), **parts), predicted, statuses).tolist()
+
+    assert found(text="BRIGHT") == [0, 1, 6, 7]
+    assert found(text=".*") == []
+    assert found(gold=1, status=1) == [3, 9]
+    assert found(place=Place.CLOSING) == found(query={"predicted": 0}) == [4, 5, 10, 11]
+    assert found(None, query={"predicted": 0}) == []
+    assert documents_matching(corpus, "keys 1").tolist() == documents_matching(corpus, "D2").tolist() == [1]
