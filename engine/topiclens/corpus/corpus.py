@@ -52,17 +52,17 @@ class Corpus:
         ids: list[str] = []
         texts: list[str] = []
         names: list[str | None] = []
-        starts, sentence_extras, document_extras = [0], {}, {}
+        sentence_extras: dict[int, Record] = {}
+        starts, document_extras = [0], {}
         for place, document in enumerate(documents, start=1):
-            if not (sentences := checked_sentences(document, place)):
+            sentences = checked_sentences(document, place)
+            if not sentences.texts:
                 continue
             if extras := {key: document[key] for key in document if key not in ("id", "sentences")}:
                 document_extras[len(ids)] = extras
-            for extras in sentences:
-                texts.append(extras.pop("text"))
-                names.append(None if extras.get("status") == "predicted" else extras.pop("label", None))
-                if extras:
-                    sentence_extras[len(texts) - 1] = extras
+            sentence_extras.update((len(texts) + at, extras) for at, extras in sentences.extras.items())
+            texts += sentences.texts
+            names += sentences.labels
             ids.append(str(place if document.get("id") is None else document["id"]))
             starts.append(len(texts))
         found = set(names).union(*map(_named_topics, sentence_extras.values()))

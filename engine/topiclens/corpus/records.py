@@ -3,25 +3,43 @@
 import math
 from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
-from typing import Any
+from sys import intern
+from typing import Any, NamedTuple
 
 from topiclens.errors import TopicLensError
 
 STATUSES = ("unreviewed", "confirmed", "changed", "unsure", "conflict", "predicted")
 
 
-def checked_sentences(document: Any, number: int) -> list[dict[str, Any]]:
-    """A copy of each sentence of the `number`th document, with every topic as a string."""
+class Sentences(NamedTuple):
+    """Those of one document, with every topic as a string."""
+
+    texts: list[str]
+    labels: list[str | None]
+    """The gold ones."""
+    extras: dict[int, dict[str, Any]]
+    """A copy of the other keys, for the sentences that have any."""
+
+
+def checked_sentences(document: Any, number: int) -> Sentences:
+    """`number` is the document's, for messages."""
     sentences = document.get("sentences") if isinstance(document, Mapping) else None
     if not isinstance(sentences, Iterable) or isinstance(sentences, str | Mapping):
         raise TopicLensError(f'Document {number} must be a record with a list called "sentences".')
-    checked: list[dict[str, Any]] = []
-    for sentence in sentences:
-        try:
-            checked.append(_sentence(sentence))
-        except TopicLensError as error:
-            name = document.get("id", number)
-            raise TopicLensError(f"Document {name}, sentence {len(checked) + 1}: {error}") from None
+    checked = Sentences([], [], {})
+    for at, record in enumerate(sentences):
+        # Nearly every sentence is just a text and a name, and needs no copy.
+        is_plain = type(record) is dict and len(record) == 2
+        if not (is_plain and type(text := record.get("text")) is type(label := record.get("label")) is str and label):
+            try:
+                extras = _sentence(record)
+            except TopicLensError as error:
+                raise TopicLensError(f"Document {document.get('id', number)}, sentence {at + 1}: {error}") from None
+            text, label = extras.pop("text"), None if extras.get("status") == "predicted" else extras.pop("label", None)
+            if extras:
+                checked.extras[at] = extras
+        checked.texts.append(text)
+        checked.labels.append(label and intern(str(label)))
     return checked
 
 

@@ -17,7 +17,8 @@ from topiclens.arrays import Bools, Ints, members, offsets
 _ASCII_WORD = re.compile(r"\w+|[^\w\s]")
 # `re` is quicker, but its \w lacks combining marks, which would tear Hindi or Tamil words apart.
 # \X keeps an emoji or a flag of several code points whole.
-_UNICODE_WORD = regex.compile(r"\w+|(?=\S)\X")
+_UNICODE_WORD = regex.compile(r"\w+|\X")
+_STRETCH = re.compile(r"\S+")  # what `str.split` gives
 _CLAUSE_MARKS = frozenset(",;:()–—…،؛，；：、")
 _CONJUNCTIONS = frozenset(
     {"and", "or", "but", "yet", "so", "while", "whereas", "although", "though", "however", "because", "which"}
@@ -31,15 +32,19 @@ CLAUSE_WORDS = 3
 
 def word_offsets(text: str) -> list[tuple[int, int]]:
     """The half-open range of each word. A blank sentence has one blank word, so none is without a topic."""
-    pattern = _ASCII_WORD if text.isascii() else _UNICODE_WORD
-    return [word.span() for word in pattern.finditer(text)] or [(0, len(text))]
+    if text.isascii():
+        words = [word.span() for word in _ASCII_WORD.finditer(text)]
+    else:
+        words = [word.span() for one in _STRETCH.finditer(text) for word in _UNICODE_WORD.finditer(text, *one.span())]
+    return words or [(0, len(text))]
 
 
 def split_words(text: str) -> list[str]:
     """The words at `word_offsets`, lower-cased, and with one spelling for each accented letter."""
     if text.isascii():
         return _ASCII_WORD.findall(text.lower()) or [""]
-    return [unicodedata.normalize("NFC", word.lower()) for word in _UNICODE_WORD.findall(text)] or [""]
+    words = (word for stretch in text.split() for word in _UNICODE_WORD.findall(stretch))
+    return [unicodedata.normalize("NFC", word.lower()) for word in words] or [""]
 
 
 def _is_punctuation(word: str) -> bool:
@@ -47,21 +52,14 @@ def _is_punctuation(word: str) -> bool:
 
 
 class _Numbering(dict[str, bytes]):
-    """The packed ids of the words in each stretch of ASCII between spaces. Most recur, and are split only once."""
+    """The packed ids of the words in each stretch between spaces. Most recur, and are split only once."""
 
     def __init__(self) -> None:
         self.id_of: defaultdict[str, int] = defaultdict(count().__next__)
 
     def __missing__(self, stretch: str) -> bytes:
-        self[stretch] = ids = self._split(stretch)
+        self[stretch] = ids = array("i", map(self.id_of.__getitem__, split_words(stretch))).tobytes()
         return ids
-
-    def packed_ids(self, text: str) -> bytes:
-        stretches = text.split() if text.isascii() else []
-        return b"".join(map(self.__getitem__, stretches)) or self._split(text)
-
-    def _split(self, text: str) -> bytes:
-        return array("i", map(self.id_of.__getitem__, split_words(text))).tobytes()
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +76,7 @@ class Tokens:
     def of(cls, texts: Iterable[str]) -> "Tokens":
         numbering, ids, starts = _Numbering(), array("i"), array("q", [0])
         for text in texts:
-            ids.frombytes(numbering.packed_ids(text))
+            ids.frombytes(b"".join(map(numbering.__getitem__, text.split())) or numbering[""])
             starts.append(len(ids))
         return cls(np.asarray(ids, np.int32), np.asarray(starts, np.int64), list(numbering.id_of))
 

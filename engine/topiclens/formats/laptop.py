@@ -4,6 +4,7 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator
+from sys import intern
 
 from topiclens.corpus import Corpus, Record
 from topiclens.errors import TopicLensError
@@ -128,7 +129,7 @@ def _sentences(source: Source, context: Context) -> list[Record]:
                     f"{source.line(number)}: expected a topic id and then a sentence, not {shown(line)}."
                 )
         if text := tidy_text(text):
-            sentences.append({"text": text, "label": topic})
+            sentences.append({"text": text, "label": intern(topic)})
         else:
             context.warn("a sentence with no text was left out.", source.line(number))
     return sentences
