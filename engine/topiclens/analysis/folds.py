@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 from joblib import Parallel, cpu_count, delayed
+from threadpoolctl import threadpool_limits
 
 from topiclens.arrays import Ints
 from topiclens.corpus import UNLABELLED, Corpus
@@ -53,4 +54,5 @@ def each_fold(work: Callable[[int], _Result], fold_of: Ints) -> Iterator[_Result
     """
     folds = int(fold_of.max()) + 1
     pool = Parallel(n_jobs=min(folds, cpu_count()), prefer="threads", return_as="generator")
-    yield from pool(delayed(work)(fold) for fold in range(folds))
+    with threadpool_limits(1, "blas"):  # its idle threads spin, and would take the cores from the folds
+        yield from pool(delayed(work)(fold) for fold in range(folds))

@@ -98,6 +98,8 @@ def _import_once(folder: Path, source: str) -> int:
 
 def _serve(flags: list[str]) -> None:
     """Become the server. A fresh process keeps none of the memory that the import took."""
+    # For the workers too. No matrix here is large, and BLAS's idle threads spin on the cores that clicks need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(app_folder() / "app.py"), *flags]
     if sys.platform == "win32":  # where exec would return to the prompt with the server still running
         raise typer.Exit(subprocess.call(command))

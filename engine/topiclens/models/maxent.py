@@ -24,7 +24,10 @@ class MaxEnt(LinearModel):
     def _solve(self, bags: sparse.csr_matrix, classes: Ints) -> tuple[Floats, Floats]:
         from sklearn.linear_model import SGDClassifier  # slow to import, and pages only decode
 
-        classifier = SGDClassifier(loss="log_loss", alpha=1e-5, class_weight="balanced", max_iter=1000, random_state=0)
+        # The topics train in threads, which keeps every core busy through the last fold and changes no weight.
+        classifier = SGDClassifier(
+            loss="log_loss", alpha=1e-5, class_weight="balanced", max_iter=1000, random_state=0, n_jobs=-1
+        )
         if self.features == "tfidf":
             classifier.fit(bags, classes)
             return classifier.coef_, classifier.intercept_

@@ -5,6 +5,8 @@ real errors than words alone but double the work, so it is fitted by a few passe
 and Singer, 2011) over all topics at once, where the paper's MaxEnt runs one topic at a time to convergence.
 """
 
+import math
+
 import numpy as np
 from scipy import sparse
 from scipy.special import log_softmax
@@ -13,18 +15,23 @@ from topiclens.arrays import Floats, Ints
 from topiclens.corpus.tokens import Tokens
 from topiclens.models.features import count_matrix, inverse_frequency, sentence_frequency, weigh
 from topiclens.models.kernels import kernel
+from topiclens.models.products import padded, vectors
+from topiclens.models.simd import LANES, every_lane, load, store
 
 _PASSES = 3
+_GATHERED = 20_000  # rows copied together, so that the kernel reads them in order
 _STEP = 0.5
 _DAMPING = 0.3  # keeps a rare word's first steps short, which is all the regularisation there is
 
 
 def word_bags(tokens: Tokens) -> sparse.csr_matrix:
     """Shape (sentences, features): tf-idf of the presence of each word and pair seen in two sentences."""
+    from pandas import factorize  # by hashing, where numpy would sort. Slow to import, and pages need not wait
+
     words = len(tokens.vocabulary)
     following = np.roll(tokens.ids, -1)
     following[tokens.starts[1:] - 1] = words  # the last word pairs with the end of the sentence
-    pairs, pair_ids = np.unique(tokens.ids.astype(np.int64) * (words + 1) + following, return_inverse=True)
+    pair_ids, pairs = factorize(tokens.ids.astype(np.int64) * (words + 1) + following)
     ids = np.column_stack([tokens.ids, (words + pair_ids).astype(np.int32)]).ravel()
     counts = count_matrix(ids, 2 * tokens.starts, words + len(pairs))
     counts = counts[:, np.flatnonzero(sentence_frequency(counts) >= 2)]
@@ -36,35 +43,51 @@ def judge_words(bags: sparse.csr_matrix, labels: Ints, topics: int, train: Ints,
     """Shape (judged, topics): log P(topic | words) under a model fitted to the rows `train`."""
     shuffle = np.random.default_rng(0)
     order = np.concatenate([shuffle.permutation(train) for _ in range(_PASSES)])
-    weights = np.zeros((bags.shape[1], topics), np.float32)
-    intercepts = np.zeros(topics, np.float32)
-    _adagrad(bags.indptr, bags.indices, bags.data, labels.astype(np.int64), order, weights, intercepts)
-    return np.asarray(log_softmax(bags[judged] @ weights + intercepts, axis=1))
+    weights, (intercepts, error) = padded(np.zeros((bags.shape[1], topics), np.float32)), padded(np.zeros((2, topics)))
+    squares, history, labels = np.full(len(weights), _DAMPING, np.float32), np.ones(1), labels.astype(np.int64)
+    for rows in np.array_split(order, 1 + len(order) // _GATHERED):
+        part = bags[rows]
+        parts = part.indptr.astype(np.uint32), part.indices.astype(np.uint32), part.data
+        _adagrad(*parts, labels[rows], vectors(weights), squares, intercepts[:topics], history, error)
+    return np.asarray(log_softmax(bags[judged] @ weights[:, :topics] + intercepts[:topics], axis=1))
 
 
 @kernel
 def _adagrad(
-    starts: Ints, ids: Ints, values: Floats, labels: Ints, order: Ints, weights: Floats, intercepts: Floats
-) -> None:
-    """Descend the log loss of each row of `order` in turn. A feature has one step size for all topics."""
-    topics = len(intercepts)
-    squares, intercept_squares = np.full(len(weights), _DAMPING, np.float32), 1.0
-    error = np.zeros(topics, np.float32)
-    for row in order:
-        error[:] = intercepts
+    starts: Ints, ids: Ints, values: Floats, labels: Ints, weights: Floats, squares: Floats, intercepts: Floats,
+    intercept_squares: Floats, error: Floats,
+) -> None:  # fmt: skip
+    """Descend the log loss of each row in turn. A feature has one step size for all topics."""
+    topics, error_vectors = len(intercepts), error.reshape(-1, LANES)
+    for row in range(len(labels)):
+        for part in range(weights.shape[1]):
+            total = every_lane(0)
+            for at in range(starts[row], starts[row + 1]):
+                total = total + every_lane(values[at]) * load(weights, (np.int64(ids[at]), part))
+            store(error_vectors, (part,), total)
+        size = _to_error(error, intercepts, labels[row])
+        intercept_squares[0] += size
+        for topic in range(topics):
+            intercepts[topic] -= _STEP / 2 / math.sqrt(intercept_squares[0]) * error[topic]
         for at in range(starts[row], starts[row + 1]):
-            feature, value = ids[at], values[at]
-            for topic in range(topics):
-                error[topic] += weights[feature, topic] * value
-        error[:] = np.exp(error - error.max())
-        error /= error.sum()
-        error[labels[row]] -= 1
-        size = (error * error).sum()
-        intercept_squares += size
-        intercepts -= np.float32(_STEP / 2 / np.sqrt(intercept_squares)) * error
-        for at in range(starts[row], starts[row + 1]):
-            feature, value = ids[at], values[at]
+            feature, value = np.int64(ids[at]), values[at]
             squares[feature] += size * value * value
-            step = np.float32(_STEP * value / np.sqrt(squares[feature]))
-            for topic in range(topics):
-                weights[feature, topic] -= step * error[topic]
+            step = every_lane(np.float32(_STEP) * value / np.sqrt(squares[feature]))
+            for part in range(weights.shape[1]):
+                store(weights, (feature, part), load(weights, (feature, part)) - step * load(error_vectors, (part,)))
+
+
+@kernel
+def _to_error(scores: Floats, intercepts: Floats, label: int) -> float:
+    """Turn `scores` into the probabilities less the truth, and return the sum of their squares."""
+    peak, total, size = np.float32(-1e30), np.float32(0), np.float32(0)
+    for topic in range(len(intercepts)):
+        scores[topic] += intercepts[topic]
+        peak = max(peak, scores[topic])
+    for topic in range(len(intercepts)):
+        scores[topic] = np.exp(scores[topic] - peak)
+        total += scores[topic]
+    for topic in range(len(intercepts)):
+        scores[topic] = scores[topic] / total - np.float32(topic == label)
+        size += scores[topic] * scores[topic]
+    return size

@@ -40,7 +40,6 @@ def find_clauses(tokens: Tokens) -> Clauses:
 
 def _possible_cuts(tokens: Tokens) -> tuple[Ints, Ints]:
     """The words that could open a clause: firmly, and faintly."""
-
     opens, closes, is_number = map(tokens.where, ("(".__eq__, ")".__eq__, str.isdigit))
     is_mark = tokens.is_clause_mark & ~opens & ~closes
     is_mark[1:-1] &= ~(is_number[:-2] & is_number[2:])  # 1,750 or 16:9

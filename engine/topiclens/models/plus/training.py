@@ -10,7 +10,7 @@ from scipy import sparse
 from topiclens.arrays import Floats, Ints, members
 from topiclens.models.kernels import kernel
 from topiclens.models.plus.chain import RESTART, emissions, marginals, with_restart
-from topiclens.models.plus.products import padded, product, transposed_product, vectors
+from topiclens.models.products import padded, product, transposed_product, vectors
 from topiclens.models.simd import every_lane, load, store
 
 FOLLOWS = 1
@@ -20,7 +20,8 @@ _MAXENT_MARGIN = 1.5
 _PENALTY = 0.2
 _WEIGHT_RATE, _TRANSITION_RATE = 0.6, 0.6
 _EPOCHS, _FEWEST_STEPS = 6, 30
-_MOST_BATCHES, _SMALLEST_BATCH = 24, 100
+_USUAL_BATCHES, _SMALLEST_BATCH = 24, 100
+_LARGEST_BATCH = 10_000  # sentences; the scores of more would not stay in the processor's cache
 _LONGEST_PIECE = 512  # sentences; a corpus of a few huge documents must still fill several batches
 
 
@@ -144,7 +145,8 @@ def _batches(examples: Examples, rng: np.random.Generator) -> list[Batch]:
     links = np.where(into_run % _LONGEST_PIECE == 0, RESTART, examples.links)
     starts = np.append(np.flatnonzero(links == RESTART), size)
     pieces = rng.permutation(len(starts) - 1)
-    count = max(1, min(_MOST_BATCHES, len(pieces), size // _SMALLEST_BATCH))
+    wanted = max(_USUAL_BATCHES, size // _LARGEST_BATCH)
+    count = max(1, min(wanted, len(pieces), size // _SMALLEST_BATCH))
     dealt = (members(starts, pieces[turn::count]) for turn in range(count))
     return [_batch(examples, rows, links[rows]) for rows in dealt]
 

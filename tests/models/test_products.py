@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from topiclens.models.plus.products import product, transposed_product
+from topiclens.models.products import product, transposed_product
 
 
 @pytest.mark.parametrize("width", [1, 15, 16, 17, 40])

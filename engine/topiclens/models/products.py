@@ -50,7 +50,6 @@ def _zeros(rows: int, width: int) -> Floats:
 
 
 def _parts(matrix: sparse.csc_matrix) -> tuple[Ints, Ints, Floats]:
-
     return matrix.indptr.astype(np.uint32), matrix.indices, matrix.data  # unsigned: no check for a negative index
 
 
