@@ -12,6 +12,7 @@ from topiclens.analysis.sweep import Sweep
 from topiclens.arrays import Progress
 from topiclens.corpus import Corpus
 from topiclens.jobs import cache
+from topiclens.jobs.job import give_way
 from topiclens.jobs.results import Folds, Ties
 from topiclens.models.registry import MODELS, make_model
 from topiclens.models.settings import ALPHAS, Decoder
@@ -60,4 +61,5 @@ def work(
     if is_due("whole.npz"):
         stage(f"Training {title} on the whole corpus")
         save_model(unfitted.fit(corpus), model, folder / "whole.npz")
+    give_way(10)  # no page needs this until someone switches the decoder
     sweep("viterbi.npz", ALPHAS, "viterbi", "Decoding with Viterbi at every step of α")

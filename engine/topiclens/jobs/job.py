@@ -197,6 +197,12 @@ def stop_workers() -> None:
             worker.wait()
 
 
+def give_way(niceness: int) -> None:
+    """In a worker: lower the priority of this thread and of those that it starts from now on."""
+    if hasattr(os, "nice"):
+        os.nice(niceness)
+
+
 def report(folder: Path, status: Status) -> None:
     with whole_file(folder / "status.json") as file:
         file.write(json.dumps(vars(status)).encode())

@@ -18,7 +18,7 @@ from topiclens.arrays import Progress
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
 from topiclens.jobs.cache import tokenised
-from topiclens.jobs.job import CANNOT_WRITE, Status, report
+from topiclens.jobs.job import CANNOT_WRITE, Status, give_way, report
 from topiclens.store import imports
 from topiclens.store.database import FILE_NAME, Database
 
@@ -27,8 +27,7 @@ def main(order: dict[str, Any]) -> None:
     """Run `work(corpus, folder, stage, **settings)` of the module that the order names."""
     folder = Path(order["folder"])
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app, which then closes our input
-    if hasattr(os, "nice"):
-        os.nice(10 if order["background"] else 5)
+    give_way(15 if order["background"] else 9)
     threading.Thread(target=_end_with_the_app, daemon=True).start()
     threading.Thread(target=_end_if_cancelled, args=[folder], daemon=True).start()
 
