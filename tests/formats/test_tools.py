@@ -107,3 +107,28 @@ def test_fasttext_labels_stand_anywhere_and_doccanos_quoting_is_undone():
         {"text": 'Loud, 14" fan.', "label": "c", "comment": "sure"},
         {"text": "None.", "label": None},
     ]
+
+
+@pytest.mark.parametrize("as_record", [dict, lambda text, label: {"sentences": [{"text": text, "spans": label}]}])
+@pytest.mark.parametrize(
+    ("text", "spans", "suspect"),
+    [
+        (" Fine café. Loud fans.", [(0, 10)], True),
+        ("Fine cafe\u0301. Loud fans.", [(0, 10)], True),
+        (" Fine café. Loud fans.", [(1, 11)], False),
+        ("Fine cafe\u0301. Loud fans.", [(0, 11), (12, 22)], False),
+        ("Fine cafe\u0301. Loud fans.", [(0, 4)], False),
+    ],
+)
+def test_a_text_that_changed_under_its_offsets_is_noticed(as_record, text, spans, suspect):
+    reading = read(lines(as_record(text=text, label=[[*span, "x"] for span in spans])))
+    assert any("shifted" in warning for warning in reading.warnings) == suspect
+
+
+def test_prodigys_tokens_bring_a_shifted_span_back():
+    words = [("Dim", 0, 3), ("panel", 4, 9), (".", 9, 10)]
+    tokens = [{"text": text, "start": start, "end": end} for text, start, end in words]
+    span = {"start": 0, "end": 10, "token_start": 0, "token_end": 2, "label": "x"}
+    reading = read(lines({"text": " Dim panel.", "tokens": tokens, "spans": [span], "answer": "accept"}))
+    assert sentences(reading)[0]["spans"] == [[0, 10, "x"]]
+    assert "moved" in reading.warnings[0]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
 from topiclens.formats.json_values import json_lines, objects
+from topiclens.formats.offsets import warn_if_shifted
 from topiclens.formats.options import Context
 from topiclens.formats.records import Draft, as_name, check_sentence
 from topiclens.formats.sources import Source
@@ -22,7 +23,8 @@ def read(sources: list[Source], context: Context) -> Iterator[Draft]:
                     raise TopicLensError(f'{where}: a sentence needs a "text".')
                 if "label" not in sentence and any(key.strip().lower() in ("label", "topic") for key in sentence):
                     context.warn('a sentence is unlabelled, since only the key "label" gives a label.', where)
-                check_sentence(sentence, where)
+                if spans := check_sentence(sentence, where).get("spans"):
+                    warn_if_shifted(sentence["text"], spans, where, context)
             yield Draft(source, place, as_name(document.pop("id", None), "an id", place), sentences, document)
 
 

@@ -1,5 +1,6 @@
 """What span offsets count. Tools disagree, and their files do not say."""
 
+import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -55,7 +56,25 @@ def resolve(text: str, marks: list[Mark], usual: str, place: str, context: Conte
                 "If spans look shifted, choose the unit.",
                 place,
             )
-    return [_checked(text, mark, span, place, context) for mark, span in zip(marks, readings[unit], strict=True)]
+    spans = [_checked(text, mark, span, place, context) for mark, span in zip(marks, readings[unit], strict=True)]
+    if not chosen and unit != "graphemes" and not all(mark.copy for mark in marks):
+        warn_if_shifted(text, spans, place, context)
+    return spans
+
+
+def warn_if_shifted(text: str, spans: Sequence[Sequence[Any]], place: str, context: Context) -> None:
+    """Notice a text that was padded, or had its accents taken apart, after its spans were counted."""
+    earlier = unicodedata.normalize("NFC", text.lstrip())
+    if earlier == text:
+        return
+    plain = [Span(*span) for span in spans]
+    if all(span.end <= len(earlier) and _on_whole_words(earlier, span) for span in plain) and not all(
+        _same(text[start:end], earlier[start:end]) for start, end, _ in plain
+    ):
+        context.warn(
+            "spans may be shifted. Their offsets also fit the text without its leading space or separate accents.",
+            place,
+        )
 
 
 def _in_code_points(text: str, marks: list[Mark], unit: str) -> list[Span | None]:
@@ -81,6 +100,11 @@ def _fits(text: str, mark: Mark, span: Span | None) -> bool:
     piece = text[span.start : span.end]
     if mark.copy:
         return piece == mark.copy or (piece == piece.strip() and _same(piece, mark.copy))
+    return _on_whole_words(text, span)
+
+
+def _on_whole_words(text: str, span: Span) -> bool:
+    piece = text[span.start : span.end]
     return piece == piece.strip() and not _cuts_a_word(text, span)
 
 

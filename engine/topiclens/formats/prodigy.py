@@ -1,6 +1,7 @@
 """Prodigy's JSON Lines. Only accepted tasks assert their labels; the others keep their text."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from topiclens.corpus import Record
 from topiclens.errors import TopicLensError
@@ -39,6 +40,19 @@ def _task(source: Source, place: str, record: Record, context: Context) -> tasks
 def _mark(span: Record, tokens: list[Record], place: str) -> Mark:
     start, end = span.get("start"), span.get("end")
     first, last = span.get("token_start"), span.get("token_end")
-    if start is None and isinstance(first, int) and isinstance(last, int) and 0 <= first <= last < len(tokens):
-        start, end = tokens[first].get("start"), tokens[last].get("end")
-    return Mark.of(start, end, span.get("label"), span.get("text"), place)
+    copy = span.get("text")
+    if isinstance(first, int) and isinstance(last, int) and 0 <= first <= last < len(tokens):
+        ends = tokens[first].get("start"), tokens[last].get("end")
+        if start is None:
+            start, end = ends
+        if not copy and (start, end) == ends:
+            copy = _spelt(tokens[first : last + 1])
+    return Mark.of(start, end, span.get("label"), copy, place)
+
+
+def _spelt(tokens: list[Record]) -> str | None:
+    """The text that `tokens` cover, which shows whether the offsets still fit the task's text."""
+    if not all(isinstance(token.get("text"), str) for token in tokens):
+        return None
+    gaps = ["", *("" if left.get("end") == right.get("start") else " " for left, right in pairwise(tokens))]
+    return "".join(gap + token["text"] for gap, token in zip(gaps, tokens, strict=True))
