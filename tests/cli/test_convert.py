@@ -1,4 +1,7 @@
 import json
+import shlex
+
+import pytest
 
 from tests.helpers import run_cli
 from topiclens.cli import reading
@@ -34,3 +37,21 @@ def test_an_unclear_table_names_the_flag_and_writes_nothing(tmp_path):
 
 def test_the_help_lists_every_format():
     assert (set(reading.READ.split(", ")), set(reading.WRITTEN.split(", "))) == (set(FORMATS), set(WRITABLE))
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "label"),
+    [("pro,con,label\nIt is bright.,It is loud.,x\n", "con", "x"), ("text,speaker\nHello.,Kim\n", "speaker", "Kim")],
+)
+def test_a_command_without_column_flags_gives_a_conversion_that_works(content, name, label, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my file.csv").write_text(content)
+    [advice] = [line for line in run_cli("evaluate", "my file.csv").stderr.splitlines() if "topiclens convert" in line]
+    assert run_cli(*shlex.split(advice.replace("NAME", name))[1:]).code == 0
+    assert json.loads((tmp_path / "corpus.jsonl").read_bytes())["sentences"][0]["label"] == label
+
+
+def test_a_mistyped_label_column_is_not_blamed_on_the_text(tmp_path):
+    (tmp_path / "in.csv").write_text("text,kind\nDim.,x\n")
+    result = convert(tmp_path / "in.csv", "--label-column", "knd", "--out", tmp_path / "out.jsonl")
+    assert 'no column "knd"' in result.stderr and "--text-column" not in result.stderr

@@ -12,7 +12,7 @@ from topiclens.cli.reading import read
 
 def audit(
     source: CorpusArgument,
-    out: Annotated[Path, typer.Option(metavar="F.csv", help="Where to write the ranking.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write the ranking, as CSV.")],
 ) -> None:
     """Rank every labelled sentence by how likely its label is wrong."""
     import numpy as np

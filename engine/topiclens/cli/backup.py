@@ -1,4 +1,4 @@
-"""`topiclens backup`."""
+"""`topiclens backup`"""
 
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +12,7 @@ def backup(
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder. It is a workspace of its own.")],
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Take a consistent copy of the workspace, even while the app runs."""
+    """Copy the workspace safely, even while the app runs."""
     from topiclens.store.backup import back_up
     from topiclens.store.workspace import Workspace
 

@@ -17,7 +17,7 @@ def convert(
     *,
     flags: ReadFlags,
 ) -> None:
-    """Write INPUT in another format."""
+    """Write a corpus in another format."""
     from topiclens.formats import output_format
 
     format = output_format(out, to)

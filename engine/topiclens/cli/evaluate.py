@@ -21,21 +21,26 @@ def evaluate(
     source: CorpusArgument,
     model: Annotated[
         list[str] | None,
-        typer.Option(metavar="M", help=f"May be repeated; the first is compared with the rest. One of: {MODEL_NAMES}."),
+        typer.Option(
+            metavar="NAME",
+            help=f"One of: {MODEL_NAMES}. Repeat it to compare the first with the rest. [default: {DEFAULT_MODEL}]",
+        ),
     ] = None,
-    paper: Annotated[bool, typer.Option("--paper", help="Add the models of the paper's Table 2.")] = False,
-    folds: Annotated[int, typer.Option(min=2, help="Folds of whole documents.")] = 5,
+    paper: Annotated[bool, typer.Option("--paper", help="Add the models of the ME+HMM paper's Table 2.")] = False,
+    folds: Annotated[int, typer.Option(min=2, help="How many folds. Each has whole documents.")] = 5,
     features: Annotated[Weighting | None, typer.Option(help="How words are weighted.")] = None,
     min_df: Annotated[int | None, typer.Option(min=1, help="Ignore words in fewer sentences than this.")] = None,
     bigrams: Annotated[bool, typer.Option("--bigrams", help="Add pairs of neighbouring words.")] = False,
-    position: Annotated[bool, typer.Option("--position", help="Add each word's place in its document.")] = False,
+    position: Annotated[
+        bool, typer.Option("--position", help="Add each word's place in its document as a feature.")
+    ] = False,
     max_words: Annotated[int | None, typer.Option(min=1, help="Keep only this many of the commonest words.")] = None,
     word_lists: Annotated[
         Path | None, typer.Option(metavar="FILE", help="For keywords: a line for each topic, as 'Topic: word, word'.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with scores as fractions.")] = False,
 ) -> None:
-    """Cross-validate models on CORPUS, by document."""
+    """Measure models on a corpus, by cross-validation."""
     from topiclens.analysis.folds import assign_folds
     from topiclens.analysis.table import cross_validate, table_data
     from topiclens.formats.fetch import is_laptop_corpus

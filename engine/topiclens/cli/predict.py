@@ -14,12 +14,12 @@ from topiclens.models.settings import PAPER_ALPHA, Decoder
 def predict(
     source: Annotated[str, typer.Argument(metavar="INPUT", help="The documents to label.")],
     train: Annotated[str, typer.Option(metavar="CORPUS", help=f"The labels to learn from. {CORPUS_HELP}")],
-    out: Annotated[Path, typer.Option(metavar="F.jsonl", help="Where to write the labelled documents.")],
-    model: Annotated[str, typer.Option(metavar="M", help=f"One of: {MODEL_NAMES}.")] = DEFAULT_MODEL,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write the labelled documents.")],
+    model: Annotated[str, typer.Option(metavar="NAME", help=f"One of: {MODEL_NAMES}.")] = DEFAULT_MODEL,
     decoder: Annotated[Decoder, typer.Option(help="How a sequence model picks topics.")] = "posterior",
     alpha: Annotated[float, typer.Option(help="Larger values change topic more readily.")] = PAPER_ALPHA,
 ) -> None:
-    """Label every sentence and word of INPUT."""
+    """Train a model, and label every sentence and word of INPUT."""
     from topiclens.analysis.folds import require_two_topics
     from topiclens.formats import output_format
 

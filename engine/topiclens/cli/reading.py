@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +21,7 @@ WRITTEN = "jsonl, laptop, csv, xlsx, doccano, label-studio, conll"
 READ = f"{WRITTEN}, tsv, prodigy, fasttext, pubmed-rct, csabstruct, text"
 
 ToOption = Annotated[
-    str | None, typer.Option("--to", metavar="FORMAT", help=f"One of: {WRITTEN}. [default: by the file's name]")
+    str | None, typer.Option("--to", metavar="FORMAT", help=f"What to write: {WRITTEN}. [default: by the file's name]")
 ]
 
 
@@ -31,7 +32,7 @@ def _column(what: str) -> Any:
 @dataclass(frozen=True)
 class ReadFlags:
     source_format: Annotated[
-        str | None, typer.Option("--from", metavar="FORMAT", help=f"One of: {READ}. [default: by content]")
+        str | None, typer.Option("--from", metavar="FORMAT", help=f"What is read: {READ}. [default: by content]")
     ] = None
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="Such as cp1250. [default: by content]")] = None
     text_column: Annotated[str | None, _column("the text")] = None
@@ -70,6 +71,7 @@ def with_read_flags(command: Callable[..., None]) -> Callable[..., None]:
 def read(source: str, flags: ReadFlags | None = None) -> "Corpus":
     """Read a corpus and print the warnings. `flags` is None for a command that has none."""
     from topiclens.formats import ROLES, ColumnsError, Options, merge_similar_labels, read_path, similar_labels
+    from topiclens.formats.options import CHOOSE_COLUMNS
 
     given = flags or ReadFlags()
     columns = {role: name or None for role in ROLES if (name := getattr(given, f"{role}_column")) is not None}
@@ -78,17 +80,28 @@ def read(source: str, flags: ReadFlags | None = None) -> "Corpus":
         with progress_bar("Reading"):
             reading = read_path(source, options)
     except ColumnsError as error:
-        if "text" in columns or not error.columns:
+        # Where the user has named a column that is not there, the message lists those that are.
+        if not error.columns or any(name and name not in error.columns for name in columns.values()):
             raise
-        command = "" if flags else "topiclens convert with "
-        raise TopicLensError(f"{error} (Use {command}--text-column NAME.)") from error
+        raise TopicLensError(f"{error}\n{_how_to_choose('--text-column', source, flags)}") from error
     for warning in reading.warnings:
         warn(f"Warning: {warning}")
+    if any(warning.endswith(CHOOSE_COLUMNS) for warning in reading.warnings):
+        warn(_how_to_choose("--label-column", source, flags))
     if not given.merge_labels:
         return reading.corpus
     for first, *others in similar_labels(reading.corpus):
         warn(f"Merged {', '.join(map(repr, others))} into {first!r}.")
     return merge_similar_labels(reading.corpus)
+
+
+def _how_to_choose(flag: str, source: str, flags: ReadFlags | None) -> str:
+    if flags:
+        return f"To choose a column, add a flag such as {flag} NAME. --help lists them all."
+    return (
+        "To choose a column, convert the file first, and then use corpus.jsonl in its place:\n"
+        f"  topiclens convert {shlex.quote(source)} {flag} NAME --out corpus.jsonl"
+    )
 
 
 def write(corpus: "Corpus", out: Path, to: str | None = None) -> None:

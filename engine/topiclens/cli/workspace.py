@@ -17,20 +17,27 @@ NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="A corpus in t
 @with_read_flags
 def import_(
     source: CorpusArgument,
-    name: Annotated[str, typer.Option("--name", metavar="NAME", help="A name in use gets a newer version.")],
+    name: Annotated[
+        str,
+        typer.Option(
+            "--name", metavar="NAME", help="What to call it. If the name is in use, this is its next version."
+        ),
+    ],
     workspace: WorkspaceOption = None,
     *,
     flags: ReadFlags,
 ) -> None:
-    """Store CORPUS in the workspace."""
+    """Store a corpus in the workspace, for review in the app."""
     _store(read(source, flags), name, workspace)
 
 
 def fetch(
-    name: Annotated[Literal["laptop"], typer.Argument(help="The paper's corpus, by fact.ai (CC0).")],
+    name: Annotated[
+        Literal["laptop"], typer.Argument(metavar="NAME", help="laptop: the ME+HMM paper's reviews, by fact.ai (CC0).")
+    ],
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Download the paper's corpus and store it in the workspace."""
+    """Download the laptop corpus and store it in the workspace."""
     from topiclens.formats.fetch import compare_with_published, download_laptop
 
     with progress_bar("Downloading") as progress:
@@ -62,12 +69,15 @@ def export(
     changes: Annotated[bool, typer.Option("--changes", help="Write a CSV of the changed sentences only.")] = False,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Write a corpus under its corrected labels."""
+    """Write a corpus of the workspace, with its corrected labels."""
     from topiclens.files import whole_file
+    from topiclens.formats import output_format
     from topiclens.store.export import changes_csv, corrected_corpus
     from topiclens.store.workspace import Workspace
 
-    opened = Workspace(workspace)
+    if changes and output_format(out, to, otherwise="csv") != "csv":
+        warn(f"Warning: the changes are always written as CSV, so {out} is a CSV file.")
+    opened = Workspace(workspace, create=False)
     with progress_bar("Exporting"):
         ledger = opened.ledger(opened.named(name).id)
         if changes:
@@ -80,7 +90,7 @@ def export(
 
 def report(
     name: NameArgument,
-    out: Annotated[Path, typer.Option(metavar="F.html", help="Where to write it.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write it.")],
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write the audit report of a corpus, as one HTML file."""
@@ -88,7 +98,7 @@ def report(
     from topiclens.report import render_report
     from topiclens.store.workspace import Workspace
 
-    opened = Workspace(workspace)
+    opened = Workspace(workspace, create=False)
     stored = opened.named(name)
     with progress_bar("Writing the report"), whole_file(out) as file:
         file.write(render_report(stored, opened.ledger(stored.id)))

@@ -35,7 +35,7 @@ def output_format(path: str | Path, format: str | None = None, otherwise: str | 
     if otherwise:
         return otherwise
     extensions = ", ".join(dict.fromkeys(FORMATS[key].extension for key in WRITABLE))
-    raise TopicLensError(f"Cannot tell a format from the name {path}. End it in {extensions}, or name the format.")
+    raise TopicLensError(f"Cannot tell a format from the name {path}. End it in {extensions}, or choose a format.")
 
 
 def write_corpus(corpus: Corpus, path: str | Path, format: str | None = None) -> None:
