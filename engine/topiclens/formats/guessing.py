@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 
 from topiclens.corpus.sentences import split_sentences
 
@@ -61,7 +61,8 @@ class Column:
     @cached_property
     def continued(self) -> list[str]:
         """As a document column is read: an empty cell continues the one above."""
-        return list(accumulate(self.cells, lambda above, cell: cell or above))
+        above = ""
+        return [above := cell or above for cell in self.cells]
 
     @cached_property
     def in_runs(self) -> bool:
