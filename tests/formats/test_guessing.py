@@ -117,3 +117,9 @@ def test_a_count_with_a_gap_in_its_cells_is_no_reason_to_refuse_the_table():
 def test_a_role_that_was_given_no_column_is_not_guessed():
     reading = read_table("Recipe=document, Text=text, Section=label", columns={"label": None, "document": None})
     assert reading.mapping == {"text": "Text"}
+
+
+@pytest.mark.parametrize("label", ["pos", "Content"])
+def test_a_first_row_whose_label_is_also_a_columns_name_is_no_header(label):
+    content = f"{label}\tIt is very good.\nneg\tIt is very bad.\n"
+    assert pairs(read(content, "t.tsv")) == [[("It is very good.", label), ("It is very bad.", "neg")]]

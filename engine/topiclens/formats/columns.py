@@ -94,8 +94,9 @@ def find_header(rows: list[Row], context: Context) -> tuple[int, bool]:
     widest = max(set(filled), key=lambda width: (filled.count(width) * min(width, 2), width))
     start = next(at for at, width in enumerate(filled) if width >= widest)
     best = max(range(len(head)), key=lambda at: (scores[at], filled[at], -at))
-    # Below the start, one known name is as likely a label, such as "Content", as a header.
-    if scores[best] >= 3 or (scores[best] and best <= start and filled[best] >= widest):
+    # Below the start or beside a sentence, one known name is as likely a label, such as "pos", as a header.
+    has_sentence = any(cell.count(" ") >= 3 and cell.endswith((".", "!")) for cell in head[best].cells)
+    if scores[best] >= 3 or (scores[best] and best <= start and filled[best] >= widest and not has_sentence):
         return best, True
     return start, not any(is_prose([cell]) for cell in head[start].cells)
 
