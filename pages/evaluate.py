@@ -5,6 +5,7 @@ import streamlit as st
 from pages.parts.confusion import confusion_section
 from pages.parts.contenders import contenders, quick_needs
 from pages.parts.curves import curves_section
+from pages.parts.fragments import on_its_own
 from pages.parts.header import header
 from pages.parts.progress import watch_in_turn
 from pages.parts.scores import scores_section
@@ -20,7 +21,7 @@ watch_in_turn(
     *quick_needs(compared),
 )
 
-confusion_section(view)
+on_its_own(confusion_section, view)
 left, right = st.columns([68, 32], gap="medium")
 with left:
     scores_section(view, compared)

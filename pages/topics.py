@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.parts.fragments import on_its_own
 from pages.parts.header import header
 from pages.parts.outlines import outlines_section
 from pages.parts.overlap import overlap_section
@@ -19,9 +20,9 @@ if sentence_counts(view.corpus).any():
     results = view.results
     watch_in_turn((results.job, results.whole_model), (results.job, lambda: results.sweep(view.decoder)))
     shares_section(view)
-    overlap_section(view)
+    on_its_own(overlap_section, view)
     top_words_section(view)
-    transitions_section(view)
+    on_its_own(transitions_section, view)
     outlines_section(view)
 else:
     st.info("No sentence has a gold label yet. Topics appear here once some do.", icon=":material/info:")

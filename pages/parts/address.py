@@ -41,6 +41,11 @@ def write(name: str, value: str) -> None:
         st.query_params[name] = value
 
 
+def is_at(**values: str) -> bool:
+    """Whether these settings still hold, and no other page has been asked for."""
+    return values.items() <= _remembered().items() and "destination" not in st.session_state
+
+
 def forget(*names: str) -> None:
     for name in names:
         _remembered().pop(name, None)

@@ -10,7 +10,7 @@ from pages.parts.text import counted, plain
 from pages.parts.view import View, current_visit
 from topiclens.jobs.results import Results
 from topiclens.models.registry import MODELS
-from topiclens.store.trainings import retrain, trainings
+from topiclens.store.trainings import retrain
 
 SAMPLE_NOTE = "The sample is model-written and model-labelled. Scores on it say nothing about real reviews."
 
@@ -82,7 +82,7 @@ def settings(view: View) -> None:
         st.button(
             "Retrain on the current labels",
             icon=":material/refresh:",
-            disabled=np.array_equal(view.gold.corpus.labels, trainings(view.ledger)[0].labels),
+            disabled=np.array_equal(view.gold.corpus.labels, view.newest_training.labels),
             on_click=retrain,
             args=[view.ledger],
         )
@@ -99,8 +99,8 @@ def notes(view: View, *more: str) -> None:
     with st.container(key="notes", horizontal=True, vertical_alignment="center"):
         if said:
             st.caption(" ".join(said), width="content")
-        if (newest := trainings(view.ledger)[0]).id != view.training.id:
-            _retraining(view.results_after(newest))
+        if view.newest_training.id != view.training.id:
+            _retraining(view.results_after(view.newest_training))
 
 
 def _retraining(results: Results) -> None:

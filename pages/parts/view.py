@@ -63,6 +63,11 @@ class View:
         return held
 
     @cached_property
+    def newest_training(self) -> Training:
+        """Its predictions may not be ready."""
+        return trainings(self.ledger)[0]
+
+    @cached_property
     def trained_corpus(self) -> Corpus:
         """Under the labels that the models learned from."""
         return self.corpus.with_labels(self.training.labels)

@@ -45,7 +45,7 @@ def sharing_section(view: View) -> None:
 def _items(view: View, source: str, query: str) -> list[QueueItem] | None:
     """What still needs a review, or None while it is being worked out."""
     if source == "Documents":
-        documents = documents_matching(view.corpus, query).tolist()
+        documents = documents_matching(view.tokenised() if query else view.corpus, query).tolist()
         items = [QueueItem(view.corpus.sentences_of(one), view.corpus.ids[one], by_sentence=True) for one in documents]
     elif source == "Likely errors":
         audit = audit_of(view)

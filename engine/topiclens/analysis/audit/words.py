@@ -90,4 +90,4 @@ def _to_error(scores: Floats, intercepts: Floats, label: int) -> float:
     for topic in range(len(intercepts)):
         scores[topic] = scores[topic] / total - np.float32(topic == label)
         size += scores[topic] * scores[topic]
-    return size
+    return float(size)
