@@ -32,7 +32,7 @@ def confusion_section(view: View) -> None:
         return
     cell = chosen_cell(view, "confusion", topics, now.confusion) if now else None
     baseline = None if view.model == BASELINE else tables.step_scores(view, view.results_of(BASELINE))[view.step]
-    left, right = map_and_panel("confusion")
+    left, right = map_and_panel("confusion", topics)
     with left:
         section(
             "Confusion matrix",

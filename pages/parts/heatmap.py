@@ -11,6 +11,7 @@ from pages.parts.view import View
 from topiclens.arrays import Floats, Ints
 
 MOST_TOPICS = 60
+_FEW_TOPICS = 20
 
 Cell = tuple[int, int]
 """The topics of a row and of a column."""
@@ -55,9 +56,9 @@ def heatmap(view: View, kind: Kind, topics: list[int], cell: Cell | None, **data
     components.show("heatmap", data, key=kind, on={"cell": choose, **components.ALPHA_HANDLERS})
 
 
-def map_and_panel(kind: Kind) -> tuple[DeltaGenerator, DeltaGenerator]:
+def map_and_panel(kind: Kind, topics: list[int]) -> tuple[DeltaGenerator, DeltaGenerator]:
     """The panel stays in sight while the heatmap scrolls, so that a click on any row shows its answer."""
-    left, right = st.columns([68, 32], gap="medium")
+    left, right = st.columns([68, 32] if len(topics) <= _FEW_TOPICS else [74, 26], gap="medium")
     return left.container(key=f"map-{kind}"), right.container(key=f"panel-{kind}")
 
 

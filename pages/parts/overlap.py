@@ -16,7 +16,7 @@ def overlap_section(view: View) -> None:
         return
     topics = shown_topics(sizes)
     cell = chosen_cell(view, "overlap", topics, words.overlaps)
-    left, right = map_and_panel("overlap")
+    left, right = map_and_panel("overlap", topics)
     with left:
         section(
             "Vocabulary overlap",

@@ -44,13 +44,15 @@ def transitions_section(view: View) -> None:
         lambda: [_step_data(matrix, topics) for matrix in map(model.transitions, ALPHAS) if matrix is not None],
     )
     cell = chosen_cell(view, "transitions", topics, count_successions(corpus.labels, corpus.starts, len(corpus.topics)))
-    left, right = map_and_panel("transitions")
+    left, right = map_and_panel("transitions", topics)
     with left:
         section(
             "Transitions", "Which topic the model expects next, in per cent. Click a cell to see where that happens."
         )
         alpha, changes = components.alpha_data(view), tables.changes_by_step(view)[0]
-        heatmap(view, "transitions", topics, cell, steps=steps, alpha=alpha, changes=changes)
+        heatmap(
+            view, "transitions", topics, cell, steps=steps, alpha=alpha, changes=changes, unit=MODELS[view.model].step
+        )
         note_left_out(sizes)
     with right:
         _places(view, cell)

@@ -25,11 +25,18 @@ class Entry:
     """Whether it runs only on request."""
     needs: str | None = None
     """A package to install first. The extra that brings it has the model's name."""
+    step: Literal["word", "sentence"] = "word"
+    """What its transitions lead from and to."""
 
 
 MODELS = {
     "me-hmm-plus": Entry(
-        "ME+HMM+", "A CRF labels sentences; MaxEnt splits them at clauses.", "plus.model", "MeHmmPlus", True
+        "ME+HMM+",
+        "A CRF labels sentences; MaxEnt splits them at clauses.",
+        "plus.model",
+        "MeHmmPlus",
+        True,
+        step="sentence",
     ),
     "me-hmm": Entry(
         "ME+HMM", "The paper's model: MaxEnt weights as an HMM's emissions.", "me_hmm", "MeHmm", True, "paper"

@@ -32,7 +32,7 @@ export default component((root, send) => {
   }
 
   function build() {
-    kind = KINDS[data.kind];
+    kind = KINDS[data.kind](data);
     slider = data.alpha && new AlphaSlider(send, paint, { decoder: data.kind === "confusion" });
     const choose = (at) => {
       mode = at;
@@ -49,8 +49,9 @@ export default component((root, send) => {
 
   return {
     update(next) {
+      const isNew = !kind || next.unit !== data.unit;
       data = next;
-      if (!kind) build();
+      if (isNew) build();
       slider?.update(data.alpha, data.changes);
       grid.update(data.topics, data.chosen, kind);
       paint();

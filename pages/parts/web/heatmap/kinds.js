@@ -90,14 +90,15 @@ const overlap = {
 
 const FAINTEST_POWER = -6;
 
-/** A topic that is left with probability p at each word lasts 1/p words on average. */
+/** A topic that is left with probability p at each step lasts 1/p steps on average. */
 const runLength = (leaving) => (leaving > 1e-5 ? Math.round(1 / leaving).toLocaleString("en") : ">100k");
 
-const transitions = {
+/** `unit` is what the model's chain steps over: "word" or "sentence". */
+const transitions = ({ unit }) => ({
   title: "Transitions",
   rows: "From",
   columns: "To",
-  margin: "Words per\u00a0run",
+  margin: `${unit === "word" ? "Words" : "Sentences"} per\u00a0run`,
   modes: [
     {
       name: "At a change",
@@ -113,19 +114,19 @@ const transitions = {
       }),
     },
     {
-      name: "At each word",
-      title: "The probability at each word, in per cent, coloured on a log scale",
+      name: `At each ${unit}`,
+      title: `The probability at each ${unit}, in per cent, coloured on a log scale`,
       painter: ({ cells, totals }) => ({
         margin: (row) => runLength(totals[row]),
         cell(row, column) {
           const value = cells[row][column];
           const text = value >= 0.0095 ? wholePercent(value) : value >= 0.0005 ? (100 * value).toFixed(1).slice(1) : "";
-          const said = `Probability ${value < 0.0001 ? value.toExponential(1) : value} at each word`;
+          const said = `Probability ${value < 0.0001 ? value.toExponential(1) : value} at each ${unit}`;
           return { value, text, said, strength: Math.max(0, 1 - Math.log10(value) / FAINTEST_POWER) ** 2 };
         },
       }),
     },
   ],
-};
+});
 
-export const KINDS = { confusion, overlap, transitions };
+export const KINDS = { confusion: () => confusion, overlap: () => overlap, transitions };
