@@ -59,7 +59,8 @@ def _awaited(view: View, results: Results) -> _Words | None:
 def _top_words(view: View, results: Results, most: int) -> _Words | None:
     if (model := results.whole_model()) is None:
         return None
-    return tables.remembered(view, ("top words", str(results.job.folder), most), lambda: top_words(model, most))
+    used = tables.topic_words(view)
+    return tables.remembered(view, ("top words", str(results.job.folder), most), lambda: top_words(model, used, most))
 
 
 def _chips(words: _Words | None, topic: int) -> list[dict[str, Any]] | None:

@@ -46,8 +46,9 @@ def test_a_larger_topic_does_not_claim_a_word_that_both_use_at_one_rate():
 @pytest.mark.parametrize("name", ["me-hmm", "maxent"])
 def test_top_words_are_each_learned_topics_own(name):
     reviews = tiny_reviews()
-    model = make_model(name).fit(reviews.with_labels(reviews.labels + 1, ["Unused", *reviews.topics]))
-    found = top_words(model, 2)
+    shifted = reviews.with_labels(reviews.labels + 1, ["Unused", *reviews.topics])
+    model = make_model(name).fit(shifted)
+    found = top_words(model, TopicWords.of(shifted), 2)
     assert list(found) == [1, 2, 3]
     for topic, words in found.items():
         weights = model.word_weights()[:, topic]
@@ -57,3 +58,11 @@ def test_top_words_are_each_learned_topics_own(name):
                 label + 1 for text, label in zip(reviews.texts, reviews.labels, strict=True) if word in text.lower()
             }
             assert used_in == {topic}
+
+
+def test_a_word_is_no_top_word_of_a_topic_by_its_stem_alone(sample):
+    model, battery = make_model("me-hmm-plus").fit(sample), sample.topics.index("Power/Battery")
+    words = [word for word, _ in top_words(model, TopicWords.of(sample), 12)[battery]]
+    weights = model.word_weights()[:, battery]
+    assert weights[model.vocabulary_["charisma"]] > weights[model.vocabulary_[words[-1]]]
+    assert "charge" in words and "charisma" not in words

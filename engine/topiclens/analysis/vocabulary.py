@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -108,13 +109,19 @@ def _lift(counts: Ints, reference: Ints) -> Floats:
     return np.asarray(np.log((counts + 1) / (expected + 1)))
 
 
-def top_words(model: Model, most: int = 10) -> dict[int, list[tuple[str, float]]]:
-    """For each topic that `model` has learned, the words that add most to its score, with their weights."""
+def top_words(model: Model, used: TopicWords, most: int = 10) -> dict[int, list[tuple[str, float]]]:
+    """For each topic that `model` has learned, the words that add most to its score, with their weights.
+
+    A word that the topic never uses is left out: it can only have its weight from a stem that it shares.
+    """
     weights, words = model.word_weights(), {number: word for word, number in model.vocabulary_.items()}
     found = {}
     for topic in model.classes_.tolist():
         column = weights[:, topic]
         favouring = np.flatnonzero(column > 0)
-        best = favouring[np.argsort(-column[favouring], kind="stable")[:most]]
-        found[topic] = [(words[word], float(column[word])) for word in best.tolist()]
+        own = {used.vocabulary[word] for word in used.counts[topic].indices.tolist()}
+        best = (
+            word for word in favouring[np.argsort(-column[favouring], kind="stable")].tolist() if words[word] in own
+        )
+        found[topic] = [(words[word], float(column[word])) for word in islice(best, most)]
     return found
