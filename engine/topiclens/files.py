@@ -1,9 +1,10 @@
 """Where the app's own files are, and how a file is written whole or not at all."""
 
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,17 +22,24 @@ def sample_folder() -> Path:
 
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[BinaryIO]:
-    """Open `path` for writing. It appears, or is replaced, only if the block finishes."""
-    partial = path.parent / f".{uuid.uuid4().hex}.partial"
+def whole(path: Path) -> Iterator[Path]:
+    """Where to make a file or a folder. It becomes `path` only if the block finishes."""
+    partial = path.absolute().parent / f".{uuid.uuid4().hex}.partial"
     try:
-        with partial.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
+        yield partial
         partial.replace(path)
     except OSError as error:
         raise TopicLensError(f"Cannot write {path}: {error.strerror or error}.") from error
     finally:
-        if partial.exists():
+        shutil.rmtree(partial, ignore_errors=True)
+        with suppress(OSError):
             partial.unlink()
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[BinaryIO]:
+    """Open `path` for writing. It appears, or is replaced, only if the block finishes."""
+    with whole(path) as partial, partial.open("wb") as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())

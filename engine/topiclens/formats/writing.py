@@ -1,13 +1,11 @@
 """From a Corpus to bytes, a file or a folder."""
 
 import gzip
-import shutil
-import uuid
 from pathlib import Path
 
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
-from topiclens.files import whole_file
+from topiclens.files import whole, whole_file
 from topiclens.formats import laptop
 from topiclens.formats.catalogue import FORMATS, WRITABLE, format_named
 
@@ -53,8 +51,7 @@ def write_corpus(corpus: Corpus, path: str | Path, format: str | None = None) ->
 
 
 def _write_folder(corpus: Corpus, folder: Path) -> None:
-    partial = folder.absolute().parent / f".{uuid.uuid4().hex}.partial"
-    try:
+    with whole(folder) as partial:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise TopicLensError(f"Cannot write {folder}: it exists and is not an empty folder.")
         partial.mkdir()
@@ -62,8 +59,3 @@ def _write_folder(corpus: Corpus, folder: Path) -> None:
             (partial / name).write_bytes(content)
         if folder.exists():
             folder.rmdir()
-        partial.rename(folder)
-    except OSError as error:
-        raise TopicLensError(f"Cannot write {folder}: {error.strerror or error}.") from error
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)

@@ -1,31 +1,24 @@
 """A backup is a folder that is itself a workspace. Restoring it moves whole folders, so no stale journal is left."""
 
 import os
-import shutil
 import sqlite3
-import uuid
 from contextlib import closing
 from pathlib import Path
 
 from topiclens.errors import TopicLensError
+from topiclens.files import whole
 from topiclens.store.database import FILE_NAME, Database, WorkspaceError, cause_of
 
 
 def back_up(database: Database, folder: Path) -> None:
     """Copy the workspace as it is at one moment, while others write. `folder` appears whole and checked, or not."""
-    partial = folder.parent / f".{uuid.uuid4().hex}.partial"
-    try:
+    with whole(folder) as partial:
         if folder.exists():
             raise TopicLensError(f"{folder} already exists. Name a new folder, so that no backup is overwritten.")
         partial.mkdir(mode=0o700, parents=True)
         _copy(database, partial / FILE_NAME, folder)
         with (partial / FILE_NAME).open("r+b") as file:
             os.fsync(file.fileno())
-        partial.rename(folder)
-    except OSError as error:
-        raise TopicLensError(f"Cannot write the backup {folder}: {error.strerror}.") from error
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
 
 
 def _copy(database: Database, path: Path, shown_as: Path) -> None:
