@@ -57,6 +57,8 @@ def read_table(columns, /, **options):
         "Gericht=document, Schritt=position, Anweisung=text, Abschnitt=label",
         "Dish=merged, Step=position, Text=text, Section=label",
         "Step=position, Text=text, Section=label",
+        "Page=document, Line=position, Text=text, Section=label",
+        "Book=document, Page=stars, Text=text, Section=label",
     ],
 )
 def test_a_table_from_another_field_is_read_right_and_the_guess_is_reported(columns):

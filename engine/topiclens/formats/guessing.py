@@ -48,6 +48,8 @@ class Column:
     def hints(self) -> list[str]:
         """What the name suggests, by its last known word first: "Contract type" is a type, not a contract."""
         hints = [_MEANINGS[word] for word in reversed(self.words) if word in _MEANINGS]
+        if self.words[-1:] == ["page"]:  # a numbered page is a place in a document, and a named one is a document
+            return ["other" if self.numbers else "document"]
         return ["other"] if "other" in hints else hints or [""]
 
     @cached_property

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from pages.parts import address
+from pages.parts import address, components
 from pages.parts.actions import attempt
 from pages.parts.data.upload import forget_upload, upload
 from pages.parts.section import section
@@ -20,6 +20,11 @@ from topiclens.formats.fetch import DOCUMENTS, SENTENCES, compare_with_published
 from topiclens.store.versions import would_keep
 
 _PREVIEWED = 200
+_EXAMPLE = [
+    ["hotel-1", "The room looked out over the harbour.", "Room"],
+    ["hotel-1", "Breakfast ended before nine.", "Food"],
+    ["hotel-2", "Check-in took a minute.", "Service"],
+]
 
 
 def import_section(view: View) -> None:
@@ -28,8 +33,8 @@ def import_section(view: View) -> None:
         "CSAbstruct or the laptop corpus's files, loose or in a .zip or .7z. Nothing is stored before you confirm."
     )
     if (uploaded := upload(label, "import")) is None:
-        if "import" not in st.session_state and view.visit.may_use_the_machine:
-            _fetch(view)
+        if "import" not in st.session_state:
+            _first_steps(view)
         return
     file_name, reading = uploaded
     with st.container(key="notes"):
@@ -44,10 +49,23 @@ def import_section(view: View) -> None:
     _preview(corpus)
 
 
+def _first_steps(view: View) -> None:
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        section(
+            "From a spreadsheet",
+            "A row for each sentence, in reading order. The columns can have any names.",
+        )
+        components.show("table", {"columns": ["Document", "Text", "Label"], "rows": _EXAMPLE, "isProse": True})
+    if view.visit.may_use_the_machine:
+        with right:
+            _fetch(view)
+
+
 def _preview(corpus: Corpus) -> None:
     shown, counts = range(min(len(corpus.texts), _PREVIEWED)), sentence_counts(corpus)
     unlabelled = int(np.count_nonzero(corpus.labels == UNLABELLED))
-    left, right = st.columns([3, 1])
+    left, right = st.columns([72, 28])
     with left:
         sizes = f"{counted(len(corpus.texts), 'sentence')} in {counted(len(corpus.ids), 'document')}"
         section(
@@ -66,7 +84,8 @@ def _preview(corpus: Corpus) -> None:
         section(counted(len(corpus.topics), "topic"), "The largest first.")
         order = np.argsort(-counts, kind="stable")
         table = {"Topic": [corpus.topics[topic] for topic in order], "Sentences": counts[order].tolist()}
-        st.dataframe(table, hide_index=True, height=min(38 + 35 * max(len(order), 1), 390))
+        widths = {"Topic": st.column_config.Column(width=200), "Sentences": st.column_config.Column(width=85)}
+        st.dataframe(table, hide_index=True, height=min(38 + 35 * max(len(order), 1), 390), column_config=widths)
 
 
 def _destination(view: View, corpus: Corpus, suggested_name: str) -> None:

@@ -8,7 +8,8 @@ function cell(value) {
 }
 
 export default component((root) => ({
-  update({ columns, rows }) {
+  update({ columns, rows, isProse = false }) {
+    root.classList.toggle("prose", isProse);
     const head = el(
       "tr",
       {},
