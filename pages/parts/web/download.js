@@ -15,28 +15,34 @@ async function allSaved() {
 export default component((root) => {
   const button = el("button.download");
   const problem = el("p.problem", { role: "alert" });
-  root.append(button, problem);
+  const done = el("p.done", { role: "status" });
+  const isBusy = () => button.ariaDisabled === "true";
+  root.append(button, problem, done);
   let data;
 
   button.onclick = async () => {
-    Object.assign(button, { disabled: true, textContent: "Preparing…" });
-    problem.textContent = "";
+    if (isBusy()) return;
+    // Not `disabled`, which would take the focus away.
+    Object.assign(button, { ariaDisabled: "true", textContent: "Preparing…" });
+    problem.textContent = done.textContent = "";
     try {
       await allSaved();
       const response = await request("download", data.request, PATIENCE_MS);
       const href = URL.createObjectURL(await response.blob());
-      el("a", { href, download: decodeURIComponent(response.headers.get("X-File-Name")) }).click();
+      const name = decodeURIComponent(response.headers.get("X-File-Name"));
+      el("a", { href, download: name }).click();
+      done.textContent = `✓ ${name}`;
       setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
     } catch (error) {
       problem.textContent = error.message;
     }
-    Object.assign(button, { disabled: false, textContent: data.label });
+    Object.assign(button, { ariaDisabled: "false", textContent: data.label });
   };
 
   return {
     update(given) {
       data = given;
-      if (!button.disabled) button.textContent = data.label;
+      if (!isBusy()) button.textContent = data.label;
     },
   };
 });

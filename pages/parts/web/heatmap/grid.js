@@ -5,10 +5,28 @@ const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRi
 const SLANT = (55 * Math.PI) / 180;
 const DIGIT_WIDTH = 0.5; // of the font size
 // In pixels.
-const LONGEST_NAME = 230;
-const MARGIN_WIDTH = 52;
+const NAME_WIDTHS = [290, 260, 230, 200, 170, 140];
+const MARGIN_WIDTH = 60;
 const NARROWEST_CELL = 18;
 const WIDEST_CELL = 76;
+
+/** Slanted names take no room of their own, so the room that they need is worked out from their widths. */
+function sizes(nameWidths, longest) {
+  const widths = nameWidths.map((width) => Math.min(width, longest));
+  const count = widths.length;
+  const reach = widths.map((width, at) => width * Math.cos(SLANT) - (count - at - 1) * NARROWEST_CELL);
+  const names = Math.max(80, ...widths) + 8;
+  const margin = Math.max(MARGIN_WIDTH, ...reach);
+  return {
+    longest,
+    names,
+    margin,
+    head: Math.max(30, ...widths) * Math.sin(SLANT) + 20,
+    least: names + margin + count * NARROWEST_CELL,
+    most: names + margin + count * WIDEST_CELL,
+    row: Math.min(40, Math.max(20, 390 / count)),
+  };
+}
 
 export class Grid {
   #topics = [];
@@ -32,6 +50,11 @@ export class Grid {
       this.#room = (cell.offsetWidth - 2) / (DIGIT_WIDTH * parseFloat(getComputedStyle(cell).fontSize));
       this.paint(this.#painter);
     }).observe(this.table);
+    let width = 0;
+    new ResizeObserver(([{ contentRect }]) => {
+      if (contentRect.width !== width) requestAnimationFrame(() => this.#measure());
+      width = contentRect.width;
+    }).observe(this.node);
     const cellOf = (event) => event.target.closest("td.cell");
     const choose = (cell) => {
       if (!cell) return;
@@ -60,7 +83,7 @@ export class Grid {
 
   /** The table is built again only for other topics, so that focus survives a rerun. */
   update(topics, chosen, kind) {
-    const layout = JSON.stringify(topics);
+    const layout = JSON.stringify([topics, kind.margin]);
     if (layout !== this.#layout) {
       [this.#layout, this.#topics, this.#told] = [layout, topics, null];
       this.#build(kind);
@@ -113,26 +136,16 @@ export class Grid {
     this.#rove(this.#cells[0]?.[0]);
   }
 
-  /** Slanted names take no room of their own, so the room that they need is worked out from their widths. */
+  /** Names are cut short only as far as it takes to fit the table in. */
   #measure() {
     const pen = document.createElement("canvas").getContext("2d");
     pen.font = `12.5px ${getComputedStyle(this.node).fontFamily || "sans-serif"}`;
-    const widths = this.#topics.map(({ name }) => Math.min(LONGEST_NAME, pen.measureText(name).width + 20));
-    const count = widths.length;
-    const reach = widths.map((width, at) => width * Math.cos(SLANT) - (count - at - 1) * NARROWEST_CELL);
-    const names = Math.max(80, ...widths) + 8;
-    const margin = Math.max(MARGIN_WIDTH, ...reach);
-    const pixels = {
-      "--longest": LONGEST_NAME,
-      "--names": names,
-      "--head": Math.max(30, ...widths) * Math.sin(SLANT) + 19,
-      "--margin": margin,
-      "--least": names + margin + count * NARROWEST_CELL,
-      "--most": names + margin + count * WIDEST_CELL,
-      "--row": Math.min(40, Math.max(20, 390 / count)),
-    };
-    for (const [name, value] of Object.entries(pixels)) this.table.style.setProperty(name, `${Math.ceil(value)}px`);
-    this.table.classList.toggle("dense", count > 20);
+    const widths = this.#topics.map(({ name }) => pen.measureText(name).width + 20);
+    const choices = NAME_WIDTHS.map((longest) => sizes(widths, longest));
+    const pixels = choices.find(({ least }) => least <= this.node.clientWidth) ?? choices.at(-1);
+    for (const [name, value] of Object.entries(pixels))
+      this.table.style.setProperty(`--${name}`, `${Math.floor(value)}px`);
+    this.table.classList.toggle("dense", widths.length > 20);
   }
 
   #select(cell) {

@@ -39,7 +39,8 @@ export class Dialogs {
           ),
         ),
       );
-      if (!found.length) fill(list, el("p.muted", {}, "No topic has that name. Add one under Audit, Topics."));
+      if (!found.length)
+        fill(list, el("p.muted", {}, "No topic has that name. Add one under Audit, More, Edit topics."));
       list.children[at]?.scrollIntoView({ block: "nearest" });
     };
     const oninput = () => {

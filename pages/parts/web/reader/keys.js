@@ -24,11 +24,7 @@ export const COMMANDS = {
   wordLeft: [["ArrowLeft"], "Inspect the previous word", (reader) => stepWord(reader, -1, false)],
   spanRight: [["⇧ArrowRight"], "Select words, to label a span", (reader) => stepWord(reader, 1, true)],
   spanLeft: [["⇧ArrowLeft"], "The same, backwards", (reader) => stepWord(reader, -1, true)],
-  escape: [
-    ["Escape"],
-    "Select one whole sentence again",
-    ({ cursor }) => cursor.rows[0] && cursor.select(cursor.rows[0]),
-  ],
+  escape: [["Escape"], "Back to the text, with one whole sentence selected", returnToText],
   help: [["?"], "Show these keys", ({ dialogs }) => dialogs.help()],
 };
 
@@ -70,6 +66,11 @@ export function run(reader, command) {
   reader.paint();
 }
 
+function returnToText({ root, cursor }) {
+  root.focus({ preventScroll: true });
+  if (cursor.rows[0]) cursor.select(cursor.rows[0]);
+}
+
 function stepWord(reader, by, isSpan) {
   const { cursor, wordCard } = reader;
   cursor.stepWord(by, isSpan);
@@ -86,6 +87,7 @@ function spelled({ key, shiftKey }) {
 function isForControl(target, key) {
   if (target.matches("input[type=range]")) return /Left|Right/.test(key);
   if (target.closest("dialog, [role=dialog], [role=listbox], [role=menu], [role=grid], canvas")) return true;
+  if (key === "Escape") return target.matches("[aria-expanded=true][aria-haspopup], [aria-expanded=true][role]");
   if (target.matches("input[type=radio], input[type=checkbox]")) return /Arrow/.test(key);
   if (target.matches("input, textarea, select")) return true;
   return Boolean(target.closest("button, a, summary, [role=tab]")) && /Enter|Left|Right/.test(key);

@@ -47,9 +47,9 @@ export class Panel {
       this.head,
       this.commands,
       this.splits,
+      foot,
       this.topics,
       this.guideline,
-      foot,
       this.said,
     );
     this.node.onpointerleave = () => this.#point(null);
