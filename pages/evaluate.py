@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts.confusion import confusion_section
-from pages.parts.contenders import contenders, quick_needs
+from pages.parts.contenders import contenders
 from pages.parts.curves import curves_section
 from pages.parts.fragments import on_its_own
 from pages.parts.header import header
@@ -14,16 +14,15 @@ from pages.parts.view import current_view
 view = current_view()
 header(view, "Evaluate")
 
-results, compared = view.results, contenders(view)
+results = view.results
 watch_in_turn(
     (results.job, lambda: results.predictions(0, view.decoder)),
     (results.job, lambda: results.sweep(view.decoder)),
-    *quick_needs(compared),
 )
 
 on_its_own(confusion_section, view)
 left, right = st.columns([68, 32], gap="medium")
 with left:
-    scores_section(view, compared)
+    scores_section(view, contenders(view))
 with right:
     curves_section(view)

@@ -8,9 +8,9 @@ import streamlit as st
 
 from pages.parts import components, tables
 from pages.parts.baselines import more_baselines
-from pages.parts.contenders import Contender
+from pages.parts.contenders import Contender, quick_needs
 from pages.parts.heatmap import shown_topics
-from pages.parts.progress import watch
+from pages.parts.progress import watch, watch_in_turn
 from pages.parts.section import section
 from pages.parts.text import alpha_text
 from pages.parts.view import View
@@ -44,6 +44,8 @@ def scores_section(view: View, contenders: list[Contender]) -> None:
     # Drawn below the table, but started before it is, so that a result which arrives in between is not missed.
     table, progress = st.container(), st.container(key="progress-requested")
     with progress:
+        if view.results.sweep(view.decoder) and (needs := quick_needs(contenders)):
+            watch_in_turn(*needs, place="scores-")
         for one in contenders:
             if one.is_on_request and one.is_under_way:
                 watch(one.results.folds_job, one.row, cancellable=True)

@@ -17,11 +17,11 @@ FOLDS = 5
 _Result = TypeVar("_Result")
 
 
-def require_two_topics(corpus: Corpus) -> None:
+def require_two_topics(corpus: Corpus, name: str = "this corpus") -> None:
     found = np.unique(corpus.labels[corpus.labels != UNLABELLED])
     if len(found) < 2:
         has = f"only the topic {corpus.topics[found[0]]!r}" if len(found) else "no labelled sentence"
-        raise TopicLensError(f"A model needs sentences of at least two topics, and this corpus has {has}.")
+        raise TopicLensError(f"A model needs sentences of at least two topics, and {name} has {has}.")
 
 
 def assign_folds(corpus: Corpus, folds: int = FOLDS) -> Ints:

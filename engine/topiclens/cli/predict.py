@@ -26,7 +26,7 @@ def predict(
     unfitted = make_model(model, alpha=alpha, decoder=decoder)
     format = output_format(out, otherwise="jsonl")
     documents, corpus = read(source), read(train)
-    require_two_topics(corpus)
+    require_two_topics(corpus, f"--train {train}")
     with progress_bar("Training"):
         fitted = unfitted.fit(corpus)
     with progress_bar("Labelling"):

@@ -39,6 +39,8 @@ class Status:
     message: str = ""
     """What the worker is doing, or why it failed."""
     done: float = 0
+    since: float | None = None
+    """When the worker began what it is doing, as `time.time` has it."""
 
 
 @dataclass(frozen=True)

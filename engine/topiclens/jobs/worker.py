@@ -32,8 +32,9 @@ def main(order: dict[str, Any]) -> None:
     threading.Thread(target=_end_if_cancelled, args=[folder], daemon=True).start()
 
     def stage(message: str) -> Progress:
-        report(folder, Status("running", message))
-        return lambda done: report(folder, Status("running", message, float(done)))
+        since = time.time()
+        report(folder, Status("running", message, 0, since))
+        return lambda done: report(folder, Status("running", message, float(done), since))
 
     with FileLock(folder / "lock"):  # if another process's worker has it, its results will be there afterwards
         for leftover in folder.glob(".*.partial"):

@@ -51,8 +51,8 @@ class Workspace:
         for stored in corpora:
             if stored.name == name.strip() or (name == "sample" and stored.is_sample):
                 return stored
-        known = ", ".join(repr(stored.name) for stored in corpora) or "none yet"
-        raise TopicLensError(f"The workspace {self.folder} has no corpus called {name!r}. It has: {known}.")
+        known = f"It has: {', '.join(repr(stored.name) for stored in corpora)}." if corpora else "It is empty."
+        raise TopicLensError(f"The workspace {self.folder} has no corpus called {name!r}. {known}")
 
     def ledger(self, corpus_id: int) -> Ledger:
         """The latest version of a corpus, with its log."""
