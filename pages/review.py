@@ -29,7 +29,7 @@ if pasted := st.session_state.get("pasted"):
     st.button("Back to the corpus", icon=":material/arrow_back:", on_click=st.session_state.pop, args=["pasted"])
     reader.show_new_text(view, "Your text", pasted)
 else:
-    watch(view.results.job, lambda: view.results.model_without(choice.document))
+    watch(view.results.job, lambda: view.readings(choice.document, view.model))
     watch_compared(view, compared, choice.document)
     sentence = st.query_params.get("sentence", "")
     reader.show_document(
@@ -40,7 +40,8 @@ else:
         on={"turn": choice.turn},
         hasPrevious=choice.neighbour(-1) is not None,
         hasNext=choice.neighbour(1) is not None,
-        tips=None if compared else TIPS,
+        upcoming=choice.neighbour(1),
+        tips=None if compared or view.visit.mode == "demo" else TIPS,
     )
 
 if wants_to_paste:

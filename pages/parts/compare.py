@@ -25,5 +25,4 @@ def choose_compared(view: View) -> str | None:
 def watch_compared(view: View, compared: str | None, document: int) -> None:
     """The reader decodes a document itself, so the folds' models are all that it needs."""
     if compared:
-        results = view.results_of(compared)
-        watch(results.folds_job, lambda: results.model_without(document))
+        watch(view.results_of(compared).folds_job, lambda: view.readings(document, compared))

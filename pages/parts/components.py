@@ -1,6 +1,7 @@
 """Components: ES modules in `web/`, served as they are, with no build step."""
 
 import hashlib
+import json
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 from pathlib import Path
@@ -30,7 +31,9 @@ def show(name: str, data: dict[str, Any], *, key: str | None = None, on: Handler
         f"on_{event}_change": partial(_deliver, key, event, handle) for event, handle in (on or {}).items()
     }
     css, js = _sources(name)
-    st.components.v2.component(f"topiclens_{name}", css=css, js=js)(key=f"component-{key}", data=data, **callbacks)
+    mount = st.components.v2.component(f"topiclens_{name}", css=css, js=js)
+    # As bytes, or Streamlit would spend a second on importing pandas, to look for data frames in it.
+    mount(key=f"component-{key}", data=json.dumps(data).encode(), **callbacks)
 
 
 def _deliver(key: str, event: str, handle: Callable[[Any], None]) -> None:

@@ -8,8 +8,9 @@ import streamlit as st
 from pages.parts import address
 from pages.parts.text import counted
 from pages.parts.view import View
-from topiclens.analysis.search import documents_matching, per_document
+from topiclens.analysis.search import documents_matching
 from topiclens.corpus import UNLABELLED
+from topiclens.corpus.counts import per_document
 
 _LISTED = 300
 _ORDERS = {"corpus": "In corpus order", "disagreement": "Most disagreement", "changes": "Most changes"}
@@ -109,10 +110,10 @@ def _ordered(view: View, query: str, order_name: str) -> tuple[list[int], dict[i
         order, remarks = documents_matching(view.tokenised() if query else view.corpus, query).tolist(), {}
         if predictions:
             if order_name == "changes":
-                counts, noun = per_document(view.corpus, predictions.changes), "change"
+                counts, noun = per_document(view.corpus, predictions.changes).tolist(), "change"
             else:
                 differs = (view.corpus.labels != predictions.topics) & (view.corpus.labels != UNLABELLED)
-                counts, noun = per_document(view.corpus, differs), "disagreement"
+                counts, noun = per_document(view.corpus, differs).tolist(), "disagreement"
             order.sort(key=lambda document: -counts[document])
             remarks = {document: f" · {counted(counts[document], noun)}" for document in order}
         st.session_state["document-list"] = identity, order, remarks

@@ -2,9 +2,11 @@
 
 import asyncio
 import threading
+import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from importlib import import_module
 
 import streamlit as st
 
@@ -12,12 +14,15 @@ from pages.parts import demo
 from pages.parts.view import corpora_of, opening_corpus
 from pages.parts.visit import served_workspace, server_mode
 from topiclens.addresses import is_loopback
-from topiclens.analysis.reading import read_document
+from topiclens.analysis.search import documents_matching
 from topiclens.errors import TopicLensError
+from topiclens.jobs.cache import corpus_folder, tokenised
+from topiclens.jobs.readings import readings_of
 from topiclens.jobs.results import Results
 from topiclens.models.registry import DEFAULT_MODEL
-from topiclens.models.settings import ALPHAS
 from topiclens.store.trainings import trainings
+
+_FIRST_PAGE_SECONDS = 5
 
 
 @asynccontextmanager
@@ -40,14 +45,21 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 
 def _warm_up() -> None:
-    """While the browser loads Streamlit, load what the first page needs, or start training it."""
+    """While the browser loads Streamlit, load the corpus and start training. Then get ready for the other pages."""
     with suppress(TopicLensError):  # the page meets the same error, and shows it
         workspace = served_workspace()
         ledger = workspace.ledger(opening_corpus(corpora_of(workspace)).id)
         results = Results(workspace, ledger, trainings(ledger)[0], DEFAULT_MODEL)
         results.job.ensure()
-        if model := results.model_without(0):
-            read_document(model, ledger.source.texts_of(0)[:1], ALPHAS, "posterior")
+        readings_of(results, ledger.source, 0, "posterior")
+        time.sleep(_FIRST_PAGE_SECONDS)
+        while results.folds() is None:  # until then the worker is tokenising, which need not be done twice
+            if results.job.status().state != "running":
+                return
+            time.sleep(1)
+        documents_matching(tokenised(ledger.source, corpus_folder(workspace, ledger.version.content_hash)), "a")
+        for module in ("pandas", "altair"):
+            import_module(module)
 
 
 def _welcome() -> None:

@@ -16,7 +16,6 @@ from topiclens.models.base import Model
 from topiclens.models.registry import MODELS
 from topiclens.models.settings import ALPHAS, Decoder
 from topiclens.store.log import BLIND, SAMPLE
-from topiclens.store.opinions import votes_on
 
 Data = dict[str, Any]
 
@@ -34,8 +33,8 @@ def show_document(
     rows = [row_data(view, at, "reader") for at in sentences]
     models = []
     for name in (view.model, compared):
-        if name and (model := view.results_of(name).model_without(document)):
-            _add_readings(rows, view, name, model, view.corpus.texts_of(document), f"without {document}")
+        if name and (readings := view.readings(document, name)):
+            _add_readings(rows, readings)
             models.append(name)
         else:
             break
@@ -58,7 +57,7 @@ def show_new_text(view: View, title: str, texts: Sequence[str], key: str = "new-
     blank = {"label": UNLABELLED, "status": "unreviewed"}
     rows = [{"number": number, "words": word_pieces(text), "state": blank} for number, text in enumerate(texts, 1)]
     if model := view.results.whole_model():
-        _add_readings(rows, view, view.model, model, texts, "whole")
+        _add_readings(rows, _read_new(str(view.results.job.folder), model, tuple(texts), view.decoder))
     data = {
         **common_data(view, "reader", [view.model] if model else []),
         "id": f"new {hash((title, *texts))}",
@@ -113,7 +112,7 @@ def row_data(view: View, sentence: int, origin: str) -> Data:
     }
     if is_blind:
         return row
-    if len(set((votes := votes_on(ledger, sentence)).values())) > 1:
+    if len(set((votes := ledger.votes(sentence)).values())) > 1:
         row["votes"] = list(votes.items())
     return {**row, "imported": int(ledger.source.labels[sentence])}
 
@@ -133,12 +132,12 @@ def reading_data(reading: SentenceReading) -> Data:
     return {"outcomes": reading.outcomes, "at": short(reading.outcome_at), "percent": short(reading.change_percent)}
 
 
-def _add_readings(rows: list[Data], view: View, name: str, model: Model, texts: Sequence[str], trained: str) -> None:
-    identity = str(view.results_of(name).job.folder), trained
-    for row, reading in zip(rows, _readings(identity, model, tuple(texts), view.decoder), strict=True):
-        row.setdefault("readings", []).append(reading)
+def _add_readings(rows: list[Data], readings: list[SentenceReading]) -> None:
+    for row, reading in zip(rows, readings, strict=True):
+        row.setdefault("readings", []).append(reading_data(reading))
 
 
-@st.cache_resource(max_entries=32, show_spinner=False)
-def _readings(identity: tuple[str, str], _model: Model, texts: tuple[str, ...], decoder: Decoder) -> list[Data]:
-    return [reading_data(reading) for reading in read_document(_model, texts, ALPHAS, decoder)]
+@st.cache_resource(max_entries=8, show_spinner=False)
+def _read_new(folder: str, _model: Model, texts: tuple[str, ...], decoder: Decoder) -> list[SentenceReading]:
+    """The job's `folder` names the model."""
+    return read_document(_model, texts, ALPHAS, decoder)

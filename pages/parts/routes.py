@@ -1,4 +1,4 @@
-"""The few requests that components make without a rerun of the page: edits, guidelines, word details and downloads.
+"""The few requests that components make without a rerun of the page, such as edits, word details and downloads.
 
 A rerun takes too long for thirty keys a second, and Streamlit drops events that arrive during one.
 """
@@ -18,8 +18,10 @@ from pages.parts.edits import save_edits
 from pages.parts.visit import NotSignedInError, Visit, identify, server_mode
 from topiclens.analysis.reading import explain_words
 from topiclens.errors import TopicLensError
+from topiclens.jobs.readings import readings_of
 from topiclens.jobs.results import Results
-from topiclens.models.settings import ALPHAS
+from topiclens.models.settings import ALPHAS, DECODERS
+from topiclens.store.ledger import Ledger
 from topiclens.store.trainings import training_with
 
 _LARGEST_REQUEST = 16_000_000
@@ -36,10 +38,22 @@ def _guideline(visit: Visit, message: Message) -> Message:
     return {}
 
 
+def _results(visit: Visit, message: Message) -> tuple[Ledger, Results]:
+    ledger = visit.workspace.ledger(int(message["corpus"]))
+    return ledger, Results(visit.workspace, ledger, training_with(ledger, message["training"]), message["model"])
+
+
+def _prepare(visit: Visit, message: Message) -> Message:
+    """Decode the next document while the visitor reads this one."""
+    ledger, results = _results(visit, message)
+    document = range(len(ledger.source.ids)).index(message["document"])
+    readings_of(results, ledger.source, document, DECODERS[DECODERS.index(message["decoder"])])
+    return {}
+
+
 def _words(visit: Visit, message: Message) -> Message:
     """The evidence for each word of a sentence: of a stored `document`, or of new `texts`."""
-    ledger = visit.workspace.ledger(int(message["corpus"]))
-    results = Results(visit.workspace, ledger, training_with(ledger, message["training"]), message["model"])
+    ledger, results = _results(visit, message)
     if "texts" in message:
         model, texts = results.whole_model(), [str(text) for text in message["texts"]]
     else:
@@ -76,6 +90,7 @@ ROUTES: list[BaseRoute] = [
     _route("download", download),
     _route("edits", save_edits),
     _route("guideline", _guideline),
+    _route("prepare", _prepare),
     _route("visit", lambda visit, _: {"scope": visit.scope}),
     _route("words", _words),
     Mount(WEB_PATH, StaticFiles(directory=WEB)),

@@ -10,8 +10,10 @@ import streamlit as st
 
 from pages.parts import address
 from pages.parts.visit import Visit, identify
+from topiclens.analysis.reading import SentenceReading
 from topiclens.corpus import Corpus
 from topiclens.jobs import cache
+from topiclens.jobs.readings import readings_of
 from topiclens.jobs.results import Results
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import ALPHAS, DECODERS, Decoder
@@ -81,6 +83,9 @@ class View:
 
     def results_of(self, model: str, **options: Any) -> Results:
         return Results(self.visit.workspace, self.ledger, self.training, model, **options)
+
+    def readings(self, document: int, model: str) -> list[SentenceReading] | None:
+        return readings_of(self.results_of(model), self.corpus, document, self.decoder)
 
     def tokenised(self) -> Corpus:
         """`corpus`, with its words from the cache."""

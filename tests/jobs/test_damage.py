@@ -11,9 +11,11 @@ import pytest
 import topiclens
 from tests.faults import full_disk
 from tests.helpers import finish, tiny_reviews
+from topiclens.analysis.reading import read_document
 from topiclens.jobs import cache, job
+from topiclens.jobs.readings import readings_of
 from topiclens.jobs.results import Results
-from topiclens.models.settings import DECODERS
+from topiclens.models.settings import ALPHAS, DECODERS
 from topiclens.models.storage import load_model
 from topiclens.store.trainings import trainings
 from topiclens.store.workspace import Workspace
@@ -32,6 +34,7 @@ def everything(results):
     words = cache.tokenised(tiny_reviews(), results.job.folder.parents[1]).tokens
     return [
         words.ids.tolist(),
+        readings_of(results, tiny_reviews(), 0, "posterior"),
         *(model and model.word_weights().tolist() for model in models),
         *(sweep and sweep.change_percent.tolist() for sweep in sweeps),
     ]
@@ -54,14 +57,26 @@ def trained(tmp_path_factory):
         yield folder
 
 
+def test_a_stored_reading_equals_a_fresh_one_and_needs_no_model(trained, tmp_path):
+    shutil.copytree(trained, tmp_path, dirs_exist_ok=True)
+    results, corpus = results_in(tmp_path), tiny_reviews()
+    fresh = {one: read_document(results.model_without(3), corpus.texts_of(3), ALPHAS, one) for one in DECODERS}
+    assert {one: readings_of(results, corpus, 3, one) for one in DECODERS} == fresh
+    for path in results.job.folder.glob("fold-*.npz"):
+        path.unlink()
+    assert {one: readings_of(results, corpus, 3, one) for one in DECODERS} == fresh
+    assert readings_of(results, corpus, 4, "posterior") is None
+
+
 def test_every_file_of_the_cache_is_made_again(trained, tmp_path):
+    expected = everything(results_in(trained))
     shutil.copytree(trained, tmp_path, dirs_exist_ok=True)
     files = sorted(path for path in (tmp_path / "cache").rglob("*") if path.is_file())
     assert {"tokens.npz", "folds.npz", "fold-0.npz", "viterbi.npz", "status.json"} <= {path.name for path in files}
     for number, path in enumerate(files):
         whole = path.read_bytes()
         path.write_bytes([b"", whole[: len(whole) // 2], b"\xff" * 100, whole[::-1]][number % 4])
-    assert as_a_page_waits(results_in(tmp_path)) == everything(results_in(trained))
+    assert as_a_page_waits(results_in(tmp_path)) == expected
 
 
 def test_no_single_wrong_byte_goes_unnoticed(trained, tmp_path):

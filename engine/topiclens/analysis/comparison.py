@@ -7,20 +7,20 @@ from scipy.special import stdtrit
 
 from topiclens.arrays import Bools, Floats, Ints
 from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus.counts import per_document
 
 CONFIDENCE = 0.95
 
 
-def _tally(corpus: Corpus, groups: Ints, values: Bools | Ints) -> tuple[Floats, Ints]:
-    """For each group that has labelled sentences: the sum of their values, and their number."""
+def _tally(corpus: Corpus, predicted: Ints) -> tuple[Ints, Ints]:
+    """For each document: the labelled sentences that are predicted right, and all its labelled sentences."""
     labelled = corpus.labels != UNLABELLED
-    sizes = np.bincount(groups[labelled])
-    return np.bincount(groups[labelled], values[labelled])[sizes > 0].astype(float), sizes[sizes > 0]
+    return per_document(corpus, labelled & (predicted == corpus.labels)), per_document(corpus, labelled)
 
 
 def fold_accuracies(corpus: Corpus, predicted: Ints, fold_of: Ints) -> Floats:
-    right, sizes = _tally(corpus, fold_of[corpus.document_of], predicted == corpus.labels)
-    return right / sizes
+    right, sizes = (np.bincount(fold_of, counts) for counts in _tally(corpus, predicted))
+    return np.asarray(right[sizes > 0] / sizes[sizes > 0])
 
 
 def spread(accuracies: Floats) -> float:
@@ -55,8 +55,8 @@ def paired_lead(corpus: Corpus, first: Ints, second: Ints) -> Lead:
     If the first model gets g_d more of the n_d sentences of document d right, the difference is Δ = Σ g_d / Σ n_d.
     Its variance over D documents is D / (D − 1) · Σ (g_d − Δ n_d)² / (Σ n_d)², with Student's t on D − 1 degrees.
     """
-    gain = (first == corpus.labels).astype(np.int8) - (second == corpus.labels)
-    gains, sizes = _tally(corpus, corpus.document_of, gain)
+    (right, sizes), (others_right, _) = _tally(corpus, first), _tally(corpus, second)
+    gains, sizes = (right - others_right)[sizes > 0], sizes[sizes > 0]
     documents, difference = len(sizes), float(gains.sum() / max(sizes.sum(), 1))
     margin = 2.0  # one document rules nothing out
     if documents > 1:

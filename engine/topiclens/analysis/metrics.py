@@ -10,9 +10,11 @@ from topiclens.corpus import UNLABELLED
 
 def confusion_matrix(gold: Ints, predicted: Ints, n_topics: int) -> Ints:
     """Sentences by gold label (rows) and prediction (columns). Unlabelled ones are left out."""
-    known = (gold != UNLABELLED) & (predicted != UNLABELLED)
-    cells = gold[known].astype(np.int64) * n_topics + predicted[known]
-    return np.bincount(cells, minlength=n_topics**2).reshape(n_topics, n_topics)
+    side = n_topics + 1  # the unlabelled get the first row and column, which is quicker than picking them out
+    cells = np.multiply(gold, side, dtype=np.int64)
+    cells += predicted
+    cells -= UNLABELLED * (side + 1)
+    return np.bincount(cells, minlength=side**2).reshape(side, side)[1:, 1:]
 
 
 def share(part: Ints | Floats, whole: Ints | Floats) -> Floats:

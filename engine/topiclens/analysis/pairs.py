@@ -9,6 +9,7 @@ from topiclens.analysis.metrics import Scores, confusion_matrix
 from topiclens.arrays import Ints
 from topiclens.corpus import Corpus
 from topiclens.corpus.counts import sentence_counts
+from topiclens.corpus.tokens import Tokens
 
 SUSPECTED_PAIR = ("Summary/Verdict", "Introduction")
 """The two that the paper suspects of being confused."""
@@ -48,11 +49,22 @@ class Twins(NamedTuple):
 def labelled_both_ways(corpus: Corpus, first: int, second: int) -> list[Twins]:
     """Texts that are identical but for case and spacing, and have both labels. The most frequent come first."""
     by_text: defaultdict[str, Twins] = defaultdict(lambda: Twins([], []))
-    for side, topic in enumerate((first, second)):
-        for at in np.flatnonzero(corpus.labels == topic).tolist():
+    sides = [np.flatnonzero(corpus.labels == topic) for topic in (first, second)]
+    marks = [_fingerprints(corpus.tokens, sentences) for sentences in sides]
+    for side, sentences in enumerate(sides):
+        for at in sentences[np.isin(marks[side], marks[1 - side])].tolist():
             by_text[" ".join(corpus.texts[at].casefold().split())][side].append(at)
     twins = [one for one in by_text.values() if one.first and one.second]
     return sorted(twins, key=lambda one: -len(one.first) - len(one.second))
+
+
+def _fingerprints(tokens: Tokens, sentences: Ints) -> Ints:
+    """A number from each sentence's length and a few of its words. Equal sentences get the same, and others seldom."""
+    starts = tokens.starts[sentences]
+    marks = lengths = tokens.lengths[sentences]
+    for sixth in range(6):
+        marks = marks * 1_000_003 + tokens.ids[starts + lengths * sixth // 6]  # overflow does no harm
+    return marks
 
 
 def if_merged(scores: Scores, first: int, second: int) -> Scores:

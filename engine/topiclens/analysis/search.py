@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topiclens.analysis.audit.passages import Passages, Place
+from topiclens.analysis.passages import Passages, Place
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus import Corpus
 
@@ -13,12 +13,6 @@ def _containing(corpus: Corpus, text: str) -> Bools:
     from topiclens.analysis.phrases import sentences_containing  # numba is slow to import, and a page need not wait
 
     return sentences_containing(corpus.tokens, text)
-
-
-def per_document(corpus: Corpus, by_sentence: Bools | Ints) -> list[int]:
-    """The sum over each document's sentences."""
-    sums: list[int] = np.add.reduceat(by_sentence, corpus.starts[:-1], dtype=np.int64).tolist()
-    return sums
 
 
 def documents_matching(corpus: Corpus, text: str) -> Ints:

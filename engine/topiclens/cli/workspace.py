@@ -54,7 +54,9 @@ def _store(corpus: "Corpus", name: str, workspace: Path | None) -> None:
 
     with progress_bar("Importing"):
         opened = Workspace(workspace)
-        stranded = left_behind(opened.ledger(opened.import_corpus(corpus, name)))
+        known = {stored.id for stored in opened.corpora()}
+        corpus_id = opened.import_corpus(corpus, name)
+        stranded = left_behind(opened.ledger(corpus_id)) if corpus_id in known else []
     if stranded:
         warn("These sentences have decisions, but are not in this version. The decisions stay in the log.")
         for one in stranded:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topiclens.arrays import Ints
+from topiclens.arrays import Bools, Ints
 from topiclens.corpus.corpus import UNLABELLED, Corpus
 
 
@@ -14,6 +14,11 @@ def sentence_counts(corpus: Corpus) -> Ints:
 def opening_counts(corpus: Corpus) -> Ints:
     """The documents that open with each topic. One whose first sentence is unlabelled counts for none."""
     return _count(corpus.labels[corpus.starts[:-1]], len(corpus.topics))
+
+
+def per_document(corpus: Corpus, by_sentence: Bools | Ints) -> Ints:
+    """The sum over each document's sentences."""
+    return np.asarray(np.add.reduceat(by_sentence, corpus.starts[:-1], dtype=np.int64))
 
 
 def sentences_after(corpus: Corpus, before: int, topic: int) -> Ints:

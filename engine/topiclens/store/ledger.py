@@ -106,6 +106,11 @@ class Ledger:
         status = extras["status"] if extras.get("status") in STATUSES else "unreviewed"
         return State(label, status, spans, number.get(extras.get("label", ""), UNLABELLED))
 
+    def votes(self, sentence: int) -> dict[str, int]:
+        """The topic that each imported annotator gave it."""
+        votes = self.source.sentence_extras.get(sentence, {}).get("votes") or {}
+        return {name: self.version.topic_numbers[label] for name, label in votes.items() if label is not None}
+
     def entries(self, sentence: int) -> list[Entry]:
         """The decisions on a sentence that are not undone, oldest first."""
         with self._lock:

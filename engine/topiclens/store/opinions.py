@@ -9,18 +9,13 @@ from topiclens.store.log import ADJUDICATION, BLIND
 _NOT_OPINIONS = (ADJUDICATION, "bulk", "topics")  # rulings and sweeping edits say nothing of a reviewer's own reading
 
 
-def votes_on(ledger: Ledger, sentence: int) -> dict[str, int]:
-    votes = ledger.source.sentence_extras.get(sentence, {}).get("votes") or {}
-    return {name: ledger.version.topic_numbers[label] for name, label in votes.items() if label is not None}
-
-
 def ratings(ledger: Ledger, independent_only: bool = False) -> Ratings:
     """Each person's latest label for each sentence. A ruling settles a disagreement but does not erase it.
 
     `independent_only` keeps imported votes and blind decisions: those made without sight of another label.
     """
     with ledger.held() as gold:
-        said = {at: votes for at in ledger.source.sentence_extras if (votes := votes_on(ledger, at))}
+        said = {at: votes for at in ledger.source.sentence_extras if (votes := ledger.votes(at))}
         for at in ledger.decided():
             for batch, decision in ledger.entries(at):
                 counts = batch.origin == BLIND if independent_only else batch.origin not in _NOT_OPINIONS
@@ -38,6 +33,6 @@ def ratings(ledger: Ledger, independent_only: bool = False) -> Ratings:
 def disputes(ledger: Ledger) -> list[int]:
     """What a lead has to settle: reviewers' conflicts, then unreviewed sentences whose imported votes differ."""
     gold = ledger.gold()
-    split = [at for at in ledger.source.sentence_extras if len(set(votes_on(ledger, at).values())) > 1]
+    split = [at for at in ledger.source.sentence_extras if len(set(ledger.votes(at).values())) > 1]
     is_open = gold.has_status("unreviewed", "unsure")
     return [*np.flatnonzero(gold.has_status("conflict")).tolist(), *(at for at in sorted(split) if is_open[at])]

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,15 +26,22 @@ def trainings(ledger: Ledger, newest: int = 1) -> list[Training]:
     """The latest trainings of this version of the corpus, newest first. The first is made on demand."""
     with ledger.database.reading() as db:
         rows = db.execute(
-            "SELECT id, digest, last_batch, labels FROM trainings WHERE import = ? ORDER BY id DESC LIMIT ?",
+            "SELECT id, digest, last_batch FROM trainings WHERE import = ? ORDER BY id DESC LIMIT ?",
             [ledger.version.id, newest],
         ).fetchall()
     if not rows:
         retrain(ledger)
         return trainings(ledger, newest)
-    return [
-        Training(number, digest, batch, np.frombuffer(labels, dtype="<i2")) for number, digest, batch, labels in rows
-    ]
+    return [_training(ledger.database, *row) for row in rows]
+
+
+@lru_cache(maxsize=8)
+def _training(database: Database, number: int, digest: str, last_batch: int) -> Training:
+    """Remembered, because every click asks, and the labels of a large corpus are megabytes."""
+    with database.reading() as db:
+        if (row := db.execute("SELECT labels FROM trainings WHERE id = ?", [number]).fetchone()) is None:
+            raise TopicLensError("This corpus has been deleted.")
+    return Training(number, digest, last_batch, np.frombuffer(row[0], dtype="<i2"))
 
 
 def recent_digests(database: Database) -> set[str]:
@@ -48,10 +56,10 @@ def recent_digests(database: Database) -> set[str]:
 
 def training_with(ledger: Ledger, digest: str) -> Training:
     with ledger.database.reading() as db:
-        query = "SELECT id, last_batch, labels FROM trainings WHERE import = ? AND digest = ?"
+        query = "SELECT id, digest, last_batch FROM trainings WHERE import = ? AND digest = ?"
         if (row := db.execute(query, [ledger.version.id, digest]).fetchone()) is None:
             raise TopicLensError("These predictions are of an earlier version of the corpus. Reload the page.")
-    return Training(row[0], digest, row[1], np.frombuffer(row[2], dtype="<i2"))
+    return _training(ledger.database, *row)
 
 
 def retrain(ledger: Ledger) -> None:

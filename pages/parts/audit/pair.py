@@ -176,7 +176,7 @@ def _positions(topics: list[tuple[str, str, list[int]]]) -> Any:
 
 
 def _twins(view: View, pair: Pair) -> None:
-    twins = tables.remembered(view, ("twins", pair), lambda: labelled_both_ways(view.corpus, *pair))
+    twins = tables.remembered(view, ("twins", pair), lambda: labelled_both_ways(view.tokenised(), *pair))
     if not twins:
         section("Identical sentences", "No sentence is labelled both ways.")
         return

@@ -8,7 +8,7 @@ from pages.parts.audit import bulk
 from pages.parts.progress import watch
 from pages.parts.text import counted
 from pages.parts.view import View
-from topiclens.analysis.audit import Place
+from topiclens.analysis.passages import Place
 from topiclens.analysis.search import Query, find_sentences
 from topiclens.corpus.records import STATUSES
 

@@ -53,7 +53,7 @@ export function component(create) {
     }
     const instance = mounted.get(parentElement);
     instance.setState = setStateValue;
-    instance.view.update(data);
+    instance.view.update(JSON.parse(new TextDecoder().decode(data)));
     return () => {
       instance.view.destroy?.();
       instance.root.remove();

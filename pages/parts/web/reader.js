@@ -1,6 +1,6 @@
 // The reader: one document, or a queue of passages in context, to read and to correct.
 import { component, el, fill } from "./dom.js";
-import { outbox } from "./outbox.js";
+import { outbox, post } from "./outbox.js";
 import { Actions } from "./reader/actions.js";
 import { Cursor } from "./reader/cursor.js";
 import { Dialogs } from "./reader/dialogs.js";
@@ -18,6 +18,7 @@ class Reader {
   data = null;
   #ended = new AbortController();
   #asked = 0;
+  #prepared = null;
 
   constructor(root, send) {
     this.root = root;
@@ -75,6 +76,7 @@ class Reader {
       this.#takeFocus();
     } else this.cursor.resume();
     this.paint();
+    this.#prepareNext();
   }
 
   /** Bring everything up to date. Rows that would look the same are left alone. */
@@ -107,6 +109,17 @@ class Reader {
       this.#asked = last + 1;
       this.send("more", last + 1);
     }
+  }
+
+  /** Only once this document is on the screen, so that the server's work on the next delays nothing. */
+  #prepareNext() {
+    const { corpus, training, modelNames, alpha, upcoming: document } = this.data;
+    if (typeof document !== "number" || !alpha) return;
+    const requests = modelNames.map((model) => ({ corpus, training, model, document, decoder: alpha.decoder }));
+    if (JSON.stringify(requests) === this.#prepared) return;
+    this.#prepared = JSON.stringify(requests);
+    // If it fails, the document is decoded when it is opened.
+    requestAnimationFrame(() => requests.forEach((request) => post("prepare", request).catch(() => {})));
   }
 
   /** A button or list that opened this text would otherwise keep the keys. A search box should keep them. */

@@ -2,7 +2,6 @@
 
 from topiclens.analysis.audit.habits import Habit, find_habits
 from topiclens.analysis.audit.openings import Opening, rank_openings
-from topiclens.analysis.audit.passages import Place
 from topiclens.analysis.audit.queue import Item, queue_items
 from topiclens.analysis.audit.ranking import Reason, Suspicion, rank_errors
 
@@ -10,7 +9,6 @@ __all__ = [
     "Habit",
     "Item",
     "Opening",
-    "Place",
     "Reason",
     "Suspicion",
     "find_habits",

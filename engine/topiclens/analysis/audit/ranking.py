@@ -8,10 +8,10 @@ from scipy import sparse
 
 from topiclens.analysis.audit.clues import one_hot, shares
 from topiclens.analysis.audit.habits import contested_passages
-from topiclens.analysis.audit.passages import Passages, run_means
 from topiclens.analysis.audit.witnesses import by_neighbours, by_passage, by_reading, labels_at
 from topiclens.analysis.audit.words import judge_words, word_bags
 from topiclens.analysis.folds import FOLDS, assign_folds, each_fold, require_two_topics
+from topiclens.analysis.passages import Passages, run_means
 from topiclens.arrays import Bools, Floats, Ints, Progress
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.errors import TopicLensError

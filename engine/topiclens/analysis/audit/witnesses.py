@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import log_softmax
 
 from topiclens.analysis.audit.clues import Clue, association, combine, given, one_hot, shares
-from topiclens.analysis.audit.passages import Passages, run_means
+from topiclens.analysis.passages import Passages, run_means
 from topiclens.arrays import Bools, Floats, Ints
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.models.kernels import kernel
