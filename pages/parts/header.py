@@ -6,8 +6,9 @@ import numpy as np
 import streamlit as st
 
 from pages.parts import account, address
+from pages.parts.progress import rerun_when_ready
 from pages.parts.text import counted, plain
-from pages.parts.view import View, current_visit
+from pages.parts.view import View
 from topiclens.jobs.results import Results
 from topiclens.models.registry import MODELS
 from topiclens.store.trainings import retrain
@@ -104,17 +105,11 @@ def notes(view: View, *more: str) -> None:
 
 
 def _retraining(results: Results) -> None:
-    if results.predictions() is None:
-        _await(results)
-    else:
+    if results.predictions() is not None:
         label, icon = "Use the retrained model", ":material/autorenew:"
         st.button(label, type="tertiary", icon=icon, on_click=st.session_state.pop, args=["training", None])
-
-
-@st.fragment(run_every=1)
-def _await(results: Results) -> None:
-    current_visit()  # a fragment runs without the page's own check
-    if results.predictions() is not None:
-        st.rerun()
-    status = results.job.ensure()
-    st.caption(f"Retraining failed. {plain(status.message)}" if status.state == "failed" else "Retraining…")
+    elif (status := results.job.ensure()).state in ("failed", "cancelled"):
+        st.caption(f"Retraining {'failed' if status.state == 'failed' else 'was cancelled'}. {plain(status.message)}")
+    else:
+        st.caption("Retraining…", width="content")
+        rerun_when_ready(results.job, results.predictions, "retraining")

@@ -15,6 +15,7 @@ from starlette.staticfiles import StaticFiles
 from pages.parts.components import WEB, WEB_PATH
 from pages.parts.downloads import download
 from pages.parts.edits import save_edits
+from pages.parts.progress import report_progress
 from pages.parts.visit import NotSignedInError, Visit, identify, server_mode
 from topiclens.analysis.reading import explain_words
 from topiclens.errors import TopicLensError
@@ -91,6 +92,7 @@ ROUTES: list[BaseRoute] = [
     _route("edits", save_edits),
     _route("guideline", _guideline),
     _route("prepare", _prepare),
+    _route("progress", report_progress),
     _route("visit", lambda visit, _: {"scope": visit.scope}),
     _route("words", _words),
     Mount(WEB_PATH, StaticFiles(directory=WEB)),

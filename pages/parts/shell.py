@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.navigation.page import Page
 
 from pages.parts import account, address, components
+from pages.parts.progress import forget_waits
 from pages.parts.text import plain
 from pages.parts.view import current_visit
 from topiclens.errors import TopicLensError
@@ -22,6 +23,7 @@ def run(pages: Sequence[Page]) -> None:
     st.set_page_config(page_title=f"{page.title} · TopicLens")
     st.session_state["page"] = page.title
     address.arrive()
+    forget_waits()
     st.html(components.WEB / "page.css")
     try:
         visit = current_visit()

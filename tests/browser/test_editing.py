@@ -61,6 +61,8 @@ def test_a_change_is_accepted_moved_and_rejected(server, page):
 def test_fast_keys_survive_a_reload_a_page_change_and_a_killed_server(server, page, sample):
     document = max(range(len(sample.ids)), key=lambda number: len(sample.texts_of(number)))
     address = f"{server.url}/?document={sample.ids[document]}"
+    # So that the reload surely finds edits unsent. A page that is already open can get a request past a new route.
+    page.route("**/api/edits", lambda route: route.abort())
     open_coloured(page, address)
     names = ["Webcam", "Warranty", "Noise"] * 20
     keys = {name: topic_key(page, name) for name in names[:3]}
@@ -69,7 +71,6 @@ def test_fast_keys_survive_a_reload_a_page_change_and_a_killed_server(server, pa
     def type_labels(start, stop):
         page.keyboard.type("".join(keys[name] for name in names[start:stop]), delay=20)
 
-    page.route("**/api/edits", lambda route: route.abort())  # so that the reload surely finds edits unsent
     type_labels(0, 15)
     expect(page.get_by_role("alert")).to_contain_text("15 edits not saved yet")
     page.unroute("**/api/edits")

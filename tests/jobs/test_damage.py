@@ -95,7 +95,7 @@ def test_a_killed_worker_says_so_and_is_resumed_to_the_same_results(trained, tmp
     results = results_in(tmp_path)
     results.job.ensure()
     deadline = time.monotonic() + 120
-    while "folds.npz" not in results.job.ready() and time.monotonic() < deadline:
+    while not (results.job.folder / "folds.npz").exists() and time.monotonic() < deadline:
         time.sleep(0.001)
     job._workers[results.job.folder].kill()
     (results.job.folder / ".half.partial").write_bytes(b"PK")

@@ -146,10 +146,6 @@ class Job:
         if worker := _workers.get(self.folder):  # another process's worker sees the file and ends itself
             worker.kill()
 
-    def ready(self) -> frozenset[str]:
-        """The results that exist so far."""
-        return frozenset(path.name for path in self.folder.glob("*.npz"))
-
     def _reported(self) -> Status:
         try:
             return Status(**json.loads((self.folder / "status.json").read_bytes()))
