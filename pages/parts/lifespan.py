@@ -58,6 +58,8 @@ def _warm_up() -> None:
                 return
             time.sleep(1)
         documents_matching(tokenised(ledger.source, corpus_folder(workspace, ledger.version.content_hash)), "a")
+        while results.job.status().state == "running":  # their memory would add to the worker's
+            time.sleep(1)
         for module in ("pandas", "altair"):
             import_module(module)
 

@@ -80,6 +80,9 @@ def app(options, scratch, browser):
         for other in others:
             other.close()
         keys(page, "")
+        say("Matrix click, while other models train", matrix_clicks(server, page))
+        page.goto("about:blank")
+        wait_for_workers(server)
         workspace = Workspace(folder)
         retrain(workspace.ledger(workspace.named("x").id))
         pages.visit(page, f"{server.url}/?sentence=1", COLOURED)
@@ -87,13 +90,19 @@ def app(options, scratch, browser):
         time.sleep(3)  # past its start-up
         keys(page, ", while retraining")
         wait_for_workers(server)
-        say("Peak memory, with retraining", peak.megabytes, "MB")
-        say(
-            "Matrix click, while other models train",
-            pages.matrix_click(pages.visit(page, f"{server.url}/evaluate", SWEPT)),
-        )
+        say("Peak memory, with those and retraining", peak.megabytes, "MB")
         page.close()
     say("topiclens export", command(*TOPICLENS, "export", "x", "--out", scratch / "x.jsonl", "--workspace", folder)[0])
+
+
+def crowded(options, scratch, browser):
+    """Straight to Audit after an import, so that its worker runs beside the training."""
+    folder = scratch / "crowded"
+    command(*TOPICLENS, "import", options.corpus, "--name", "x", "--workspace", folder)
+    with Server(folder) as server:
+        peak = PeakMemory(server.process)
+        pages.open_page(browser, f"{server.url}/audit", ".card").close()
+        say("Peak memory, with the audit beside the first training", peak.megabytes, "MB")
 
 
 def clicks(server, page):
@@ -101,6 +110,12 @@ def clicks(server, page):
     say("Search", pages.search(pages.visit(page, f"{server.url}/audit?tool=search", ".sentences")))
     say("Next queue item", pages.next_item(pages.visit(page, f"{server.url}/audit?tool=errors", ".card")))
     pages.visit(page, server.url, COLOURED)
+
+
+def matrix_clicks(server, page):
+    pages.visit(page, f"{server.url}/evaluate", SWEPT)
+    page.locator(".st-key-changes-curve svg.marks, .st-key-changes-curve canvas").wait_for()  # the last to be drawn
+    return pages.matrix_click(page)
 
 
 def keys(page, when):
@@ -118,7 +133,7 @@ def wait_for_workers(server):
         time.sleep(0.2)
 
 
-PARTS = {part.__name__: part for part in (decoders, sample, commands, app)}
+PARTS = {part.__name__: part for part in (decoders, sample, commands, app, crowded)}
 
 
 def main():
@@ -132,9 +147,9 @@ def main():
     parts = [PARTS[name] for name in options.parts or PARTS]
     with tempfile.TemporaryDirectory() as name, launch_chromium(find_chromium()) as browser:
         scratch, options.peer_seconds = Path(name), None
-        if commands in parts or app in parts:
+        if {commands, app, crowded} & set(parts):
             options.corpus = options.corpus or write_corpus_folder(scratch / "corpus", options.times)
-            if options.peer:
+            if options.peer and {commands, app} & set(parts):
                 options.peer_seconds = command(*shlex.split(options.peer), options.corpus)[0]
                 say("The stock pipeline", options.peer_seconds)
         for part in parts:

@@ -24,10 +24,10 @@ def learn_vocabulary(tokens: Tokens, rows: Ints, min_df: int) -> tuple[dict[str,
     kept = np.flatnonzero(sentence_frequency(counts) >= max(min_df, 1))
     if not len(kept):
         raise TopicLensError(f"No word occurs in {min_df} or more training sentences. Lower min-df.")
-    return {tokens.vocabulary[word]: number for number, word in enumerate(kept.tolist())}, _keep_columns(counts, kept)
+    return {tokens.vocabulary[word]: number for number, word in enumerate(kept.tolist())}, keep_columns(counts, kept)
 
 
-def _keep_columns(counts: sparse.csr_matrix, kept: Ints) -> sparse.csr_matrix:
+def keep_columns(counts: sparse.csr_matrix, kept: Ints) -> sparse.csr_matrix:
     """`counts[:, kept]` for ascending `kept`. It uses up `counts`, which spares a copy of the largest array here."""
     is_dropped = np.ones(counts.shape[1], dtype=bool)
     is_dropped[kept] = False

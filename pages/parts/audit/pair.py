@@ -2,13 +2,11 @@
 
 from typing import Any
 
-import altair as alt
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from pages.parts import address, components, tables
-from pages.parts.charts import INK, show_chart
+from pages.parts.audit.positions import positions_section
 from pages.parts.overlap import pair_words
 from pages.parts.progress import watch
 from pages.parts.queue import show_queue
@@ -18,9 +16,8 @@ from pages.parts.text import counted, plain
 from pages.parts.view import View
 from topiclens.analysis.audit import find_habits, rank_openings
 from topiclens.analysis.metrics import Scores, score, share
-from topiclens.analysis.pairs import POSITION_BINS, if_merged, labelled_both_ways, opening_pair, position_counts
+from topiclens.analysis.pairs import if_merged, labelled_both_ways, opening_pair
 from topiclens.corpus.counts import opening_counts, sentence_counts
-from topiclens.palette import topic_colour
 from topiclens.store.queues import QueueItem
 
 Pair = tuple[int, int]
@@ -68,11 +65,7 @@ def pair_tool(view: View) -> None:
     components.show("evidence", {"cards": _evidence(view, pair, scores, comparison.pvo)})
     left, right = st.columns(2, gap="large")
     with left:
-        section("Position", "Where in their documents each topic's sentences stand.")
-        counts = [
-            (view.corpus.topics[one], topic_colour(one), position_counts(view.corpus, one).tolist()) for one in pair
-        ]
-        show_chart(_positions, counts)
+        positions_section(view, pair)
     with right:
         section("Words", "What the two share, and what tells them apart.")
         pair_words(view, *pair, comparison, key="audit-words")
@@ -149,30 +142,6 @@ def _evidence(view: View, pair: Pair, scores: Scores | None, pvo: float) -> list
         *cards,
         {"title": "If they were merged", "rows": gains, "note": "Whole corpus, same predictions."},
     ]
-
-
-def _positions(topics: list[tuple[str, str, list[int]]]) -> Any:
-    table = pd.DataFrame(
-        {"topic": name, "start": at / POSITION_BINS, "stop": (at + 1) / POSITION_BINS, "sentences": count, "side": side}
-        for side, (name, _, counts) in enumerate(topics)
-        for at, count in enumerate(counts)
-    )
-    # The two topics' bars share each tenth.
-    table["left"] = table["start"] + (0.08 + 0.42 * table["side"]) / POSITION_BINS
-    table["right"] = table["left"] + 0.42 / POSITION_BINS
-    colours = alt.Scale(domain=[name for name, *_ in topics], range=[colour for _, colour, _ in topics])
-    ends = "datum.value == 0 ? 'start' : datum.value == 1 ? 'end' : format(datum.value, '.0%')"
-    chart = alt.Chart(table, height=290).mark_rect(cornerRadiusTopLeft=2, cornerRadiusTopRight=2)
-    return chart.encode(
-        x=alt.X("left:Q", title=None, scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(labelExpr=ends, labelColor=INK)),
-        x2="right:Q",
-        y=alt.Y("sentences:Q", title="Sentences", axis=alt.Axis(labelColor=INK, titleColor=INK, tickMinStep=1)),
-        y2=alt.datum(0),
-        color=alt.Color(
-            "topic:N", scale=colours, title=None, legend=alt.Legend(orient="top", labelColor=INK, labelLimit=260)
-        ),
-        tooltip=[alt.Tooltip("topic:N", title="Topic"), alt.Tooltip("sentences:Q", title="Sentences", format=",d")],
-    )
 
 
 def _twins(view: View, pair: Pair) -> None:

@@ -13,30 +13,52 @@ from scipy.special import log_softmax
 
 from topiclens.arrays import Floats, Ints
 from topiclens.corpus.tokens import Tokens
-from topiclens.models.features import count_matrix, inverse_frequency, sentence_frequency, weigh
+from topiclens.models.features import count_matrix, inverse_frequency, keep_columns, sentence_frequency, weigh
 from topiclens.models.kernels import kernel
 from topiclens.models.products import padded, vectors
 from topiclens.models.simd import LANES, every_lane, load, store
 
 _PASSES = 3
-_GATHERED = 20_000  # rows copied together, so that the kernel reads them in order
+_GATHERED = 20_000  # sentences worked on together
 _STEP = 0.5
 _DAMPING = 0.3  # keeps a rare word's first steps short, which is all the regularisation there is
 
 
 def word_bags(tokens: Tokens) -> sparse.csr_matrix:
     """Shape (sentences, features): tf-idf of the presence of each word and pair seen in two sentences."""
-    from pandas import factorize  # by hashing, where numpy would sort. Slow to import, and pages need not wait
+    pieces = np.array_split(np.arange(len(tokens.lengths)), 1 + len(tokens.lengths) // _GATHERED)
+    words, pairs = len(tokens.vocabulary), _repeated(_pairs(tokens))
 
-    words = len(tokens.vocabulary)
-    following = np.roll(tokens.ids, -1)
-    following[tokens.starts[1:] - 1] = words  # the last word pairs with the end of the sentence
-    pair_ids, pairs = factorize(tokens.ids.astype(np.int64) * (words + 1) + following)
-    ids = np.column_stack([tokens.ids, (words + pair_ids).astype(np.int32)]).ravel()
-    counts = count_matrix(ids, 2 * tokens.starts, words + len(pairs))
-    counts = counts[:, np.flatnonzero(sentence_frequency(counts) >= 2)]
-    counts.data[:] = 1
-    return weigh(counts, "tfidf", inverse_frequency(counts))
+    def present(part: Tokens) -> sparse.csr_matrix:
+        own = _pairs(part)
+        order, columns = np.argsort(own), np.empty_like(part.ids)
+        columns[order] = np.searchsorted(pairs, own[order])  # in order, which is far quicker
+        columns[np.append(pairs, -1)[columns] != own] = len(pairs)
+        ids = np.column_stack([part.ids, words + columns]).ravel()
+        return count_matrix(ids, 2 * part.starts, words + len(pairs) + 1)[:, :-1]
+
+    # A piece at a time, because the steps on the way take several times the memory of the result.
+    bags = sparse.vstack([present(tokens.select(piece)) for piece in pieces], "csr")
+    bags = keep_columns(bags, np.flatnonzero(sentence_frequency(bags) >= 2))
+    bags.data[:] = 1
+    return weigh(bags, "tfidf", inverse_frequency(bags))
+
+
+def _pairs(tokens: Tokens) -> Ints:
+    """A number for each word with the one after it. The last word pairs with the end of the sentence."""
+    words, following = len(tokens.vocabulary), np.roll(tokens.ids, -1)
+    following[tokens.starts[1:] - 1] = words
+    pairs = np.multiply(tokens.ids, words + 1, dtype=np.int64)
+    pairs += following
+    return pairs
+
+
+def _repeated(values: Ints) -> Ints:
+    """Those that occur twice or more, in order. It uses up `values`."""
+    values.sort()
+    is_second = values[1:] == values[:-1]
+    is_second[1:] &= ~is_second[:-1]
+    return values[1:][is_second]
 
 
 def judge_words(bags: sparse.csr_matrix, labels: Ints, topics: int, train: Ints, judged: Ints) -> Floats:
@@ -46,7 +68,7 @@ def judge_words(bags: sparse.csr_matrix, labels: Ints, topics: int, train: Ints,
     weights, (intercepts, error) = padded(np.zeros((bags.shape[1], topics), np.float32)), padded(np.zeros((2, topics)))
     squares, history, labels = np.full(len(weights), _DAMPING, np.float32), np.ones(1), labels.astype(np.int64)
     for rows in np.array_split(order, 1 + len(order) // _GATHERED):
-        part = bags[rows]
+        part = bags[rows]  # copied, so that the kernel reads them in order
         parts = part.indptr.astype(np.uint32), part.indices.astype(np.uint32), part.data
         _adagrad(*parts, labels[rows], vectors(weights), squares, intercepts[:topics], history, error)
     return np.asarray(log_softmax(bags[judged] @ weights[:, :topics] + intercepts[:topics], axis=1))
