@@ -6,7 +6,6 @@ import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from importlib import import_module
 
 import streamlit as st
 
@@ -45,7 +44,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 
 def _warm_up() -> None:
-    """While the browser loads Streamlit, load the corpus and start training. Then get ready for the other pages."""
+    """While the browser loads Streamlit, load the corpus and start training. Then get ready for a search."""
     with suppress(TopicLensError):  # the page meets the same error, and shows it
         workspace = served_workspace()
         ledger = workspace.ledger(opening_corpus(corpora_of(workspace)).id)
@@ -58,10 +57,6 @@ def _warm_up() -> None:
                 return
             time.sleep(1)
         documents_matching(tokenised(ledger.source, corpus_folder(workspace, ledger.version.content_hash)), "a")
-        while results.job.status().state == "running":  # their memory would add to the worker's
-            time.sleep(1)
-        for module in ("pandas", "altair"):
-            import_module(module)
 
 
 def _welcome() -> None:

@@ -58,7 +58,7 @@ def _repeated(values: Ints) -> Ints:
     values.sort()
     is_second = values[1:] == values[:-1]
     is_second[1:] &= ~is_second[:-1]
-    return values[1:][is_second]
+    return np.asarray(values[1:][is_second])
 
 
 def judge_words(bags: sparse.csr_matrix, labels: Ints, topics: int, train: Ints, judged: Ints) -> Floats:
