@@ -13,7 +13,7 @@ from topiclens.arrays import Floats, Ints
 from topiclens.models import kernels
 from topiclens.models.simd import LANES
 
-_TABLE_CELLS = 2**25  # 128 MB for the tables of all threads: very long documents get fewer threads
+_TABLE_CELLS = 2**25  # 256 MB for the two tables of all threads: very long documents get fewer threads
 _WORDS_PER_THREAD = 50_000  # a few milliseconds: less is not worth starting one
 _CACHE_LINE = 64
 _LOWEST_LOG_EMISSION = -25.0
@@ -88,8 +88,7 @@ class _Batch(NamedTuple):
     """The kernels' arguments, once the forward pass has filled `table`."""
 
     incoming: Floats
-    emissions: Floats
-    words: Ints
+    gathered: Floats
     first: Ints
     lengths: Ints
     target: Ints
@@ -125,14 +124,14 @@ def _run_forward(chains: Chains, sequences: Sequences, finish: Callable[[_Batch]
     shape = (int(lengths.max()), states, LANES)
 
     def work(share: Ints) -> None:
-        memory = _aligned(shape)
+        memory, gathered = _aligned(shape), _aligned((1 if best_only else shape[0], states, LANES))
         for lanes in share:
             documents, chain = longest_first[lanes // n_chains], lanes % n_chains
             first, length = starts[documents], lengths[documents]
             start, incoming = _vectors(chains.starts[chain].T), _vectors(chains.transitions[chain].T)
             table = memory[: length[0]]
-            kernels.forward(start, incoming, emissions, words, first, length, best_only, table)
-            finish(_Batch(incoming, emissions, words, first, length, chain * len(words) + first, table))
+            kernels.forward(start, incoming, emissions, words, first, length, best_only, table, gathered)
+            finish(_Batch(incoming, gathered, first, length, chain * len(words) + first, table))
 
     limits = len(batches), n_chains * len(words) // _WORDS_PER_THREAD, _TABLE_CELLS // math.prod(shape)
     threads = min(os.cpu_count() or 1, *limits)
@@ -152,7 +151,7 @@ def _forward_backward(chains: Chains, sequences: Sequences, visit: Callable[[_Ba
 
     def finish(batch: _Batch) -> None:
         kernels.backward(
-            _vectors(batch.incoming.swapaxes(0, 1)), batch.emissions, batch.words, opens, batch.first, batch.lengths,
+            _vectors(batch.incoming.swapaxes(0, 1)), batch.gathered, opens, batch.first, batch.lengths,
             batch.table, batch.target, paths.ravel(), changes.ravel(),
         )  # fmt: skip
         visit(batch)

@@ -68,9 +68,10 @@ def _propagate(values: Floats, transitions: Floats, best_only: bool | np.bool_, 
 @kernel
 def forward(
     start: Floats, incoming: Floats, emissions: Floats, words: Ints, first: Ints, lengths: Ints, best_only: bool,
-    table: Floats,
+    table: Floats, gathered: Floats,
 ) -> None:  # fmt: skip
-    """Fill `table` with the forward probabilities, or with Viterbi's if `best_only`.
+    """Fill `table` with the forward probabilities, or with Viterbi's if `best_only`, and `gathered` with each step's
+    emissions. Viterbi does not need those again, so there `gathered` has one step.
 
     `incoming[j, i]` is the probability of going from `i` to `j`.
     """
@@ -78,10 +79,11 @@ def forward(
     assert lanes == LANES
     zero, one, tiny = every_lane(0), every_lane(1), every_lane(_TINY)
     shape = (states, lanes)
-    emitted, now, prior = np.empty(shape, np.float32), np.empty(shape, np.float32), np.empty(shape, np.float32)
+    now, prior = np.empty(shape, np.float32), np.empty(shape, np.float32)
     for j in range(states):
         store(prior, (j,), load(start, (j,)))
     for step in range(steps):
+        emitted = gathered[0 if best_only else step]
         _gather(emissions, words, first, lengths, step, emitted)
         total = zero
         for j in range(states):
@@ -124,7 +126,7 @@ def backtrack(incoming: Floats, table: Floats, lengths: Ints, target: Ints, path
 
 @kernel
 def backward(
-    outgoing: Floats, emissions: Floats, words: Ints, opens: Bools, first: Ints, lengths: Ints, table: Floats,
+    outgoing: Floats, gathered: Floats, opens: Bools, first: Ints, lengths: Ints, table: Floats,
     target: Ints, paths: Ints, changes: Floats,
 ) -> None:  # fmt: skip
     """Turn the forward `table` into unnormalised posteriors, and write each word's likeliest state to `paths`.
@@ -145,12 +147,12 @@ def backward(
         for lane in range(LANES):
             ends[0, lane] = step >= lengths[lane] - 1
             ends[1, lane] = opens[first[lane] + min(step + 1, lengths[lane])]
-        _gather(emissions, words, first, lengths, step + 1, emitted)
         ends_document, ends_sentence = load(ends, (0,)), load(ends, (1,))
 
         for j in range(states):
-            store(stay, (j,), load(stay, (j,)) * load(emitted, (j,)) * load(outgoing, (j, j)))
-            store(emitted, (j,), load(emitted, (j,)) * load(beta, (j,)))
+            following = load(gathered, (min(step + 1, steps - 1), j))
+            store(stay, (j,), load(stay, (j,)) * following * load(outgoing, (j, j)))
+            store(emitted, (j,), following * load(beta, (j,)))
         _propagate(emitted, outgoing, np.bool_(False), beta)  # a plain False would compile a second copy
         total = zero
         for j in range(states):
