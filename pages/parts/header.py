@@ -1,6 +1,7 @@
 """The controls at the top of a page: the corpus, and the settings that all pages share."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import numpy as np
 import streamlit as st
@@ -105,11 +106,12 @@ def notes(view: View, *more: str) -> None:
 
 
 def _retraining(results: Results) -> None:
+    job = replace(results.job, spare_time=True)  # people go on working with the old predictions
     if results.predictions() is not None:
         label, icon = "Use the retrained model", ":material/autorenew:"
         st.button(label, type="tertiary", icon=icon, on_click=st.session_state.pop, args=["training", None])
-    elif (status := results.job.ensure()).state in ("failed", "cancelled"):
+    elif (status := job.ensure()).state in ("failed", "cancelled"):
         st.caption(f"Retraining {'failed' if status.state == 'failed' else 'was cancelled'}. {plain(status.message)}")
     else:
         st.caption("Retraining…", width="content")
-        rerun_when_ready(results.job, results.predictions, "retraining")
+        rerun_when_ready(job, results.predictions, "retraining")

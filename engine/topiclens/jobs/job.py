@@ -54,6 +54,8 @@ class Job:
     """Whether it gives way to other work."""
     slow: bool = False
     """Whether a page that waits for it must offer to cancel it."""
+    spare_time: bool = False
+    """Whether it takes only time that nothing else wants. A low priority alone still delays key presses."""
 
     def status(self) -> Status:
         if all((self.folder / name).exists() for name in self.outputs):
@@ -81,7 +83,8 @@ class Job:
                     pass
             except OSError as error:
                 return Status("failed", f"Cannot keep results in {self.folder}: {error.strerror}.")
-            order = json.dumps({**self.order, "folder": str(self.folder), "background": self.background})
+            priority = {"background": self.background, "spare_time": self.spare_time}
+            order = json.dumps({**self.order, "folder": str(self.folder), **priority})
             # -P: a folder called topiclens where the user happens to stand must not shadow the package.
             # The worker ends when its standard input closes, so it never outlives the app.
             command = [sys.executable, "-P", "-m", "topiclens.jobs.worker", order]

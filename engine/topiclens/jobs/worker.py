@@ -27,7 +27,10 @@ def main(order: dict[str, Any]) -> None:
     """Run `work(corpus, folder, stage, **settings)` of the module that the order names."""
     folder = Path(order["folder"])
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app, which then closes our input
-    give_way(15 if order["background"] else 9)
+    give_way(10 if order["background"] else 5)
+    if order["spare_time"] and hasattr(os, "SCHED_IDLE"):
+        with suppress(OSError):  # a sandbox may forbid it
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     threading.Thread(target=_end_with_the_app, daemon=True).start()
     threading.Thread(target=_end_if_cancelled, args=[folder], daemon=True).start()
 

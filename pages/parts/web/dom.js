@@ -18,6 +18,12 @@ export function fill(node, ...children) {
   node.replaceChildren(...children.flat().filter((child) => child || child === 0));
 }
 
+/** As `fill`, for nodes without listeners. Equal content stays, which spares the browser a layout. */
+export function refill(node, ...children) {
+  const fresh = el("div", {}, ...children);
+  if (fresh.innerHTML !== node.innerHTML) fill(node, ...fresh.childNodes);
+}
+
 /** A topic's name with its colour. `topic` is undefined for a sentence with no label. */
 export function topicChip(topic) {
   if (!topic) return el("span.topic.muted", {}, el("span", {}, "no label"));

@@ -1,5 +1,5 @@
 // Beside the text: what can be done with the selection, the topics with their keys, and a guideline.
-import { counted, el, fill, topicChip } from "../dom.js";
+import { counted, el, fill, refill, topicChip } from "../dom.js";
 import { outbox } from "../outbox.js";
 import { COMMANDS, keyName, run, topicKeys } from "./keys.js";
 import { UNLABELLED } from "./row.js";
@@ -87,22 +87,15 @@ export class Panel {
     if (row !== this.#row) [this.#row, this.#pointed] = [row, null];
     const span = row && cursor.wordsIn(row);
     const sentences = more.length ? counted(cursor.rows.length, "sentence") : row && `Sentence ${row.data.number}`;
-    this.target.textContent = span?.isSpan
-      ? `${counted(span.last - span.first + 1, "word")}: choose a topic`
-      : (sentences ?? "Nothing selected");
+    const words = span?.isSpan && `${counted(span.last - span.first + 1, "word")}: choose a topic`;
+    refill(this.target, words || sentences || "Nothing selected");
     const mayEdit = data.isEditable && Boolean(row);
     const hasSplit = mayEdit && !more.length && Boolean(row.split);
     const enabled = {
       keep: mayEdit && !data.isBlind && (row.state.label !== UNLABELLED || "proposed" in row.state),
       accept: mayEdit && row.suggestion !== UNLABELLED,
-      ...{
-        unsure: mayEdit,
-        comment: mayEdit,
-        clear: mayEdit,
-        find: mayEdit,
-        undo: data.isEditable,
-        redo: data.isEditable,
-      },
+      ...{ unsure: mayEdit, comment: mayEdit, clear: mayEdit, find: mayEdit },
+      ...{ undo: data.isEditable, redo: data.isEditable },
       ...{ acceptSplit: hasSplit, rejectSplit: hasSplit, splitLeft: hasSplit, splitRight: hasSplit },
     };
     for (const [command, isEnabled] of Object.entries(enabled)) this.#buttons[command].disabled = !isEnabled;
@@ -147,7 +140,7 @@ export class Panel {
         : "saving";
     const text = { idle: "", saved: "✓ Saved", saving: "Saving…", failed: `${waiting} not saved` }[state];
     this.saving.dataset.state = state;
-    this.saving.textContent = this.reader.data.isEditable ? text : "Read only";
+    refill(this.saving, this.reader.data.isEditable ? text : "Read only");
   }
 
   #paintGuideline(number) {

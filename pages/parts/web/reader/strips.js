@@ -55,11 +55,16 @@ export class Strips {
     const { sheet, topics, cursor } = this.reader;
     const scale = PIXELS / this.#starts.at(-1);
     for (const canvas of this.#canvases) {
+      const runs = sheet.rows.map((row) =>
+        canvas.model === null ? (row.state.runs ?? [[0, row.state.label]]) : (row.reading(canvas.model)?.runs ?? []),
+      );
+      const looks = JSON.stringify(runs);
+      if (looks === canvas.drawn) continue;
+      canvas.drawn = looks;
       const context = canvas.getContext("2d");
       context.clearRect(0, 0, PIXELS, 1);
       for (const row of sheet.rows) {
-        const gold = row.state.runs ?? [[0, row.state.label]];
-        for (const [first, topic] of canvas.model === null ? gold : (row.reading(canvas.model)?.runs ?? [])) {
+        for (const [first, topic] of runs[row.index]) {
           const [left, right] = [this.#starts[row.index] + first, this.#starts[row.index + 1]].map((word) =>
             Math.round(word * scale),
           );

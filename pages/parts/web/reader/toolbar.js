@@ -1,6 +1,6 @@
 // What stays above the text: α with its live counts and the strips of a document, or the progress of a queue.
 import { AlphaSlider } from "../alpha.js";
-import { counted, el, fill } from "../dom.js";
+import { counted, el, refill } from "../dom.js";
 import { UNLABELLED } from "./row.js";
 import { Strips } from "./strips.js";
 
@@ -48,10 +48,10 @@ export class Toolbar {
   }
 
   paint() {
-    if (this.reader.data.queue) return fill(this.figures, this.#queueFigures());
-    fill(this.figures, this.#documentFigures());
+    if (this.reader.data.queue) return refill(this.figures, this.#queueFigures());
+    refill(this.figures, this.#documentFigures());
     if (!this.columns.hidden)
-      fill(
+      refill(
         this.columns,
         this.reader.data.models.map((name, model) => this.#columnHead(name, model)),
       );
