@@ -40,8 +40,10 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     header.corpus_switcher(view)
     header.settings(view)
 header.notes(view)
-with st.container(key="suspected-habit"):
-    if tool == "errors":
+if tool == "errors":
+    with st.container(key="suspected-habit"):
         suspected_habit(view)
+else:
+    st.empty()  # an empty container would go on showing the note until the run ends
 with st.container(key=f"tool-{tool}"):
     TOOLS[tool][1](view)

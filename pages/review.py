@@ -45,4 +45,4 @@ else:
     )
 
 if wants_to_paste:
-    paste_dialog()
+    paste_dialog(view.stored.is_sample)

@@ -40,3 +40,11 @@ def test_evaluate_scores_labelled_sentences_and_leaves_the_model_unfitted():
     expected = {"accuracy": 10 / 11, "precision": (5 * 5 / 6 + 5) / 11, "recall": 10 / 11, "f1": (50 / 11 + 5) / 11}
     assert topiclens.evaluate(model, corpus) == pytest.approx(expected)
     assert vars(model) == model.get_params()
+
+
+def test_the_review_page_imports_none_of_the_slow_libraries():
+    script = "import sys, app, pages.parts.reader, pages.parts.documents, pages.parts.compare; print(*sys.modules)"
+    root = Path(__file__).parents[1]
+    loaded = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, text=True, check=True)
+    assert "streamlit" in loaded.stdout.split()
+    assert {"numba", "scipy", "pandas", "altair", "sklearn"}.isdisjoint(loaded.stdout.split())

@@ -9,7 +9,7 @@ import streamlit as st
 from pages.parts import account, address
 from pages.parts.progress import rerun_when_ready
 from pages.parts.text import counted, plain
-from pages.parts.view import View
+from pages.parts.view import View, take_up_retraining
 from topiclens.jobs.results import Results
 from topiclens.models.registry import MODELS
 from topiclens.store.trainings import retrain
@@ -103,13 +103,15 @@ def notes(view: View, *more: str) -> None:
             st.caption(" ".join(said), width="content")
         if view.newest_training.id != view.training.id:
             _retraining(view.results_after(view.newest_training))
+        elif edits and st.query_params.get("tool") != "retrain":
+            st.button("Retrain now", type="tertiary", icon=":material/refresh:", on_click=retrain, args=[view.ledger])
 
 
 def _retraining(results: Results) -> None:
     job = replace(results.job, spare_time=True)  # people go on working with the old predictions
     if results.predictions() is not None:
         label, icon = "Use the retrained model", ":material/autorenew:"
-        st.button(label, type="tertiary", icon=icon, on_click=st.session_state.pop, args=["training", None])
+        st.button(label, type="tertiary", icon=icon, on_click=take_up_retraining)
     elif (status := job.ensure()).state in ("failed", "cancelled"):
         st.caption(f"Retraining {'failed' if status.state == 'failed' else 'was cancelled'}. {plain(status.message)}")
     else:

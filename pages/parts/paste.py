@@ -8,13 +8,13 @@ _LONGEST = 200_000
 
 
 @st.dialog("Label a text of your own", width="medium")
-def paste_dialog() -> None:
+def paste_dialog(is_sample: bool) -> None:
     with st.form("paste", border=False):
         text = st.text_area(
             "A model trained on this corpus labels it. The text is not stored.",
             height=260,
             max_chars=_LONGEST,
-            placeholder="The speakers are thin, but the screen is bright and sharp.",
+            placeholder="The speakers are thin, but the screen is bright and sharp." if is_sample else None,
         )
         if st.form_submit_button("Label it", type="primary"):
             if sentences := split_sentences(text):

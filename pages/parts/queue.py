@@ -1,6 +1,6 @@
 """A queue of passages in the reader. The browser gets a stretch of it, and asks for more as it goes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -27,6 +27,7 @@ def show_queue(
     is_done: Callable[[int], bool] | None = None,
     add_readings: Callable[[int, range, list[reader.Data]], None] | None = None,
     context: int = 1,
+    buttons: Mapping[str, Callable[[], None]] | None = None,
 ) -> None:
     """Open the queue where the reviewer stopped.
 
@@ -37,6 +38,7 @@ def show_queue(
         is_done: Whether a sentence needs no more work. By default, whether it has been reviewed.
         add_readings: Adds predictions to the rows of a document's sentences.
         context: How many sentences to show on either side.
+        buttons: By their names. They stay in sight while the page's own controls scroll away.
     """
     key = f"queue-{origin}-{view.ledger.version.id}-{identity}"
 
@@ -49,6 +51,10 @@ def show_queue(
     def start_again(_: Any) -> None:
         st.session_state[f"{key}-rounds"] = rounds + 1
         st.session_state[f"{key}-more"] = -1
+
+    def press(name: Any) -> None:
+        if buttons and name in buttons:
+            buttons[name]()
 
     asked, rounds = st.session_state.pop(f"{key}-more", None), st.session_state.get(f"{key}-rounds", 0)
     cursor = resume_at(
@@ -64,11 +70,11 @@ def show_queue(
         **reader.common_data(view, origin, [view.model] if add_readings else []),
         "id": f"{key} {rounds}",
         "step": 0,
-        "queue": {"total": len(items), "hit": hit, "skipsReviewed": is_done is None},
+        "queue": {"total": len(items), "hit": hit, "skipsReviewed": is_done is None, "buttons": [*(buttons or ())]},
         "cards": [_card(view, origin, number, items[number], context, add_readings) for number in numbers],
         "cursor": cursor,
     }
-    reader.show(data, origin, on={"more": ask_for_more, "top": start_again})
+    reader.show(data, origin, on={"more": ask_for_more, "top": start_again, "press": press})
 
 
 def _stretch(items: Sequence[QueueItem], numbers: range) -> list[int]:

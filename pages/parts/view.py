@@ -101,6 +101,11 @@ class View:
         return "/?" + urlencode({**settings, "alpha": ALPHA_NAMES[self.step], **self.place(sentence)})
 
 
+def take_up_retraining() -> None:
+    """Let go of the training that `View.training` holds."""
+    st.session_state.pop("training", None)
+
+
 def current_visit() -> Visit:
     return identify(st.context.cookies)
 

@@ -30,7 +30,8 @@ def test_the_audit_of_summary_against_introduction_through_to_export(server, pag
     press(page, *(topic_key(page, "Introduction") if document in planted else "Enter" for document in listed))
     expect(page.locator(".hit-rate")).to_contain_text("of the last 20")
 
-    open_tool(page, "Export and report")
+    expect(page.get_by_role("button", name="Export and report")).to_be_in_viewport()
+    page.get_by_role("button", name="Export and report").click()
     openings = {
         one["id"]: one["sentences"][0] for one in map(json.loads, download(page, "Download the corpus").splitlines())
     }
@@ -39,7 +40,13 @@ def test_the_audit_of_summary_against_introduction_through_to_export(server, pag
     assert {summary[name] for name in verdicts} == {("Summary/Verdict", "confirmed", "Summary/Verdict")}
     relabelled = sum(one["last"] for one in answer_key["openings"])
     assert len(download(page, "changes").splitlines()) == 1 + relabelled
-    assert f"<b>{relabelled}</b>relabelled" in download(page, "report").decode()
+    assert f"<b>{relabelled}</b>relabelled" in download(page, "Download the report").decode()
+
+    expect(page.get_by_text(f"The predictions are {relabelled} edits old.")).to_be_visible()
+    page.get_by_role("button", name="Retrain now").click()
+    expect(page.get_by_text("Retraining…")).to_be_visible()
+    page.get_by_role("button", name="Use the retrained model").click(timeout=180_000)
+    expect(page.get_by_text("edits old")).to_have_count(0)
 
 
 def test_the_queue_keeps_up_with_fast_keys_holds_still_and_resumes(server, page):

@@ -40,6 +40,7 @@ def test_the_guide_leads_to_what_it_promises_in_a_private_copy(serve, new_page, 
     assert f"has {before} at first" in step.inner_text()
     assert int(changes.inner_text()) > int(before)
 
+    expect(guide.locator('[aria-current="step"]')).to_contain_text("One sentence")
     guide.get_by_role("link", name="labelling habit").click()
     expect(page.locator('[class*="st-key-habit-"]').first).to_contain_text("Summary/Verdict")
     expect(page.get_by_role("combobox", name="Second topic")).to_have_value("Introduction")

@@ -43,6 +43,7 @@ def test_a_pair_shows_its_words_and_transitions_follow_a_drag(server, page, samp
     # The largest α drowns the counts, and leaves the 16 other topics a sixteenth each.
     change = cell(page, "transitions", sample.topics.index("Keyboard"), sample.topics.index("Touchpad"))
     assert float(change.get_attribute("data-value")) > 0.5
+    expect(page.get_by_role("button", name="At each sentence")).to_be_visible()  # the default model's step
     page.get_by_role("slider", name="α").press("End")
     expect(change).to_have_text("6")
     expect(page).to_have_url(re.compile("alpha=100000"))

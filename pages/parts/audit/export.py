@@ -1,12 +1,18 @@
 """What leaves an audit: the corrected corpus, the changes and the report."""
 
+from functools import partial
+
 import streamlit as st
 
+from pages.parts import address
 from pages.parts.downloads import choose_format, download_button
 from pages.parts.section import section
 from pages.parts.text import counted
 from pages.parts.view import View
 from topiclens.store.export import corrected_corpus
+
+EXPORT_BUTTON = {"Export and report": partial(address.go, "audit", tool="export")}
+"""For a queue."""
 
 
 def export_tool(view: View) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from pages.parts import address, components, tables
+from pages.parts.audit.export import EXPORT_BUTTON
 from pages.parts.audit.positions import positions_section
 from pages.parts.overlap import pair_words
 from pages.parts.progress import watch
@@ -92,7 +93,7 @@ def openings_tool(view: View) -> None:
     if (pair := choose_pair(view, "passages that open a document, by how much they read like")) is None:
         watch(view.results.job, view.results.predictions)
     elif items := _openings(view, pair):
-        show_queue(view, "openings", f"{view.training.id}-{pair}", items, hit="wrong")
+        show_queue(view, "openings", f"{view.training.id}-{pair}", items, hit="wrong", buttons=EXPORT_BUTTON)
     else:
         st.info(f"No document opens with {plain(view.corpus.topics[pair[0]])}.", icon=":material/info:")
 

@@ -1,14 +1,17 @@
 """The queues of likely errors and of likely mixed sentences."""
 
+from functools import cache
+
 import numpy as np
 import streamlit as st
 
 from pages.parts import reader, tables
+from pages.parts.audit.export import EXPORT_BUTTON
 from pages.parts.progress import watch
 from pages.parts.queue import show_queue
 from pages.parts.view import View
 from topiclens.analysis.audit import Suspicion, queue_items
-from topiclens.analysis.reading import read_document
+from topiclens.analysis.reading import SentenceReading, read_document
 from topiclens.analysis.sweep import Predictions
 from topiclens.jobs.auditing import Audit
 from topiclens.models.settings import ALPHAS
@@ -40,7 +43,7 @@ def errors_tool(view: View) -> None:
         return
     view.results.job.ensure()
     if items := error_items(view, suspicion):
-        show_queue(view, "queue", f"{view.training.id}", items, hit="wrong")
+        show_queue(view, "queue", f"{view.training.id}", items, hit="wrong", buttons=EXPORT_BUTTON)
     else:
         st.success("No label looks wrong. A blind sample, under More, can tell how many are.", icon=":material/check:")
 
@@ -56,21 +59,18 @@ def mixed_tool(view: View) -> None:
         return
 
     def add_readings(document: int, sentences: range, rows: list[reader.Data]) -> None:
-        def compute() -> list[reader.Data] | None:
-            if (model := results.model_without(document)) is None:
-                return None
-            readings = read_document(model, view.corpus.texts_of(document), ALPHAS[:1], "posterior")
-            return [reader.reading_data(reading) for reading in readings]
+        if readings := decoded(document):
+            for at, row in zip(sentences, rows, strict=True):
+                row["readings"] = [reader.reading_data(readings[at - view.corpus.starts[document]])]
 
-        if document not in decoded:
-            decoded[document] = compute()
-        for at, row in zip(sentences, rows, strict=True):
-            if readings := decoded[document]:
-                row["readings"] = [readings[at - view.corpus.starts[document]]]
+    @cache
+    def decoded(document: int) -> list[SentenceReading] | None:
+        model = results.model_without(document)
+        return read_document(model, view.corpus.texts_of(document), ALPHAS[:1], "posterior") if model else None
 
-    decoded: dict[int, list[reader.Data] | None] = {}
     st.caption("**+** accepts a change, **−** rejects it, and **,** and **.** move it by a word.")
-    show_queue(view, "mixed", f"{view.training.id}-{view.model}", items, hit="mixed", add_readings=add_readings)
+    identity = f"{view.training.id}-{view.model}"
+    show_queue(view, "mixed", identity, items, hit="mixed", add_readings=add_readings, buttons=EXPORT_BUTTON)
 
 
 def mixed_items(view: View, predictions: Predictions) -> list[QueueItem]:

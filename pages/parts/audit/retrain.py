@@ -8,7 +8,7 @@ from pages.parts.actions import attempt
 from pages.parts.progress import watch_in_turn
 from pages.parts.section import section
 from pages.parts.text import counted
-from pages.parts.view import View
+from pages.parts.view import View, take_up_retraining
 from topiclens.analysis.metrics import score
 from topiclens.arrays import Ints
 from topiclens.corpus import UNLABELLED
@@ -31,6 +31,9 @@ def retrain_tool(view: View) -> None:
     watch_in_turn((after.job, after.predictions), (before.job, before.predictions))
     if (old := before.predictions()) is None or (new := after.predictions()) is None:
         return
+    if view.training.id != newest.id:  # no queue is open here that the new predictions could move
+        take_up_retraining()
+        st.rerun()
 
     def card(title: str, note: str, labels: Ints, predicted: Ints) -> dict[str, object]:
         n_topics, unreviewed = len(view.corpus.topics), np.where(view.gold.reviewed, UNLABELLED, labels)

@@ -1,8 +1,11 @@
 """The blind random sample."""
 
+from functools import partial
+
 import streamlit as st
 
 from pages.parts import components
+from pages.parts.audit.export import EXPORT_BUTTON
 from pages.parts.queue import show_queue
 from pages.parts.view import View
 from topiclens.analysis.error_rate import CONFIDENCE
@@ -15,17 +18,15 @@ def sample_tool(view: View) -> None:
     if not len(sentences := sample_of(view.ledger)):
         st.info("No sentence was imported with a label, so there is no error rate to estimate.", icon=":material/info:")
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(
-            "Give each highlighted sentence its topic. The existing label and the model are hidden, and your answers "
-            "change no label. Stop whenever you like: 100 answers put a 5% error rate between about 2 and 11%.",
-            width="stretch",
-        )
-        # On request only: a figure that moved with each answer would give the hidden labels away.
-        wants_estimate = st.button("Show the estimate", icon=":material/query_stats:", type="primary")
+    st.markdown(
+        "Give each highlighted sentence its topic. The existing label and the model are hidden, and your answers "
+        "change no label. Stop whenever you like: 100 answers put a 5% error rate between about 2 and 11%."
+    )
+    # On request only: a figure that moved with each answer would give the hidden labels away.
+    buttons = {"Show the estimate": partial(st.session_state.update, wants_estimate=True), **EXPORT_BUTTON}
     items = [QueueItem(range(at, at + 1)) for at in sentences.tolist()]
-    show_queue(view, SAMPLE, "", items, context=2)
-    if wants_estimate:
+    show_queue(view, SAMPLE, "", items, context=2, buttons=buttons)
+    if st.session_state.pop("wants_estimate", False):
         st.dialog("Estimated error rate", width="medium")(_estimate)(view)
 
 

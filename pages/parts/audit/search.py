@@ -49,11 +49,12 @@ def search_tool(view: View) -> None:
         if target is not None:
             protects = bulk.protect_box(view, "search")
     if target is not None:
-        found = found[view.corpus.labels[found] != target]
+        is_so = view.corpus.labels[found] == target
+        found, already = found[~is_so], f" {is_so.sum():,} with that label already." if is_so.any() else ""
         picked = bulk.selection(view, found, name, protects)
         with st.container(horizontal=True, vertical_alignment="center"):
             is_pressed = st.button("Relabel", type="primary", disabled=not len(picked.chosen))
-            st.markdown(f"{picked.summary()} Untick a row to leave it out.")
+            st.markdown(f"{picked.summary()}{already} Untick a row to leave it out.")
         if is_pressed:
             attempt(lambda: view.editor.relabel(picked.chosen.tolist(), target, protects))
     bulk.undo_note(view, "bulk")

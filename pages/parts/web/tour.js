@@ -16,18 +16,22 @@ export default component((root) => {
   let hasExpired = false;
   let state = { step: -1, isClosed: false, ...recall() };
 
-  function change(changes) {
+  function remember(changes) {
     state = { ...state, ...changes };
     try {
       localStorage.setItem(KEY, JSON.stringify(state));
     } catch {
       // Without storage, the guide starts afresh on each page.
     }
+  }
+
+  function change(changes) {
+    remember(changes);
     draw();
   }
 
   function stepLink({ title, text, link }, number) {
-    const onclick = () => setTimeout(change, 0, { step: number }); // later: a link that is redrawn is not followed
+    const onclick = () => remember({ step: number }); // the page that it leads to draws the guide anew
     return el(
       number < state.step ? "a.step.done" : number === state.step + 1 ? "a.step.next" : "a.step",
       { href: link, onclick, "aria-current": number === state.step ? "step" : "false" },

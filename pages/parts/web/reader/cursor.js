@@ -31,11 +31,13 @@ export class Cursor {
       const card = sheet.cards.find((one) => one.number === data.cursor);
       const focus = card?.rows.filter((row) => row.isFocus) ?? [];
       const row = (card?.bySentence && focus.find(isOpen)) || focus[0];
-      this.#selectStop(row, row?.index > 1);
+      this.#selectStop(row, Boolean(row) && !(card === sheet.cards[0] && row === focus[0]));
     } else {
       const wanted = wasReloaded && id === data.id ? number : data.cursor;
       const row = wanted === null ? undefined : this.#all[Math.min(wanted, this.#all.length) - 1];
-      this.select(row, row, wanted > 1 && "center");
+      const box = row?.node.getBoundingClientRect();
+      const isInSight = box && box.top > 0.3 * innerHeight && box.bottom < 0.8 * innerHeight;
+      this.select(row, row, wanted > 1 && !isInSight && "center");
       if (wanted === 1 && !isFirst && sheet.node.getBoundingClientRect().top < 0)
         sheet.heading.scrollIntoView({ block: "end" });
     }

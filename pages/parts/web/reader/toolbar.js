@@ -1,6 +1,6 @@
 // What stays above the text: α with its live counts and the strips of a document, or the progress of a queue.
 import { AlphaSlider } from "../alpha.js";
-import { counted, el, refill } from "../dom.js";
+import { counted, el, fill, refill } from "../dom.js";
 import { UNLABELLED } from "./row.js";
 import { Strips } from "./strips.js";
 
@@ -23,12 +23,13 @@ export class Toolbar {
       reader.paint();
     });
     this.figures = el("div.figures");
+    this.buttons = el("div.buttons");
     this.strips = new Strips(reader);
     this.columns = el("div.columns");
     this.node = el(
       "div.toolbar",
       {},
-      el("div.controls", {}, this.slider.node, this.figures),
+      el("div.controls", {}, this.slider.node, this.figures, this.buttons),
       this.strips.node,
       this.columns,
     );
@@ -45,6 +46,13 @@ export class Toolbar {
         data.alpha.names.map((_, step) => changesIn(sheet.rows, step).changes),
       );
     if (!data.queue) this.strips.update();
+    const names = data.queue?.buttons ?? [];
+    this.buttons.hidden = !names.length;
+    if (this.buttons.textContent !== names.join(""))
+      fill(
+        this.buttons,
+        names.map((name) => el("button", { onclick: () => this.reader.send("press", name) }, name)),
+      );
   }
 
   paint() {
@@ -93,7 +101,7 @@ export class Toolbar {
       figure(
         "changes",
         `${changes}`,
-        "changes in sentences",
+        changes === 1 ? "change in a sentence" : "changes in sentences",
         `Besides ${counted(shifts, "boundary shift")}, drawn quietly`,
       ),
       agreement && figure("agreement", agreement.share, "agree with gold", agreement.title),
