@@ -2,31 +2,30 @@
 
 import streamlit as st
 
-from pages.parts import header, reader
+from pages.parts import header, paste, reader
 from pages.parts.compare import choose_compared, watch_compared
 from pages.parts.documents import choose_document, search_note
-from pages.parts.paste import paste_dialog
 from pages.parts.progress import watch
 from pages.parts.view import current_view
 
 TIPS = [
     "Gold labels stand on the left; the tint is what the model predicts. A ▸ tag marks a change inside a sentence.",
     "Drag α to make the model change topic more readily. Point at a word to see why it got its topic.",
-    "≠ marks a disagreement: press A to accept the suggestion, Enter to keep the label, ? for all keys.",
+    "≠ marks a disagreement: press ] to go to the next, a to accept it, Enter to keep the label, ? for all keys.",
 ]
 
 view = current_view()
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     header.corpus_switcher(view)
     choice = choose_document(view)
-    wants_to_paste = st.button("Paste", icon=":material/content_paste:", help="Label a text of your own")
+    wants_to_paste, pasted = paste.button(view), paste.pasted(view)
     header.settings(view)
-    compared = choose_compared(view)
+    compared = choose_compared(view, is_offered=not pasted)
 header.notes(view, *search_note(choice))
 
-if pasted := st.session_state.get("pasted"):
+if pasted:
     watch(view.results.job, view.results.whole_model)
-    st.button("Back to the corpus", icon=":material/arrow_back:", on_click=st.session_state.pop, args=["pasted"])
+    st.button("Back to the corpus", icon=":material/arrow_back:", on_click=paste.forget)
     reader.show_new_text(view, "Your text", pasted)
 else:
     watch(view.results.job, lambda: view.readings(choice.document, view.model))
@@ -45,4 +44,4 @@ else:
     )
 
 if wants_to_paste:
-    paste_dialog(view.stored.is_sample)
+    paste.dialog(view)

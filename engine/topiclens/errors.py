@@ -3,3 +3,7 @@
 
 class TopicLensError(Exception):
     """A problem the user can act on. Its message names the cause and the place, as plain text."""
+
+
+class TooFewLabelsError(TopicLensError):
+    """No model can be had from these labels, however often it is tried."""

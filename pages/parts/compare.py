@@ -10,12 +10,13 @@ from topiclens.models.registry import MODELS
 _NONE = "none"
 
 
-def choose_compared(view: View) -> str | None:
+def choose_compared(view: View, is_offered: bool) -> str | None:
     """Draw the choice, and return the model that it and the address name."""
     others = {name: entry.title for name, entry in MODELS.items() if name != view.model}
     chosen, titles = address.read_optional("compare", others), {_NONE: "Nothing", **others}
-    label = f"vs {others[chosen]}" if chosen else "Compare"
-    with st.popover(label, icon=":material/compare:", key="compare", help="Show two models side by side"):
+    label = f"vs {others[chosen]}" if chosen and is_offered else "Compare"
+    why = "Show two models side by side" if is_offered else "Models are compared on the corpus's own documents"
+    with st.popover(label, icon=":material/compare:", key="compare", help=why, disabled=not is_offered):
         st.radio(
             "Compare with", list(titles), format_func=titles.__getitem__, **address.bound("compare", chosen or _NONE)
         )

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts import address
+from pages.parts import address, paste
 from pages.parts.text import counted
 from pages.parts.view import View
 from topiclens.analysis.search import documents_matching
@@ -96,7 +96,7 @@ def _open_the_first() -> None:
 
 def _left_the_document() -> None:
     address.forget("sentence")
-    st.session_state.pop("pasted", None)
+    paste.forget()
 
 
 def _ordered(view: View, query: str, order_name: str) -> tuple[list[int], dict[int, str]]:

@@ -28,9 +28,10 @@ def download_button(view: View, kind: str, label: str) -> None:
     components.show("download", {"label": label, "request": request}, key=f"download-{kind}")
 
 
-def choose_format(corpus: Callable[[], Corpus], key: str) -> str:
+def choose_format(corpus: Callable[[], Corpus], key: str, usual: str | None = None) -> str:
     """A list of the formats that can be written, and under it what the chosen one cannot carry of `corpus()`."""
-    chosen = st.selectbox("Format", WRITABLE, format_func=lambda name: FORMATS[name].title, key=f"format-{key}")
+    first = WRITABLE.index(usual) if usual in WRITABLE else 0
+    chosen = st.selectbox("Format", WRITABLE, first, lambda name: FORMATS[name].title, key=f"format-{key}")
     # JSON Lines carries everything, so the corpus need not be built just to ask.
     if chosen != "jsonl" and (lost := losses(corpus(), chosen)):
         st.warning(bullets(lost))
@@ -54,6 +55,6 @@ def download(visit: Visit, message: dict[str, Any]) -> Response:
     elif kind == "changes":
         content, ending = changes_csv(ledger), "-changes.csv"
     else:
-        content, ending = render(corrected_corpus(ledger), kind), FORMATS[kind].extension
+        content, ending = render(corrected_corpus(ledger), kind), f"-corrected{FORMATS[kind].extension}"
     name = file_stem(stored.name) + ending
     return Response(content, media_type="application/octet-stream", headers={"X-File-Name": quote(name)})

@@ -47,6 +47,8 @@ def pair_words(view: View, first: int, second: int, comparison: Comparison, key:
 
     shared = "Typical of this topic" if first == second else "Shared"
     groups: list[dict[str, Any]] = [{"title": shared, "words": data(comparison.shared)}]
+    if comparison.in_both:
+        groups[0]["otherwise"] = "Only punctuation, which the overlap counts too"
     if first != second:
         for topic, words in ((first, comparison.first), (second, comparison.second)):
             groups.append({"title": "More in", "topic": described[topic], "words": data(words)})

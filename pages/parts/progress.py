@@ -38,7 +38,10 @@ def watch(job: Job, needed: Callable[[], object], *, cancellable: bool = False, 
     with st.container(key=f"progress-{key}", horizontal=True, vertical_alignment="center"):
         if not is_missing:
             return
-        if status.state == "failed":
+        if status.needs_labels:
+            advice = "Label more sentences on the Review page, and then choose **Retrain now**."
+            st.info(f"No predictions. {plain(status.message)} {advice}", icon=":material/info:")
+        elif status.state == "failed":
             st.info(f"No predictions. {plain(status.message)}", icon=":material/info:")
             st.button("Try again", key=f"retry-{key}", on_click=_restart, args=[job])
         elif status.state == "cancelled":

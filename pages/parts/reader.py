@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts import components
+from pages.parts import address, components
 from pages.parts.edits import state_data, visible_state
 from pages.parts.view import View
 from topiclens.analysis.reading import SentenceReading, read_document
@@ -73,7 +73,8 @@ def show_new_text(view: View, title: str, texts: Sequence[str], key: str = "new-
 
 
 def show(data: Data, key: str, on: components.Handlers | None = None) -> None:
-    handlers = {**components.ALPHA_HANDLERS, **components.LINK_HANDLERS, "refresh": lambda _: None, **(on or {})}
+    own: components.Handlers = {"refresh": lambda _: None, "topics": lambda _: address.go("audit", tool="topics")}
+    handlers = {**components.ALPHA_HANDLERS, **components.LINK_HANDLERS, **own, **(on or {})}
     components.show("reader", data, key=f"reader-{key}", on=handlers)
 
 

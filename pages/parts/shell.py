@@ -7,7 +7,7 @@ from typing import Literal
 import streamlit as st
 from streamlit.navigation.page import Page
 
-from pages.parts import account, address, components
+from pages.parts import account, address, components, paste
 from pages.parts.progress import forget_waits
 from pages.parts.text import plain
 from pages.parts.view import current_visit
@@ -21,6 +21,8 @@ def run(pages: Sequence[Page]) -> None:
     st.logo(logo)
     page = st.navigation(list(pages), position="top")
     st.set_page_config(page_title=f"{page.title} · TopicLens")
+    if st.session_state.get("page") != page.title:
+        paste.forget()  # a link into a review must open that review
     st.session_state["page"] = page.title
     address.arrive()
     forget_waits()

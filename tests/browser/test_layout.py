@@ -25,12 +25,32 @@ def test_thirty_topics_fit_and_every_one_is_reached_by_keys(serve, new_page, tmp
     expect(page.locator(".title h1")).to_have_text("d5")
     expect(search).to_be_focused()
     press(page, "Escape", "/")
-    page.keyboard.type("part 30\n")
+    page.keyboard.type("30 RÉNEW\n")
     wait_until_saved(page)
     expect(gold(page, 1)).to_have_text(TOPICS[-1])
+    press(page, "[")
+    expect(page.locator(".row.selected")).to_have_attribute("data-sentence", "1")
+    expect(page.locator(".topics [aria-pressed=true]")).to_be_in_viewport()
+
+    search.fill("")
+    press(page, "Enter")
+    expect(page.locator(".title h1")).to_have_text("d1")
+    press(page, "Escape", *"j" * 20, "n")
+    expect(page.locator(".title h1")).to_have_text("d2")
+    expect(search).to_be_in_viewport()  # so the selected first sentence is not under the toolbar
 
     page.get_by_role("link", name="Evaluate").press("Enter")
     expect(page.locator('[data-kind="confusion"] th[scope="row"]')).to_have_count(30)
     expect(page.locator('[data-kind="confusion"] tbody .margin').first).to_have_text("5")
     page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
     assert page.locator('[data-kind="confusion"] :is(.scroller, th .topic > span)').evaluate_all(CLIPPED) == []
+
+
+def test_a_text_with_no_labels_says_how_to_begin(serve, page, tmp_path):
+    (tmp_path / "notes.txt").write_text("The lease runs for a year. Rent is due monthly.")
+    page.goto(serve(tmp_path / "notes.txt").url)
+    expect(page.get_by_text("Label more sentences on the Review page")).to_be_visible()
+    expect(page.get_by_role("button", name="Try again")).to_have_count(0)
+    expect(page.get_by_role("button", name="Paste").first).to_be_disabled()
+    page.get_by_role("button", name="Add a topic").press("Enter")
+    expect(page.get_by_role("heading", name="Add a topic")).to_be_visible()

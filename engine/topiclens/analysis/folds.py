@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from topiclens.arrays import Ints
 from topiclens.corpus import UNLABELLED, Corpus
-from topiclens.errors import TopicLensError
+from topiclens.errors import TooFewLabelsError, TopicLensError
 
 FOLDS = 5
 
@@ -21,7 +21,7 @@ def require_two_topics(corpus: Corpus, name: str = "this corpus") -> None:
     found = np.unique(corpus.labels[corpus.labels != UNLABELLED])
     if len(found) < 2:
         has = f"only the topic {corpus.topics[found[0]]!r}" if len(found) else "no labelled sentence"
-        raise TopicLensError(f"A model needs sentences of at least two topics, and {name} has {has}.")
+        raise TooFewLabelsError(f"A model needs sentences of at least two topics, and {name} has {has}.")
 
 
 def assign_folds(corpus: Corpus, folds: int = FOLDS) -> Ints:
@@ -38,7 +38,7 @@ def assign_folds(corpus: Corpus, folds: int = FOLDS) -> Ints:
     has_label = np.maximum.reduceat(corpus.labels, corpus.starts[:-1]) != UNLABELLED
     labelled = {digest for digest, has in zip(digests, has_label, strict=True) if has}
     if len(labelled) < 2:
-        raise TopicLensError(
+        raise TooFewLabelsError(
             "Each document is judged by a model trained on the others, so at least two different documents "
             "need labels, and this corpus has one."
         )

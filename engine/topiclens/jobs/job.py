@@ -41,6 +41,8 @@ class Status:
     done: float = 0
     since: float | None = None
     """When the worker began what it is doing, as `time.time` has it."""
+    needs_labels: bool = False
+    """Whether it failed for want of labels, so that trying again cannot help."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from filelock import FileLock
 
 from topiclens.arrays import Progress
 from topiclens.corpus import Corpus
-from topiclens.errors import TopicLensError
+from topiclens.errors import TooFewLabelsError, TopicLensError
 from topiclens.jobs.cache import tokenised
 from topiclens.jobs.job import CANNOT_WRITE, Status, give_way, report
 from topiclens.store import imports
@@ -49,7 +49,7 @@ def main(order: dict[str, Any]) -> None:
         except TopicLensError as error:
             # Where workspaces share a cache, the next one that wants these results starts the job again.
             if Path(order["workspace"], FILE_NAME).exists():
-                report(folder, Status("failed", str(error)))
+                report(folder, Status("failed", str(error), needs_labels=isinstance(error, TooFewLabelsError)))
 
 
 def _training_corpus(order: dict[str, Any]) -> Corpus:

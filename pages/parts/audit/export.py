@@ -27,7 +27,8 @@ def export_tool(view: View) -> None:
     corpus, changes, report = st.columns(3, border=True)
     with corpus:
         section("Corrected corpus", "In the original order, with each sentence's status and original label.")
-        chosen = choose_format(lambda: corrected_corpus(view.ledger), "export")
+        uploaded_as = st.session_state.get(f"uploaded-as-{view.stored.id}")
+        chosen = choose_format(lambda: corrected_corpus(view.ledger), f"export-{view.stored.id}", uploaded_as)
         download_button(view, chosen, "Download the corpus")
     with changes:
         section("Changes", "A spreadsheet (CSV) with a row for each changed sentence: old, new, who, when and why.")

@@ -26,11 +26,13 @@ Pair = tuple[int, int]
 
 def choose_pair(view: View, between: str) -> Pair | None:
     """Two lists of topics with some words `between` them. None while there is no pair to open on."""
-    names, predictions = view.corpus.topics, view.results.predictions()
+    names = view.corpus.topics
     used = [str(topic) for topic in np.flatnonzero(sentence_counts(view.gold.imported) + sentence_counts(view.corpus))]
     if len(used) < 2:
-        st.info("It takes two topics with sentences to compare them.", icon=":material/info:")
+        st.info("Label sentences of two topics on the Review page, to compare them here.", icon=":material/info:")
         return None
+    watch(view.results.job, lambda: view.results.predictions(view.step, view.decoder))
+    predictions = view.results.predictions()
     # From the labels at training, so that the pair does not change while it is being mended.
     default = opening_pair(view.trained_corpus, predictions.topics if predictions else None)
     if default is None and view.results.job.status().state != "failed":
@@ -55,7 +57,6 @@ def choose_pair(view: View, between: str) -> Pair | None:
 
 
 def pair_tool(view: View) -> None:
-    watch(view.results.job, lambda: view.results.predictions(view.step, view.decoder))
     if (pair := choose_pair(view, "against")) is None:
         return
     for topic, other in (pair, pair[::-1]):
@@ -91,8 +92,8 @@ def suspected_habit(view: View) -> None:
 
 def openings_tool(view: View) -> None:
     if (pair := choose_pair(view, "passages that open a document, by how much they read like")) is None:
-        watch(view.results.job, view.results.predictions)
-    elif items := _openings(view, pair):
+        return
+    if items := _openings(view, pair):
         show_queue(view, "openings", f"{view.training.id}-{pair}", items, hit="wrong", buttons=EXPORT_BUTTON)
     else:
         st.info(f"No document opens with {plain(view.corpus.topics[pair[0]])}.", icon=":material/info:")

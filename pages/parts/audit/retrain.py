@@ -5,7 +5,7 @@ import streamlit as st
 
 from pages.parts import components
 from pages.parts.actions import attempt
-from pages.parts.progress import watch_in_turn
+from pages.parts.progress import watch, watch_in_turn
 from pages.parts.section import section
 from pages.parts.text import counted
 from pages.parts.view import View, take_up_retraining
@@ -22,10 +22,13 @@ def retrain_tool(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         is_pressed = st.button("Retrain", type="primary", icon=":material/refresh:", disabled=not edits)
         since = f"{counted(edits, 'label')} changed" if edits else "No label has changed"
-        st.markdown(f"{since} since the last training. Retraining runs in the background, and alters no decision.")
+        st.markdown(
+            f"{since} since the {'last training' if older else 'import'}. Retraining runs in the background, and alters no decision."
+        )
     if is_pressed:
         attempt(lambda: retrain(view.ledger))
     if not older:
+        watch(view.results.job, view.results.predictions)
         return
     after, before = (Results(view.visit.workspace, view.ledger, one, view.model) for one in (newest, older[0]))
     watch_in_turn((after.job, after.predictions), (before.job, before.predictions))

@@ -45,7 +45,7 @@ def import_section(view: View) -> None:
         merges = "; ".join(f"{', '.join(map(repr, others))} into {first!r}" for first, *others in groups[:5])
         if st.checkbox(plain(f"Merge the labels that differ only in case or spacing: {merges}")):
             corpus = merge_similar_labels(corpus)
-    _destination(view, corpus, PurePath(file_name).name.split(".")[0])
+    _destination(view, corpus, PurePath(file_name).name.split(".")[0], reading.format)
     _preview(corpus)
 
 
@@ -81,14 +81,17 @@ def _preview(corpus: Corpus) -> None:
         }
         st.dataframe(table, hide_index=True, height=min(38 + 35 * len(shown), 390))
     with right:
+        if not corpus.topics:
+            section("No topics", "You can add some after the import, and label the sentences yourself.")
+            return
         section(counted(len(corpus.topics), "topic"), "The largest first.")
         order = np.argsort(-counts, kind="stable")
         table = {"Topic": [corpus.topics[topic] for topic in order], "Sentences": counts[order].tolist()}
         widths = {"Topic": st.column_config.Column(width=200), "Sentences": st.column_config.Column(width=85)}
-        st.dataframe(table, hide_index=True, height=min(38 + 35 * max(len(order), 1), 390), column_config=widths)
+        st.dataframe(table, hide_index=True, height=min(38 + 35 * len(order), 390), column_config=widths)
 
 
-def _destination(view: View, corpus: Corpus, suggested_name: str) -> None:
+def _destination(view: View, corpus: Corpus, suggested_name: str, format: str) -> None:
     stored = {one.name: one for one in view.corpora}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         replaced = st.selectbox(
@@ -111,6 +114,7 @@ def _destination(view: View, corpus: Corpus, suggested_name: str) -> None:
         with st.spinner("Importing…"):
             corpus_id = view.visit.workspace.import_corpus(corpus, name)
         forget_upload("import")
+        st.session_state[f"uploaded-as-{corpus_id}"] = format
         address.open_corpus(corpus_id, **({"page": "data", "section": "corpus"} if kept < decided else {}))
 
     if is_pressed:

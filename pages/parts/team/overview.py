@@ -32,8 +32,8 @@ def overview_section(view: View) -> None:
     cards = [
         {
             "title": "Reviewed",
-            "rows": [["Sentences", f"{reviewed:,}", f"{reviewed / len(gold.reviewed):.0%}"]],
-            "note": f"Of {len(gold.reviewed):,}.",
+            "rows": [["Sentences", f"{reviewed:,} of {len(gold.reviewed):,}", f"{reviewed / len(gold.reviewed):.0%}"]],
+            "note": "Confirmed, changed, unsure or in conflict.",
         },
         {
             "title": "To adjudicate",
@@ -42,7 +42,7 @@ def overview_section(view: View) -> None:
         },
         {
             "title": "Krippendorff's alpha",
-            "rows": [["Overall", _figure(alpha), f"n = {alpha.n:,}"]],
+            "rows": [["Overall", _figure(alpha) if alpha.n else "–", f"n = {alpha.n:,}"]],
             "note": "On sentences that two or more have labelled.",
         },
     ]

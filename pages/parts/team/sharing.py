@@ -29,14 +29,18 @@ def sharing_section(view: View) -> None:
         most = st.number_input("At most", 1, 1_000_000, 100, width=130)
         overlap = st.number_input("Overlap in %", 0, 100, 20, 5, width=130)
         # Where reviewers sign in, a name without a token could never do the work.
-        reviewers = st.multiselect("Reviewers", known, accept_new_options=view.visit.mode == "local")
+        is_local = view.visit.mode == "local"
+        hint = "Choose or type names" if is_local else "Choose reviewers"
+        reviewers = st.multiselect("Reviewers", known, accept_new_options=is_local, placeholder=hint)
     if (items := _items(view, source, query)) is not None:
+        taken = {at for one in assignments(view.ledger) for at in one.item.sentences}
+        items = [item for item in items if taken.isdisjoint(item.sentences)]
         title = f"{source} with “{query}”" if query else source
         with st.container(horizontal=True, vertical_alignment="center"):
             is_pressed = st.button(
                 "Share out", type="primary", icon=":material/group_add:", key="share-out", disabled=not items
             )
-            st.caption(f"{counted(len(items), 'open item')}. Any that are shared out already are passed over.")
+            st.caption(f"{counted(len(items), 'open item')} that nobody has been given.")
         if is_pressed:
             attempt(lambda: share_out(view.ledger, view.visit.reviewer, title, items, most, reviewers, overlap / 100))
     _given(view)

@@ -11,6 +11,7 @@ import { Sheet } from "./reader/sheet.js";
 import { Toolbar } from "./reader/toolbar.js";
 import { WordCard } from "./reader/word.js";
 
+const LONG_NAME = 26;
 const CARDS_AHEAD = 40;
 const ROWS_AHEAD = 1000; // where an item is a whole document
 
@@ -61,6 +62,10 @@ class Reader {
     this.root.classList.toggle("blind", data.isBlind);
     this.root.classList.toggle("compared", data.models.length > 1);
     this.root.classList.toggle("no-gold", !data.hasGold);
+    this.root.classList.toggle(
+      "long-names",
+      data.topics.some(({ name }) => name.length > LONG_NAME),
+    );
     this.#asked = 0; // a request for more can be lost to another rerun
     if (isNew) {
       this.actions.forget();

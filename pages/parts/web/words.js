@@ -6,12 +6,12 @@ const chip = ({ word, figure, title }) =>
 
 export default component((root) => ({
   update({ groups, note }) {
-    const sections = groups.map(({ title, topic, words }) =>
+    const sections = groups.map(({ title, topic, words, otherwise = "None" }) =>
       el(
         "section.words",
         topic ? { "--tint": topic.colour } : {},
         el("h5", {}, title && el("span", {}, title), topic && topicChip(topic)),
-        words.length ? el("ol", {}, words.map(chip)) : el("span.muted", {}, "None"),
+        words.length ? el("ol", {}, words.map(chip)) : el("span.muted", {}, otherwise),
       ),
     );
     fill(root, sections, note && el("p.note.muted", {}, note));

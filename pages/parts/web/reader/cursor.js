@@ -38,8 +38,8 @@ export class Cursor {
       const box = row?.node.getBoundingClientRect();
       const isInSight = box && box.top > 0.3 * innerHeight && box.bottom < 0.8 * innerHeight;
       this.select(row, row, wanted > 1 && !isInSight && "center");
-      if (wanted === 1 && !isFirst && sheet.node.getBoundingClientRect().top < 0)
-        sheet.heading.scrollIntoView({ block: "end" });
+      // The heading's scroll margin reaches to the top of the page.
+      if (wanted === 1 && !isFirst) sheet.heading.scrollIntoView();
     }
   }
 
@@ -50,13 +50,13 @@ export class Cursor {
 
   select(anchor, head = anchor, scroll = "nearest") {
     for (const row of this.rows) row.node.classList.remove("selected");
-    this.rows[0]?.card.node.classList.remove("current");
+    this.rows[0]?.card.setCurrent(false);
     [this.#anchor, this.#head, this.words] = [anchor, head, null];
     const [first, last] = anchor ? [anchor.index, head.index].sort((a, b) => a - b) : [0, -1];
     this.rows = this.#all.slice(first, last + 1);
     this.#waitsAfter = anchor ? null : this.#all.at(-1);
     for (const row of this.rows) row.node.classList.add("selected");
-    anchor?.card.node.classList.add("current");
+    anchor?.card.setCurrent(true);
     const { sheet, wordCard } = this.reader;
     sheet.end.classList.toggle("selected", !anchor);
     wordCard.hide();
@@ -80,6 +80,15 @@ export class Cursor {
       this.#selectStop(
         this.reader.data.queue && !before.card.bySentence ? before.card.rows.find((row) => row.isFocus) : before,
       );
+  }
+
+  /** To the next or previous sentence whose suggestion differs from its gold label. Returns whether there is one. */
+  toDisagreement(by) {
+    const here = (by > 0 ? this.rows.at(-1) : this.rows[0])?.index ?? this.#all.length;
+    const fits = (row) => (row.index - here) * by > 0 && row.disagrees;
+    const row = by > 0 ? this.#all.find(fits) : this.#all.findLast(fits);
+    if (row) this.#selectStop(row);
+    return Boolean(row);
   }
 
   /** Grow or shrink the run of sentences, within its card. */

@@ -4,6 +4,14 @@ import { post } from "../outbox.js";
 import { COMMANDS, keyName } from "./keys.js";
 import { STATUSES } from "./row.js";
 
+export const addTopicButton = ({ send }) => el("button.add", { onclick: () => send("topics") }, "Add a topic…");
+
+const folded = (text) =>
+  text
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
+
 export class Dialogs {
   constructor(reader) {
     this.reader = reader;
@@ -39,15 +47,18 @@ export class Dialogs {
           ),
         ),
       );
-      if (!found.length)
-        fill(list, el("p.muted", {}, "No topic has that name. Add one under Audit, More, Edit topics."));
+      if (!found.length) fill(list, el("p.muted", {}, "No topic has that name."), addTopicButton(this.reader));
       list.children[at]?.scrollIntoView({ block: "nearest" });
     };
     const oninput = () => {
-      const typed = input.value.trim().toLowerCase();
-      const where = (number) => topics[number].name.toLowerCase().indexOf(typed);
-      const byFit = (a, b) => (typed ? where(a) - where(b) || topics[a].name.length - topics[b].name.length : 0);
-      found = [...topics.keys()].filter((number) => topics[number].offered && where(number) >= 0).sort(byFit);
+      const typed = folded(input.value.trim());
+      const names = topics.map(({ name }) => folded(name));
+      const fits = (number) =>
+        topics[number].offered && typed.split(/\s+/).every((word) => names[number].includes(word));
+      // Names that hold the words in one piece come first.
+      const where = (number) => (names[number].includes(typed) ? names[number].indexOf(typed) : Number.MAX_VALUE);
+      const byFit = (a, b) => (typed ? where(a) - where(b) || names[a].length - names[b].length : 0);
+      found = [...topics.keys()].filter(fits).sort(byFit);
       at = 0;
       show();
     };

@@ -4,6 +4,8 @@
 export const COMMANDS = {
   next: [["j", "ArrowDown"], "Next", ({ cursor }) => cursor.next()],
   previous: [["k", "ArrowUp"], "Previous", ({ cursor }) => cursor.previous()],
+  nextDoubt: [["]"], "Next disagreement (≠)", (reader) => toDisagreement(reader, 1)],
+  previousDoubt: [["["], "Previous disagreement", (reader) => toDisagreement(reader, -1)],
   extendDown: [["⇧j", "⇧ArrowDown"], "Select the next sentence too", ({ cursor }) => cursor.extend(1)],
   extendUp: [["⇧k", "⇧ArrowUp"], "Select the previous sentence too", ({ cursor }) => cursor.extend(-1)],
   nextDocument: [["n"], "Next document", ({ actions }) => actions.turn(1)],
@@ -66,6 +68,10 @@ export function run(reader, command) {
   reader.paint();
 }
 
+function toDisagreement({ cursor, panel }, by) {
+  if (!cursor.toDisagreement(by)) panel.say(`There is no disagreement further ${by > 0 ? "down" : "up"}.`);
+}
+
 function returnToText({ root, cursor }) {
   root.focus({ preventScroll: true });
   if (cursor.rows[0]) cursor.select(cursor.rows[0]);
@@ -88,6 +94,7 @@ function isForControl(target, key) {
   if (target.matches("input[type=range]")) return /Left|Right/.test(key);
   if (target.closest("dialog, [role=dialog], [role=listbox], [role=menu], [role=grid], canvas")) return true;
   if (key === "Escape") return target.matches("[aria-expanded=true][aria-haspopup], [aria-expanded=true][role]");
+  if (target.closest("[role=toolbar]") && /^Arrow(Up|Down)/.test(key)) return true;
   if (target.matches("input[type=radio], input[type=checkbox]")) return /Arrow/.test(key);
   if (target.matches("input, textarea, select")) return true;
   return Boolean(target.closest("button, a, summary, [role=tab]")) && /Enter|Left|Right/.test(key);
@@ -97,7 +104,8 @@ export function listenToKeys(reader, signal) {
   function pressed(event) {
     if (!event.key || !reader.root.checkVisibility()) return;
     const key = spelled(event);
-    const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+    // Many keyboards need AltGr, or Option on a Mac, for the square brackets.
+    const hasModifier = event.metaKey || (event.altKey ? !/^[[\]]$/.test(key) : event.ctrlKey);
     if (isForControl(event.composedPath()[0], key) || (hasModifier && (event.altKey || !/^⇧?z$/.test(key)))) return;
     const command = BY_KEY.get(key);
     const topic = reader.panel.keys.indexOf(key);

@@ -1,6 +1,7 @@
 // Beside the text: what can be done with the selection, the topics with their keys, and a guideline.
 import { counted, el, fill, refill, topicChip } from "../dom.js";
 import { outbox } from "../outbox.js";
+import { addTopicButton } from "./dialogs.js";
 import { COMMANDS, keyName, run, topicKeys } from "./keys.js";
 import { UNLABELLED } from "./row.js";
 
@@ -36,7 +37,8 @@ export class Panel {
       redo: "Redo",
     });
     this.splits = grid("splits", { acceptSplit: "Split", rejectSplit: "Whole", splitLeft: "◂", splitRight: "▸" });
-    this.topics = el("div.topics");
+    this.topics = el("div.topics", { role: "toolbar", ariaOrientation: "vertical", ariaLabel: "Topics" });
+    this.topics.onkeydown = (event) => this.#rove(event);
     this.guideline = el("div.guideline");
     this.head = el("header", {}, this.target, this.saving);
     const foot = grid("foot", { previous: "↑", next: "↓", clear: "Reset", find: "Find", help: "Keys" });
@@ -64,10 +66,10 @@ export class Panel {
         this.reader.paint();
       };
       const point = () => this.#point(number);
-      const key = data.hasGold && this.keys[number] && el("kbd", {}, this.keys[number]);
+      const key = data.hasGold && el("kbd", {}, this.keys[number] ?? "/");
       return el(
         "button",
-        { hidden: !topic.offered, onclick, onpointermove: point, onfocus: point },
+        { hidden: !topic.offered, tabIndex: -1, onclick, onpointermove: point, onfocus: point },
         topicChip(topic),
         key,
       );
@@ -77,14 +79,24 @@ export class Panel {
       this.topics,
       order.map((number) => this.#topicButtons[number]),
     );
+    const first = this.topics.querySelector("button:not([hidden])");
+    if (first) first.tabIndex = 0;
+    else if (data.isEditable)
+      fill(this.topics, el("p.muted", {}, "There are no topics yet."), addTopicButton(this.reader));
     for (const node of this.editing) node.hidden = !data.hasGold;
+    this.guideline.hidden = !first;
+    if (!topics[this.#pointed]) this.#pointed = null;
     this.#guidelineShown = null;
+    fill(this.guideline);
   }
 
   paint() {
     const { cursor, data, topics } = this.reader;
     const [row, ...more] = cursor.rows;
-    if (row !== this.#row) [this.#row, this.#pointed] = [row, null];
+    if (row !== this.#row) {
+      [this.#row, this.#pointed] = [row, null];
+      this.#reveal(this.#topicButtons[row?.state.label]);
+    }
     const span = row && cursor.wordsIn(row);
     const sentences = more.length ? counted(cursor.rows.length, "sentence") : row && `Sentence ${row.data.number}`;
     const words = span?.isSpan && `${counted(span.last - span.first + 1, "word")}: choose a topic`;
@@ -121,6 +133,29 @@ export class Panel {
       el("kbd", {}, keyName(key)),
     );
     return this.#buttons[command];
+  }
+
+  /** The list is one stop of the Tab key, and the arrows move in it. */
+  #rove(event) {
+    const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!by) return;
+    event.preventDefault();
+    const buttons = [...this.topics.querySelectorAll("button:not([hidden])")];
+    const next = buttons[buttons.indexOf(event.target) + by];
+    if (!next) return;
+    [event.target.tabIndex, next.tabIndex] = [-1, 0];
+    next.focus();
+  }
+
+  /** Scroll a long list to a topic, but not under the pointer. In the next frame, which has a layout anyway. */
+  #reveal(button) {
+    requestAnimationFrame(() => {
+      const list = this.topics;
+      if (!button || list.scrollHeight <= list.clientHeight || this.node.matches(":hover")) return;
+      const [own, frame] = [button, list].map((node) => node.getBoundingClientRect());
+      const bottom = Math.min(frame.bottom, innerHeight);
+      if (own.top < frame.top || own.bottom > bottom) list.scrollTop += (own.top + own.bottom - frame.top - bottom) / 2;
+    });
   }
 
   #point(topic) {

@@ -53,6 +53,10 @@ export class Row {
     return ofCard ?? this.reading()?.topic ?? this.state.proposed ?? UNLABELLED;
   }
 
+  get disagrees() {
+    return this.state.label !== UNLABELLED && ![UNLABELLED, this.state.label].includes(this.suggestion);
+  }
+
   /** The predicted runs without their boundary shifts, or null if no change is left. */
   get predictedSplit() {
     const runs = this.reading()?.runs ?? [];
@@ -85,7 +89,7 @@ export class Row {
     if (looks === this.#drawn) return;
     this.#drawn = looks;
     const { classList, dataset, style } = this.node;
-    const disagrees = this.state.label !== UNLABELLED && ![UNLABELLED, this.state.label].includes(this.suggestion);
+    const { disagrees } = this;
     classList.toggle("continues", continues);
     classList.toggle("context", !this.isFocus);
     classList.toggle("pending", this.isPending);

@@ -69,6 +69,11 @@ export class Sheet {
       title,
       card.rows.map((row) => row.node),
     );
+    card.setCurrent = (isCurrent) => {
+      card.node.classList.toggle("current", isCurrent);
+      if (place) place.tabIndex = isCurrent ? 0 : -1; // or a queue would be a hundred stops of the Tab key
+    };
+    card.setCurrent(false);
     this.cards.push(card);
     this.body.append(card.node);
   }
@@ -101,7 +106,9 @@ export class Sheet {
       el("button.top", { onclick: () => this.reader.send("top") }, `Back to the first item (${skipped} earlier)`);
     fill(this.heading, this.#tips(), top, data.title && el("div.title", {}, el("h1", {}, data.title), size, link));
     const isLoading = data.queue && this.cards.at(-1)?.number + 1 < data.queue.total;
-    const next = data.hasNext && el("button", { onclick: () => actions.turn(1) }, "Next document ", el("kbd", {}, "n"));
+    const next =
+      data.hasNext &&
+      el("button", { onclick: () => actions.turn(1), tabIndex: -1 }, "Next document ", el("kbd", {}, "n"));
     fill(
       this.end,
       data.queue ? (isLoading ? "More items load as you go." : "End of the list.") : "End of the document.",
@@ -110,8 +117,8 @@ export class Sheet {
   }
 
   #tips() {
-    const { tips } = this.reader.data;
-    if (!tips || localStorage.getItem("topiclens-tips") === "dismissed") return null;
+    const { tips, models } = this.reader.data;
+    if (!tips || !models.length || localStorage.getItem("topiclens-tips") === "dismissed") return null;
     const onclick = () => {
       localStorage.setItem("topiclens-tips", "dismissed");
       this.#paintHeading();

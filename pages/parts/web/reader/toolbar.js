@@ -125,7 +125,9 @@ export class Toolbar {
       el(at < hits.length ? (hits[at] ? "i.hit" : "i.miss") : "i"),
     );
     const rate = hits.length ? `${Math.round((100 * found) / hits.length)}%` : "–";
-    const meaning = hits.length ? `${data.queue.hit}: ${found} of the last ${hits.length}` : "recent hit rate";
+    const meaning = hits.length
+      ? `${found} of the last ${hits.length} decided were ${data.queue.hit}`
+      : "recent hit rate";
     const isSpent = hits.length === RECENT && found <= RECENT / 10;
     return [
       place,
