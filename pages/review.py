@@ -39,6 +39,7 @@ else:
         on={"turn": choice.turn},
         hasPrevious=choice.neighbour(-1) is not None,
         hasNext=choice.neighbour(1) is not None,
+        isUntrained=view.results.job.status().needs_labels and not view.edits_since_training,
         upcoming=choice.neighbour(1),
         tips=None if compared or view.visit.mode == "demo" else TIPS,
     )

@@ -95,8 +95,9 @@ def notes(view: View, *more: str) -> None:
     said = [*more, SAMPLE_NOTE] if view.stored.is_sample else [*more]
     if view.shows_imported:
         said.append("**Showing the imported labels**, without decisions.")
-    if edits := int(np.count_nonzero(view.gold.corpus.labels != view.training.labels)):
-        said.append(f"The predictions are {counted(edits, 'edit')} old.")
+    if edits := view.edits_since_training:
+        old = f"The predictions are {counted(edits, 'edit')} old."
+        said.append(f"{counted(edits, 'new label')}." if view.results.job.status().needs_labels else old)
     # Always there, so that what follows keeps its place, and with it its scroll position and focus.
     with st.container(key="notes", horizontal=True, vertical_alignment="center"):
         if said:

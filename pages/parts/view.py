@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
+import numpy as np
 import streamlit as st
 
 from pages.parts import address
@@ -68,6 +69,10 @@ class View:
     def newest_training(self) -> Training:
         """Its predictions may not be ready."""
         return trainings(self.ledger)[0]
+
+    @cached_property
+    def edits_since_training(self) -> int:
+        return int(np.count_nonzero(self.gold.corpus.labels != self.training.labels))
 
     @cached_property
     def trained_corpus(self) -> Corpus:

@@ -21,10 +21,9 @@ def retrain_tool(view: View) -> None:
     edits = int(np.count_nonzero(view.gold.corpus.labels != newest.labels))
     with st.container(horizontal=True, vertical_alignment="center"):
         is_pressed = st.button("Retrain", type="primary", icon=":material/refresh:", disabled=not edits)
-        since = f"{counted(edits, 'label')} changed" if edits else "No label has changed"
-        st.markdown(
-            f"{since} since the {'last training' if older else 'import'}. Retraining runs in the background, and alters no decision."
-        )
+        news = f"{counted(edits, 'label')} changed" if edits else "No label has changed"
+        since = "the last training" if older else "the import"
+        st.markdown(f"{news} since {since}. Retraining runs in the background, and alters no decision.")
     if is_pressed:
         attempt(lambda: retrain(view.ledger))
     if not older:

@@ -20,7 +20,7 @@ def sample_tool(view: View) -> None:
         return
     st.markdown(
         "Give each highlighted sentence its topic. The existing label and the model are hidden, and your answers "
-        "change no label. Stop whenever you like: more answers give a narrower estimate, and 100 a first one."
+        "change no label. A hundred give a first estimate."
     )
     # On request only: a figure that moved with each answer would give the hidden labels away.
     buttons = {"Show the estimate": partial(st.session_state.update, wants_estimate=True), **EXPORT_BUTTON}

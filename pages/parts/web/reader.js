@@ -100,7 +100,10 @@ class Reader {
 
   #edited(results) {
     for (const { said } of results) if (said) this.panel.say(said);
-    if (results.some((result) => result.isStale)) this.send("refresh");
+    // While there is no model, the page offers to train one as soon as it knows of a label.
+    const isFirst = results.length > 0 && this.data.isUntrained;
+    if (isFirst) this.data.isUntrained = false;
+    if (isFirst || results.some((result) => result.isStale)) this.send("refresh");
     this.paint();
   }
 
