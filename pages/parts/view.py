@@ -80,14 +80,14 @@ class View:
         return self.corpus.with_labels(self.training.labels)
 
     def results_after(self, training: Training) -> Results:
-        return Results(self.visit.workspace, self.ledger, training, self.model)
+        return Results(self.visit.workspace, self.ledger, training, self.model).under(self.corpus.topics)
 
     @cached_property
     def results(self) -> Results:
         return self.results_of(self.model)
 
     def results_of(self, model: str, **options: Any) -> Results:
-        return Results(self.visit.workspace, self.ledger, self.training, model, **options)
+        return Results(self.visit.workspace, self.ledger, self.training, model, **options).under(self.corpus.topics)
 
     def readings(self, document: int, model: str) -> list[SentenceReading] | None:
         return readings_of(self.results_of(model), self.corpus, document, self.decoder)

@@ -17,6 +17,7 @@ from topiclens.jobs.readings import readings_of
 from topiclens.jobs.results import Results
 from topiclens.models.settings import ALPHAS, DECODERS
 from topiclens.models.storage import load_model
+from topiclens.store.editing import Editor
 from topiclens.store.trainings import trainings
 from topiclens.store.workspace import Workspace
 
@@ -66,6 +67,14 @@ def test_a_stored_reading_equals_a_fresh_one_and_needs_no_model(trained, tmp_pat
         path.unlink()
     assert {one: readings_of(results, corpus, 3, one) for one in DECODERS} == fresh
     assert readings_of(results, corpus, 4, "posterior") is None
+
+
+def test_a_topic_added_while_a_page_runs_does_not_reach_that_pages_model(trained, tmp_path):
+    shutil.copytree(trained, tmp_path, dirs_exist_ok=True)
+    of_the_page = results_in(tmp_path).under(tiny_reviews().topics)
+    Editor(Workspace(tmp_path).ledger(1), "reviewer").add_topic("Fourth")
+    assert of_the_page.whole_model().transitions(1).shape == (3, 3)
+    assert results_in(tmp_path).whole_model().transitions(1).shape == (4, 4)
 
 
 def test_every_file_of_the_cache_is_made_again(trained, tmp_path):

@@ -2,11 +2,12 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from topiclens.analysis.sweep import Predictions, Sweep
 from topiclens.arrays import Bools, Ints
@@ -63,6 +64,7 @@ class Results:
 
     def __init__(self, workspace: Workspace, ledger: Ledger, training: Training, model: str, **options: Any) -> None:
         self.model, self.training, self._ledger = model, training, ledger
+        self._topics: Sequence[str] = ()
         self.options, self.sequential, slow = options, MODELS[model].sequential, MODELS[model].slow
         name = f"{model}-{hashlib.sha256(json.dumps(options, sort_keys=True).encode()).hexdigest()[:8]}"
 
@@ -75,6 +77,11 @@ class Results:
         self.job = job("folds.npz", "first.npz", "whole.npz", *sweeps, background=slow)
         self.folds_job = job("folds.npz", *["first-viterbi.npz"] * self.sequential, "first.npz", background=True)
         self.whole_job = job("whole.npz", background=True)
+
+    def under(self, topics: Sequence[str]) -> Self:
+        """Give models these topics, and not the ledger's latest, which a page's labels may not have caught up with."""
+        self._topics = topics
+        return self
 
     def requested_beside(self) -> list[tuple[str, dict[str, Any]]]:
         """The models and options whose `folds_job` someone has requested for this training, the earliest first."""
@@ -123,5 +130,5 @@ class Results:
 
     def _model(self, path: Path) -> Model | None:
         if (model := copy(cache.load(load_model, path))) is not None:
-            model.topics_ = list(self._ledger.gold().corpus.topics)  # they may have been renamed or added to
+            model.topics_ = list(self._topics or self._ledger.gold().corpus.topics)  # they may be renamed or added to
         return model
