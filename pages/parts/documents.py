@@ -12,7 +12,7 @@ from topiclens.analysis.search import documents_matching
 from topiclens.corpus import UNLABELLED
 from topiclens.corpus.counts import per_document
 
-_LISTED = 300
+_LISTED = 120
 _ORDERS = {"corpus": "In corpus order", "disagreement": "Most disagreement", "changes": "Most changes"}
 
 

@@ -1,7 +1,7 @@
 """What a page looks at: a corpus, its gold labels, and one model, decoder and α."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
@@ -38,6 +38,7 @@ class View:
     decoder: Decoder
     step: int
     """α, as an index into `ALPHAS`."""
+    _readings: dict[tuple[int, str], list[SentenceReading] | None] = field(default_factory=dict)
 
     @property
     def alpha(self) -> float:
@@ -90,7 +91,10 @@ class View:
         return Results(self.visit.workspace, self.ledger, self.training, model, **options).under(self.corpus.topics)
 
     def readings(self, document: int, model: str) -> list[SentenceReading] | None:
-        return readings_of(self.results_of(model), self.corpus, document, self.decoder)
+        key = document, model
+        if self._readings.get(key) is None:
+            self._readings[key] = readings_of(self.results_of(model), self.corpus, document, self.decoder)
+        return self._readings[key]
 
     def tokenised(self) -> Corpus:
         """`corpus`, with its words from the cache."""

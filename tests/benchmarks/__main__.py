@@ -16,6 +16,7 @@ from topiclens.store.trainings import retrain
 from topiclens.store.workspace import Workspace
 
 COLOURED = ".run[data-topic]"
+READING_SECONDS = 8  # of the first document, while the server loads its kernels
 SWEPT = ".alpha .bars i"
 
 
@@ -82,14 +83,15 @@ def app(options, scratch, browser):
         keys(page, "")
         say("Matrix click, while other models train", matrix_clicks(server, page))
         page.goto("about:blank")
-        wait_for_workers(server)
+        for worker in server.workers():
+            worker.kill()
         workspace = Workspace(folder)
         retrain(workspace.ledger(workspace.named("x").id))
         pages.visit(page, f"{server.url}/?sentence=1", COLOURED)
         page.get_by_text("Retraining…").wait_for()
         time.sleep(3)  # past its start-up
         keys(page, ", while retraining")
-        wait_for_workers(server)
+        page.get_by_role("button", name="Use the retrained model").wait_for()
         say("Peak memory, with those and retraining", peak.megabytes, "MB")
         page.close()
     say("topiclens export", command(*TOPICLENS, "export", "x", "--out", scratch / "x.jsonl", "--workspace", folder)[0])
@@ -106,6 +108,7 @@ def crowded(options, scratch, browser):
 
 
 def clicks(server, page):
+    time.sleep(READING_SECONDS)
     say("Next document", pages.next_document(page))
     say("Search", pages.search(pages.visit(page, f"{server.url}/audit?tool=search", ".sentences")))
     say("Next queue item", pages.next_item(pages.visit(page, f"{server.url}/audit?tool=errors", ".card")))

@@ -19,7 +19,7 @@ from topiclens.models.products import padded, vectors
 from topiclens.models.simd import LANES, every_lane, load, store
 
 _PASSES = 3
-_GATHERED = 20_000  # sentences worked on together
+_GATHERED = 10_000  # sentences worked on together
 _STEP = 0.5
 _DAMPING = 0.3  # keeps a rare word's first steps short, which is all the regularisation there is
 
@@ -71,7 +71,8 @@ def judge_words(bags: sparse.csr_matrix, labels: Ints, topics: int, train: Ints,
         part = bags[rows]  # copied, so that the kernel reads them in order
         parts = part.indptr.astype(np.uint32), part.indices.astype(np.uint32), part.data
         _adagrad(*parts, labels[rows], vectors(weights), squares, intercepts[:topics], history, error)
-    return np.asarray(log_softmax(bags[judged] @ weights[:, :topics] + intercepts[:topics], axis=1))
+    pieces = np.array_split(judged, 1 + len(judged) // _GATHERED)
+    return np.vstack([log_softmax((bags[rows] @ weights + intercepts)[:, :topics], axis=1) for rows in pieces])
 
 
 @kernel
