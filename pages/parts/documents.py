@@ -107,7 +107,7 @@ def _ordered(view: View, query: str, order_name: str) -> tuple[list[int], dict[i
     settings = (view.training.id, view.model, view.decoder, view.step, view.shows_imported) if predictions else None
     identity = view.ledger.version.id, query, order_name, settings
     if st.session_state.get("document-list", [None])[0] != identity:
-        order, remarks = documents_matching(view.tokenised() if query else view.corpus, query).tolist(), {}
+        order, remarks = documents_matching(view.searchable(query), query).tolist(), {}
         if predictions:
             if order_name == "changes":
                 counts, noun = per_document(view.corpus, predictions.changes).tolist(), "change"

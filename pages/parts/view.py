@@ -100,6 +100,10 @@ class View:
         """`corpus`, with its words from the cache."""
         return cache.tokenised(self.corpus, cache.corpus_folder(self.visit.workspace, self.ledger.version.content_hash))
 
+    def searchable(self, text: str) -> Corpus:
+        """`corpus`, ready for a search for `text`. An empty one needs no words, which are slow to load."""
+        return self.tokenised() if text else self.corpus
+
     def place(self, sentence: int) -> dict[str, str]:
         """The parameters of the Review page that lead to a sentence."""
         document = self.corpus.document_of[sentence]

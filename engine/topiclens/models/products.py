@@ -30,7 +30,7 @@ def product(matrix: sparse.csc_matrix, dense: Floats) -> Floats:
     """`matrix @ padded(dense)`."""
     dense = padded(dense)
     out = _zeros(matrix.shape[0], dense.shape[1])
-    _scatter(*_parts(matrix), vectors(dense), vectors(out))
+    _scatter(*kernel_arrays(matrix), vectors(dense), vectors(out))
     return out
 
 
@@ -38,7 +38,7 @@ def transposed_product(matrix: sparse.csc_matrix, dense: Floats) -> Floats:
     """`matrix.T @ padded(dense)`."""
     dense = padded(dense)
     out = _zeros(matrix.shape[1], dense.shape[1])
-    _gather(*_parts(matrix), vectors(dense), vectors(out))
+    _gather(*kernel_arrays(matrix), vectors(dense), vectors(out))
     return out
 
 
@@ -49,7 +49,7 @@ def _zeros(rows: int, width: int) -> Floats:
     return spare[first : first + rows * width].reshape(rows, width)
 
 
-def _parts(matrix: sparse.csc_matrix) -> tuple[Ints, Ints, Floats]:
+def kernel_arrays(matrix: sparse.csc_matrix | sparse.csr_matrix) -> tuple[Ints, Ints, Floats]:
     return matrix.indptr.astype(np.uint32), matrix.indices, matrix.data  # unsigned: no check for a negative index
 
 

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice
+from itertools import combinations
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -49,6 +49,12 @@ def deal(items: int, reviewers: int, overlap: float) -> list[tuple[int, ...]]:
     return dealt
 
 
+def not_given(items: Sequence[QueueItem], given: Sequence[Assignment]) -> list[QueueItem]:
+    """The items that share no sentence with anyone's assignment."""
+    taken = {at for one in given for at in one.item.sentences}
+    return [item for item in items if taken.isdisjoint(item.sentences)]
+
+
 def share_out(
     ledger: Ledger,
     lead: str,
@@ -63,8 +69,7 @@ def share_out(
     if not names or (overlap and len(names) < 2):
         raise TopicLensError("Choose at least two reviewers for an overlap." if names else "Choose a reviewer.")
     with ledger.database.writing() as db:
-        taken = {at for one in _read(db, ledger) for at in one.item.sentences}
-        free = list(islice((item for item in items if taken.isdisjoint(item.sentences)), most))
+        free = not_given(items, _read(db, ledger))[:most]
         if not free:
             raise TopicLensError("There is nothing here that is not shared out already.")
         row = ledger.version.corpus, title, lead, now()

@@ -37,7 +37,7 @@ def search_tool(view: View) -> None:
         watch(view.results.job, lambda: view.results.predictions(view.step, view.decoder))
     key = "search", query, tables.results_key(view, view.results), view.step, predictions is None
     topics = predictions.topics if predictions else None
-    corpus = view.tokenised() if query.text else view.corpus
+    corpus = view.searchable(query.text)
     found = tables.remembered(view, key, lambda: find_sentences(corpus, query, topics, view.gold.statuses))
     name, target, protects = f"search-{view.ledger.version.id}-{hash(query)}", None, True
 

@@ -11,7 +11,7 @@ from pages.parts.section import section
 from pages.parts.text import counted, plain
 from pages.parts.view import View
 from topiclens.analysis.search import documents_matching
-from topiclens.store.assignments import assignments, known_reviewers, share_out, shares, withdraw
+from topiclens.store.assignments import assignments, known_reviewers, not_given, share_out, shares, withdraw
 from topiclens.store.queues import QueueItem
 
 _SOURCES = ("Likely errors", "Mixed sentences", "Documents")
@@ -33,8 +33,7 @@ def sharing_section(view: View) -> None:
         hint = "Choose or type names" if is_local else "Choose reviewers"
         reviewers = st.multiselect("Reviewers", known, accept_new_options=is_local, placeholder=hint)
     if (items := _items(view, source, query)) is not None:
-        taken = {at for one in assignments(view.ledger) for at in one.item.sentences}
-        items = [item for item in items if taken.isdisjoint(item.sentences)]
+        items = not_given(items, assignments(view.ledger))
         title = f"{source} with “{query}”" if query else source
         with st.container(horizontal=True, vertical_alignment="center"):
             is_pressed = st.button(
@@ -49,7 +48,7 @@ def sharing_section(view: View) -> None:
 def _items(view: View, source: str, query: str) -> list[QueueItem] | None:
     """What still needs a review, or None while it is being worked out."""
     if source == "Documents":
-        documents = documents_matching(view.tokenised() if query else view.corpus, query).tolist()
+        documents = documents_matching(view.searchable(query), query).tolist()
         items = [QueueItem(view.corpus.sentences_of(one), view.corpus.ids[one], by_sentence=True) for one in documents]
     elif source == "Likely errors":
         audit = audit_of(view)

@@ -15,7 +15,7 @@ from topiclens.arrays import Floats, Ints
 from topiclens.corpus.tokens import Tokens
 from topiclens.models.features import count_matrix, inverse_frequency, keep_columns, sentence_frequency, weigh
 from topiclens.models.kernels import kernel
-from topiclens.models.products import padded, vectors
+from topiclens.models.products import kernel_arrays, padded, vectors
 from topiclens.models.simd import LANES, every_lane, load, store
 
 _PASSES = 3
@@ -68,8 +68,7 @@ def judge_words(bags: sparse.csr_matrix, labels: Ints, topics: int, train: Ints,
     weights, (intercepts, error) = padded(np.zeros((bags.shape[1], topics), np.float32)), padded(np.zeros((2, topics)))
     squares, history, labels = np.full(len(weights), _DAMPING, np.float32), np.ones(1), labels.astype(np.int64)
     for rows in np.array_split(order, 1 + len(order) // _GATHERED):
-        part = bags[rows]  # copied, so that the kernel reads them in order
-        parts = part.indptr.astype(np.uint32), part.indices.astype(np.uint32), part.data
+        parts = kernel_arrays(bags[rows])  # copied, so that the kernel reads them in order
         _adagrad(*parts, labels[rows], vectors(weights), squares, intercepts[:topics], history, error)
     pieces = np.array_split(judged, 1 + len(judged) // _GATHERED)
     return np.vstack([log_softmax((bags[rows] @ weights + intercepts)[:, :topics], axis=1) for rows in pieces])
