@@ -14,6 +14,9 @@ from topiclens.project.origins import BY_KEYS
 from topiclens.project.sight import Shown
 from topiclens.store.database import WorkspaceError
 
+TOO_LARGE = "An id or a number in the request is too large. Reload the page."
+
+_LONGEST_RECEIPT = 200
 _ACTIONS = ("label", "spans", "unsure", "aside", "comment", "clear")
 _MOST_STATES = 5000  # an undone bulk edit can touch far more sentences than any page shows
 
@@ -31,6 +34,8 @@ def save_edits(visit: Visit, message: dict[str, Any]) -> dict[str, Any]:
             return {"results": results, "fault": str(error)}
         except TopicLensError as error:
             result = {"error": str(error)}
+        except OverflowError:
+            result = {"error": TOO_LARGE}
         except (LookupError, TypeError, ValueError):
             result = {"error": "It does not fit this corpus. Reload the page."}
         results.append({"receipt": receipt, **result})
@@ -38,6 +43,8 @@ def save_edits(visit: Visit, message: dict[str, Any]) -> dict[str, Any]:
 
 
 def _save(visit: Visit, edit: dict[str, Any], receipt: str) -> dict[str, Any]:
+    if len(receipt) > _LONGEST_RECEIPT:
+        raise TopicLensError(TOO_LARGE)
     project, origin = visit.open(edit["corpus"]), BY_KEYS[BY_KEYS.index(edit["origin"])]
     refusal = {}
     if edit["kind"] in ("undo", "redo"):

@@ -14,7 +14,7 @@ from starlette.staticfiles import StaticFiles
 
 from pages.server.assets import WEB, WEB_PATH
 from pages.server.downloads import download
-from pages.server.edits import save_edits
+from pages.server.edits import TOO_LARGE, save_edits
 from pages.server.rows import add_advice, add_readings, row_data
 from pages.server.states import hits_data, sentence_data
 from pages.server.visit import Visit, identify, server_mode
@@ -26,6 +26,7 @@ from topiclens.errors import NotSignedInError, TopicLensError
 from topiclens.jobs.readings import judge_of
 from topiclens.models.base import Model
 from topiclens.models.settings import ALPHAS, DECODERS
+from topiclens.project import Project
 from topiclens.project.advice import advice
 from topiclens.project.guessing import latest_guess
 from topiclens.project.lens import Lens, Pending
@@ -34,6 +35,7 @@ from topiclens.project.news import news_since
 from topiclens.project.origins import BY_KEYS, READER
 from topiclens.project.places import hit_rate
 from topiclens.project.queues import queue_at
+from topiclens.project.sight import require_in_sight, withheld
 from topiclens.project.topics import set_guideline
 
 _LARGEST_REQUEST = 16_000_000
@@ -59,6 +61,7 @@ def _news(visit: Visit, message: Message) -> Message:
         return {
             "version": project.gold.batch,
             "imported": project.version.id,
+            "withheld": len(withheld(project)),
             "hasNewTopics": news.has_new_topics,
             "sentences": [(place, sentence_data(project, origin, at)) for place, at in changed],
         }
@@ -91,12 +94,13 @@ def _words(visit: Visit, message: Message) -> Message:
     sentence = int(message["sentence"])
     model: Model | None
     if "texts" in message:
-        model, texts = results.whole_model(), [str(text) for text in message["texts"]]
+        model = _guessing_model(project) if message.get("guess") else results.whole_model()
+        texts = [str(text) for text in message["texts"]]
     else:
         sentences = project.corpus.sentences_of(project.keys.document_numbers[message["document"]])
+        require_in_sight(project, [sentences[sentence]])
         if message.get("guess"):
-            guess = latest_guess(project).guess
-            model, texts = guess.model if guess else None, project.corpus.texts[sentences.start : sentences.stop]
+            model, texts = _guessing_model(project), project.corpus.texts[sentences.start : sentences.stop]
         else:
             model, texts, sentence = judge_of(results, project.corpus, sentences[sentence])
     if model is None:
@@ -114,6 +118,11 @@ def _words(visit: Visit, message: Message) -> Message:
     }
 
 
+def _guessing_model(project: Project) -> Model | None:
+    guess = latest_guess(project).guess
+    return guess.model if guess else None
+
+
 def _route(name: str, answer: Callable[[Visit, Message], Message | Response]) -> Route:
     async def endpoint(request: Request) -> Response:
         # Another site can send a form here, but not JSON: the browser would ask first, and be refused.
@@ -121,7 +130,7 @@ def _route(name: str, answer: Callable[[Visit, Message], Message | Response]) ->
             return JSONResponse({"error": "The request must be JSON."}, 415)
         largest = _LARGEST_DEMO_REQUEST if server_mode() == "demo" else _LARGEST_REQUEST
         if int(request.headers.get("content-length", largest + 1)) > largest:
-            return JSONResponse({"error": "The request is too large."}, 413)
+            return JSONResponse({"error": f"The request is over the limit of {largest // 10**6} MB."}, 413)
         try:
             message = await request.json()
             answered = await run_in_threadpool(lambda: answer(identify(request.cookies), message))
@@ -130,6 +139,8 @@ def _route(name: str, answer: Callable[[Visit, Message], Message | Response]) ->
             return JSONResponse({"error": str(error)}, 401)
         except TopicLensError as error:
             return JSONResponse({"error": str(error)}, 409)
+        except OverflowError:
+            return JSONResponse({"error": TOO_LARGE}, 400)
         except (LookupError, TypeError, ValueError):
             return JSONResponse({"error": "The request does not fit this corpus. Reload the page."}, 400)
 

@@ -52,10 +52,16 @@ def word_pieces(text: str) -> list[str]:
     return [text[start:stop] for start, stop in pairwise(cuts)]
 
 
+def _is_withheld(row: Data) -> bool:
+    """Such a row gets no opinion of a model either, which would sway the blind answer."""
+    return "isWithheld" in row["state"]
+
+
 def add_advice(rows: Sequence[Data], sentences: range, advised: Ints | None) -> None:
     if advised is not None:
         for row, at in zip(rows, sentences, strict=True):
-            row["advised"] = int(advised[at])
+            if not _is_withheld(row):
+                row["advised"] = int(advised[at])
 
 
 def add_readings(rows: Sequence[Data], readings: Sequence[SentenceReading]) -> None:
@@ -65,6 +71,8 @@ def add_readings(rows: Sequence[Data], readings: Sequence[SentenceReading]) -> N
         return values if len(set(values)) > 1 else values[:1]
 
     for row, reading in zip(rows, readings, strict=True):
+        if _is_withheld(row):
+            continue
         words, outcomes = len(row["words"]), []
         for topic, runs in reading.outcomes:
             split = offered_split(runs, words)

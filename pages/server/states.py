@@ -32,6 +32,8 @@ def _current(text: str, sight: Sight) -> Data:
     state, data = sight.state, _labels(text, sight.state)
     if sight.is_done:
         data["isDone"] = True
+    if sight.is_withheld:
+        data["isWithheld"] = True
     if state.is_whole:
         data["isWhole"] = True
     if state.comments:

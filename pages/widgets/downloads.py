@@ -14,10 +14,14 @@ from topiclens.formats import FORMATS, WRITABLE, losses
 from topiclens.project import Project
 from topiclens.project.export import ORIGINAL
 from topiclens.project.lens import Lens
+from topiclens.project.sight import why_downloads_wait
 
 
 def download_button(project: Project, lens: Lens, kind: str, label: str, **more: str) -> None:
     """`kind` is a format of the corrected corpus, or another that `server/downloads.py` names."""
+    if why := why_downloads_wait(project):
+        st.caption(why)
+        return
     request = {"corpus": project.id, "kind": kind, "model": lens.model, "decoder": lens.decoder, "step": lens.step}
     request |= {"training": lens.training.id, **more}
     components.show("download", {"label": label, "request": request}, key=f"download-{kind}")

@@ -11,9 +11,13 @@ from topiclens.project.counts import Totals, totals
 from topiclens.project.export import NOT_KEPT, ORIGINAL, came_from_table, corrected_corpus, original_of, table_notes
 from topiclens.project.guessing import exact_guess, shows_guess
 from topiclens.project.lens import Lens
+from topiclens.project.sight import why_downloads_wait
 
 
 def export_tool(project: Project, lens: Lens) -> None:
+    if why := why_downloads_wait(project):
+        st.info(why, icon=":material/visibility_off:")
+        return
     total = totals(project)
     st.markdown(" ".join(_summary(total)))
     corpus, changes, report, model = st.columns([4, 3, 3, 3], border=True)

@@ -14,6 +14,7 @@ from pages.widgets.text import counted, plain
 from topiclens.models.registry import MODELS
 from topiclens.project import Project, Right
 from topiclens.project.lens import Lens, latest_trainings, retrain
+from topiclens.project.sight import withheld
 
 SAMPLE_NOTE = "The sample is model-written and model-labelled. Scores on it say nothing about real reviews."
 
@@ -37,6 +38,7 @@ def sections(project: Project, lens: Lens, parts: Parts) -> None:
         st.space("stretch")
         corpus_switcher(project)
         settings(project, lens)
+    notes(project, lens)
     with st.container(key=f"part-{chosen}"):
         parts[chosen][1]()
 
@@ -121,6 +123,9 @@ def notes(project: Project, lens: Lens, *more: str, is_guessed: bool = False) ->
     said = [*more, SAMPLE_NOTE] if project.stored.is_sample else [*more]
     if project.shows_imported:
         said.append("**Showing the imported labels**, without decisions.")
+    if (hidden := withheld(project)) and address.get("section") != "work":
+        work = f"[your blind work]({address.link_to_page('team', {'section': 'work'})})"
+        said.append(f"Labels and lists leave out {counted(len(hidden), 'sentence')} until you have answered {work}.")
     if edits := 0 if is_guessed else lens.edits_since_training:
         old = f"The predictions are {counted(edits, 'edit')} old."
         said.append(f"{counted(edits, 'new label')}." if lens.results.job.status().needs_labels else old)

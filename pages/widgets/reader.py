@@ -16,14 +16,14 @@ from topiclens.arrays import Bools, Ints
 from topiclens.corpus import UNLABELLED
 from topiclens.models.base import Model
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
-from topiclens.models.settings import ALPHAS, Decoder
+from topiclens.models.settings import ALPHAS, PAPER_ALPHA, Decoder
 from topiclens.project import Project, Right, topics
 from topiclens.project.advice import advice
 from topiclens.project.judging import why_ranked
 from topiclens.project.lens import Lens
 from topiclens.project.merged import merged_readings
 from topiclens.project.origins import READER
-from topiclens.project.sight import is_blind
+from topiclens.project.sight import is_blind, withheld
 
 Data = dict[str, Any]
 
@@ -91,23 +91,29 @@ def _names(project: Project, document: int, search: str = "", first: int = 1, co
     }
 
 
-def show_new_text(project: Project, lens: Lens, title: str, texts: Sequence[str], key: str = "new-text") -> None:
-    """Sentences from outside the corpus, labelled by the model that was trained on all of it."""
+def show_new_text(
+    project: Project, lens: Lens, title: str, texts: Sequence[str], key: str = "new-text", guess: Guess | None = None
+) -> None:
+    """Sentences from outside the corpus, labelled by the model that was trained on all of it, or by the `guess`."""
     blank = {"label": UNLABELLED, "status": "unreviewed"}
     rows = [{"number": number, "words": word_pieces(text), "state": blank} for number, text in enumerate(texts, 1)]
-    if model := lens.results.whole_model():
-        readings = _read_new(str(lens.results.job.folder), model, tuple(texts), lens.decoder)
+    if model := guess.model if guess else lens.results.whole_model():
+        if guess:
+            readings = read_document(model, texts, [PAPER_ALPHA], "posterior")
+        else:
+            readings = _read_new(str(lens.results.job.folder), model, tuple(texts), lens.decoder)
         add_readings(rows, merged_readings(readings, project.gold.merges))
     data = {
         **common_data(project, lens, READER, [lens.model] if model else []),
         "id": f"new {hash((title, *texts))}",
         "title": title,
-        "alpha": components.alpha_data(lens) if model else None,
+        "alpha": components.alpha_data(lens) if model and not guess else None,
         "cards": [{"number": 0, "rows": rows}],
         "cursor": 1,
         "hasGold": False,
         "isEditable": False,
         "readOnlyReason": "This text is not in the corpus, so it cannot be labelled here.",
+        **(guess_data(guess) if guess else {}),
     }
     show(data, key)
 
@@ -137,6 +143,7 @@ def common_data(project: Project, lens: Lens, origin: str, models: Sequence[str]
         "whyRanked": why_ranked(project, lens) if models else "",
         "hasGold": True,
         "isBlind": is_blind(origin),
+        "withheld": len(withheld(project)),
         "isEditable": not project.shows_imported,
         "readOnlyReason": "These are the imported labels. To edit, switch them off under the model's settings.",
     }

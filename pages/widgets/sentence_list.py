@@ -7,7 +7,9 @@ import streamlit as st
 
 from pages.widgets import address, components
 from topiclens.arrays import Ints
+from topiclens.corpus import UNLABELLED
 from topiclens.project import Project
+from topiclens.project.sight import in_sight, is_withheld
 
 PAGE_SIZE = 50
 
@@ -39,7 +41,7 @@ def sentence_list(
 ) -> None:
     """Show `sentences` a page at a time, with an optional remark on each. If not `labelled`, without their gold
     labels, which suits a narrow panel whose heading names the label."""
-    rows = st.container()
+    rows, sentences = st.container(), sentences[in_sight(project)[sentences]]
     shown = sentences[page_of(len(sentences), key, parameter=parameter)].tolist()
     with rows:
         show_rows(
@@ -48,7 +50,15 @@ def sentence_list(
 
 
 def sentence_row(project: Project, sentence: int, note: str = "") -> dict[str, Any]:
-    """As `sentences.js` takes it."""
+    """As `sentences.js` takes it. A withheld sentence is not named, since what stands around it tells its label."""
+    if is_withheld(project, sentence):
+        return {
+            "text": "A sentence of your blind work.",
+            "label": UNLABELLED,
+            "place": {"document": "", "sentence": ""},
+            "link": address.link_to_page("team", {"section": "work"}),
+            "isWithheld": True,
+        }
     return {
         "text": project.corpus.texts[sentence],
         "label": int((project.corpus.labels if project.shows_imported else project.gold.kept_labels)[sentence]),
@@ -66,5 +76,6 @@ def show_rows(
     labelled: bool = True,
     on: components.Handlers | None = None,
 ) -> None:
+    rows = [row for row in rows if "isWithheld" not in row]
     data = {"rows": rows, "topics": components.topics_data(project), "labelled": labelled}
     components.show("sentences", data, key=key, on={**components.LINK_HANDLERS, **(on or {})})

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from tests.helpers import acting, tiny_reviews
+from tests.helpers import acting, bulk_relabel, tiny_reviews
 from topiclens import TopicLensError
+from topiclens.project import history
 from topiclens.project.bulk import plan_relabel, relabel
 from topiclens.project.corpora import import_version
 from topiclens.project.editing import Edit, decide, undo
@@ -35,3 +36,19 @@ def test_a_plan_is_refused_once_its_sentences_have_moved_on(project, meanwhile):
     with pytest.raises(TopicLensError, match="after the preview"):
         relabel(project, plan)
     assert acting(project).gold.corpus.labels[0] == DISPLAY
+
+
+def test_a_bulk_edit_is_reverted_as_one_and_later_decisions_stay(project):
+    decide(acting(project, "second"), [Edit(0, "label", 1)])
+    bulk_relabel(project, [0, 1, 2, 3], 2, protects=False)
+    decide(project, [Edit(3, "label", 0)])
+    [batch] = filter(history.is_bulk_edit, history.batches(project))
+    with pytest.raises(TopicLensError, match="Only a lead"):
+        history.revert_all(acting(project, "second", "reviewer"), batch)
+    history.revert_all(project, batch)
+    assert acting(project).corpus.labels[:4].tolist() == [1, 0, 1, 0]
+    assert not history.may_revert_all(project, batch)
+    with pytest.raises(TopicLensError, match="Nothing of that bulk edit"):
+        history.revert_all(project, batch)
+    undo(project)
+    assert acting(project).corpus.labels[:4].tolist() == [2, 2, 2, 0]

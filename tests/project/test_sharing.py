@@ -46,10 +46,10 @@ def test_no_sentence_is_shared_out_twice_until_it_is_withdrawn(project):
 
 
 def test_a_ruling_closes_a_dispute_and_leaves_progress_and_agreement_as_they_were(project):
+    decide(acting(project, "b"), [Edit(0, "label", 0)])  # with the label in sight, so it is not the blind work
     share_out(project, "all", ITEMS, 1, ["a", "b"], 1)
     decide(acting(project, "a"), [Edit(0, "label", 0), Edit(1, "label", 1)], BLIND)
     decide(acting(project, "b"), [Edit(1, "label", 2)], BLIND)
-    decide(acting(project, "b"), [Edit(0, "label", 0)])  # with the label in sight, so it is not the blind work
     assert disputes(project) == [1]
     decide(acting(project, "lead"), [Edit(1, "label", 2)], ADJUDICATION)
     assert disputes(project) == []

@@ -14,6 +14,7 @@ from topiclens.project.origins import BULK
 from topiclens.project.project import Project
 from topiclens.project.reviewed import reviewed
 from topiclens.project.roles import Right
+from topiclens.project.sight import in_sight
 from topiclens.project.wording import describe
 from topiclens.store import imports
 from topiclens.store.ledger import Gold
@@ -52,6 +53,7 @@ def plan(
     project: Project, sentences: Ints, topic: int | None, left_out: Collection[int] = (), protects: bool = True
 ) -> Plan:
     """What giving `topic` to `sentences` would do. Reviewed sentences stay as they are if it `protects` them."""
+    sentences = sentences[in_sight(project)[sentences]]
     is_protected = reviewed(project.gold)[sentences] & protects
     is_left_out = np.isin(sentences, list(left_out)) & ~is_protected
     parts = sentences[~is_protected & ~is_left_out], sentences[is_protected], sentences[is_left_out]

@@ -10,6 +10,7 @@ from topiclens.project.advice import doubted
 from topiclens.project.lens import Lens
 from topiclens.project.project import Project
 from topiclens.project.reviewed import reviewed
+from topiclens.project.sight import in_sight
 
 ORDERS = ("corpus", "length", "progress", "disagreement", "changes")
 
@@ -44,6 +45,6 @@ def document_counts(project: Project, lens: Lens) -> DocumentCounts:
     return DocumentCounts(
         np.diff(corpus.starts),
         per_document(corpus, is_reviewed),
-        None if doubts is None else per_document(corpus, doubts * ~is_reviewed),
+        None if doubts is None else per_document(corpus, doubts * (~is_reviewed & in_sight(project))),
         None if predictions is None else per_document(corpus, predictions.changes),
     )

@@ -13,11 +13,13 @@ from topiclens.errors import TopicLensError
 from topiclens.project.origins import ADJUDICATION, BLIND, READER, SAMPLE
 from topiclens.project.project import Project
 from topiclens.project.roles import Right
-from topiclens.project.sight import Shown, is_blind, shown_decisions, sight_of, visible_state
+from topiclens.project.sight import Shown, is_blind, require_in_sight, shown_decisions, sight_of, visible_state
 from topiclens.project.wording import describe, place_of, topic_name
 from topiclens.store.layers import State, resolve
 from topiclens.store.ledger import Gold
 from topiclens.store.log import Batch, Decision
+
+LONGEST_COMMENT = 5000
 
 _Spans = tuple[Span, ...] | None
 """As `Decision.spans`."""
@@ -92,6 +94,12 @@ def switched_by(project: Project, batch: Batch | None) -> Batch | None:
 
 def decision_for(project: Project, gold: Gold, edit: Edit, origin: str, overrules: bool) -> Decision:
     ledger, at, name = project.ledger, edit.sentence, project.reviewer.name
+    if not is_blind(origin):
+        require_in_sight(project, [at])
+    if len(edit.comment) > LONGEST_COMMENT:
+        raise TopicLensError(
+            f"A comment can have {LONGEST_COMMENT:,} characters, and this one has {len(edit.comment):,}."
+        )
     state = ledger.answer(at) if origin == SAMPLE else ledger.state(at)
     imported = State(UNLABELLED) if origin == SAMPLE else ledger.imported_state(at)
     seen, unseen = _as_seen(project, edit, origin)

@@ -7,10 +7,11 @@ from typing import Literal, NamedTuple
 from topiclens.corpus import UNLABELLED
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.errors import QuestionError, TopicLensError
-from topiclens.project.origins import REVERT, SAMPLE
+from topiclens.project.origins import BULK, REVERT, SAMPLE
 from topiclens.project.project import Project
 from topiclens.project.roles import Right
-from topiclens.project.wording import place_of, topic_name
+from topiclens.project.sight import require_in_sight, withheld
+from topiclens.project.wording import counted, place_of, topic_name
 from topiclens.store.layers import Entry, in_force, resolve, uncancelled
 from topiclens.store.ledger import Gold
 from topiclens.store.log import Batch, Decision
@@ -40,10 +41,12 @@ def batches(project: Project) -> list[Batch]:
 
 
 def events(project: Project, wanted: Filter) -> list[Event]:
-    """Newest first."""
-    ledger, text = project.ledger, wanted.text.casefold()
+    """Newest first, and none on a sentence that is withheld."""
+    ledger, text, hidden = project.ledger, wanted.text.casefold(), withheld(project)
 
     def fits(decision: Decision) -> bool:
+        if hidden and ledger.keys.find(decision.key) in hidden:
+            return False
         if wanted.topic not in (None, ledger.merges(decision.old_label), ledger.merges(decision.new_label)):
             return False
         if not text:
@@ -106,6 +109,7 @@ def revert(project: Project, event: Event, insists: bool = False) -> None:
             raise TopicLensError(objection)
         at = ledger.keys.find(decision.key) if decision else None
         assert decision is not None and at is not None
+        require_in_sight(project, [at])
         later = _replacing(project, at, Entry(batch, decision))
         if any(one.batch.reviewer != reviewer.name for one in later):
             reviewer.check(db, Right.OVERRULE)
@@ -116,12 +120,44 @@ def revert(project: Project, event: Event, insists: bool = False) -> None:
                 f"A later decision by {later[-1].batch.reviewer} has replaced this one: {place_of(gold, at)} is now"
                 f" {now}. Reverting takes that back too."
             )
-        cancels = decision.id, *(one.decision.id for one in later)
-        made = Decision(ledger.keys.key(at), "clear", ledger.state(at).label, UNLABELLED, cancels=cancels)
-        after = resolve(ledger.imported_state(at), in_force([*ledger.logged(at), Entry(batch, made)]))
-        return Batch(reviewer.name, REVERT, f"Reverted {place_of(gold, at)}", [replace(made, new_label=after.label)])
+        made = _cancellation(project, at, [Entry(batch, decision), *later])
+        return Batch(reviewer.name, REVERT, f"Reverted {place_of(gold, at)}", [made])
 
     project.record(compose, None if batch.reviewer == reviewer.name else Right.OVERRULE)
+
+
+def is_bulk_edit(batch: Batch) -> bool:
+    return batch.origin == BULK and len(batch.decisions) > 1
+
+
+def may_revert_all(project: Project, batch: Batch) -> bool:
+    is_allowed = batch.reviewer == project.reviewer.name or project.reviewer.may(Right.OVERRULE)
+    return is_allowed and any(_objection(project, Event(batch, one)) is None for one in batch.decisions)
+
+
+def revert_all(project: Project, batch: Batch) -> None:
+    """Revert a bulk edit in one step, which one undo takes back. What has been decided since then stays."""
+
+    def compose(gold: Gold, _: Connection) -> Batch:
+        made = []
+        for decision in batch.decisions:
+            at = project.keys.find(decision.key)
+            if at is not None and _objection(project, Event(batch, decision)) is None:
+                made.append(_cancellation(project, at, [Entry(batch, decision)]))
+        if not made:
+            raise TopicLensError("Nothing of that bulk edit is left to revert.")
+        return Batch(project.reviewer.name, REVERT, f"Reverted a bulk edit of {counted(len(made), 'sentence')}", made)
+
+    project.record(compose, None if batch.reviewer == project.reviewer.name else Right.OVERRULE)
+
+
+def _cancellation(project: Project, sentence: int, entries: list[Entry]) -> Decision:
+    ledger, cancels = project.ledger, tuple(one.decision.id for one in entries)
+    made = Decision(ledger.keys.key(sentence), "clear", ledger.state(sentence).label, UNLABELLED, cancels=cancels)
+    after = resolve(
+        ledger.imported_state(sentence), in_force([*ledger.logged(sentence), Entry(entries[0].batch, made)])
+    )
+    return replace(made, new_label=after.label)
 
 
 def _replacing(project: Project, sentence: int, entry: Entry) -> list[Entry]:

@@ -24,6 +24,7 @@ from topiclens.project.memo import Once
 from topiclens.project.merged import merged_readings, merged_suspicion
 from topiclens.project.project import Project
 from topiclens.project.reviewed import settled, settled_by
+from topiclens.project.sight import withheld
 from topiclens.store.encoders import ChosenEncoder, encoder_of, give_to_latest, latest_encoder
 from topiclens.store.gold_spans import GoldSpans, spans_unlike
 from topiclens.store.trainings import Training, freeze, training_numbered, trainings
@@ -132,8 +133,9 @@ class Lens:
 
     def remembered(self, key: Hashable, compute: Callable[[], _Answer]) -> _Answer:
         """`compute()`, once for each `key` and training. Decisions do not change it, so a queue holds still."""
-        training = self._project.workspace.database.uid, self.training.id, self.training.digest
-        return memo.remembered((training, self._project.corpus.topics, self._project.gold.merges, key), compute)
+        project = self._project
+        training = project.workspace.database.uid, self.training.id, self.training.digest
+        return memo.remembered((training, project.corpus.topics, project.gold.merges, withheld(project), key), compute)
 
 
 def latest_trainings(project: Project, most: int = 1) -> list[Training]:

@@ -12,6 +12,7 @@ from topiclens.jobs import cache
 from topiclens.project import memo
 from topiclens.project.memo import Once
 from topiclens.project.roles import Reviewer, Right
+from topiclens.store.assignments import blind_sentences
 from topiclens.store.imports import Version
 from topiclens.store.ledger import Gold, Ledger
 from topiclens.store.log import Batch
@@ -59,6 +60,11 @@ class Project:
         """The labels when they were first asked for, so that everything on one page is of one moment."""
         return self.ledger.gold()
 
+    @Once
+    def blind_work(self) -> frozenset[int]:
+        """The sentences that the reviewer has been given to label blind, answered or not."""
+        return blind_sentences(self.ledger, self.reviewer.name)
+
     @property
     def corpus(self) -> Corpus:
         """Under the labels that the reviewer has chosen to see."""
@@ -79,9 +85,10 @@ class Project:
         return self.tokenised() if text else self.corpus
 
     def remembered(self, key: Hashable, compute: Callable[[], _Answer]) -> _Answer:
-        """`compute()`, once for each `key` and state of the labels."""
+        """`compute()`, once for each `key` and state of the labels. Blind work makes the answer one reviewer's own."""
         labels = self.workspace.database.uid, self.version.id, self.gold.batch, self.shows_imported
-        return memo.remembered((labels, self.version.content_hash, key), compute)
+        viewer = (self.reviewer.name, self.blind_work) if self.blind_work else None
+        return memo.remembered((labels, self.version.content_hash, viewer, key), compute)
 
     def record(
         self, compose: Callable[[Gold, Connection], Batch], right: Right | None = None, receipt: str | None = None

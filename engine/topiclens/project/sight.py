@@ -1,15 +1,26 @@
-"""What a reviewer sees of a sentence. A blind review shows nothing but the answers given in it."""
+"""What a reviewer sees of a sentence.
 
-from collections.abc import Sequence
+A blind review shows nothing but the answers given in it. Everywhere else, a sentence of the reviewer's blind work is
+*withheld* until they have answered it: only its text is shown, lists and queues leave it out, and downloads wait.
+The blind sample withholds nothing, since it is nobody's assignment and may go on to any sentence.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
+from topiclens.arrays import Bools
 from topiclens.corpus import UNLABELLED, Record
 from topiclens.corpus.metadata import sentence_metadata
 from topiclens.corpus.spans import Run, Span, spans_to_runs
+from topiclens.errors import TopicLensError
 from topiclens.project.origins import BLIND, SAMPLE
 from topiclens.project.project import Project
 from topiclens.project.reviewed import is_done
+from topiclens.project.wording import counted, place_of
+from topiclens.store.assignments import QueueItem
 from topiclens.store.layers import Entry, State, opinion, resolve
 from topiclens.store.log import Decision
 
@@ -23,6 +34,7 @@ class Sight(NamedTuple):
     votes: dict[str, int]
     """Those of the imported annotators, where they differ from each other or from the imported label."""
     is_done: bool
+    is_withheld: bool = False
 
 
 class Shown(NamedTuple):
@@ -39,7 +51,51 @@ def is_blind(origin: str) -> bool:
     return origin in (SAMPLE, BLIND)
 
 
+def is_withheld(project: Project, sentence: int) -> bool:
+    """Whether the reviewer still owes a blind answer for it."""
+    return sentence in project.blind_work and not is_done(project, BLIND, sentence)
+
+
+def withheld(project: Project) -> frozenset[int]:
+    if not (given := project.blind_work):
+        return frozenset()
+    return project.remembered("withheld", lambda: frozenset(at for at in given if is_withheld(project, at)))
+
+
+def in_sight(project: Project) -> Bools:
+    """For each sentence, whether a list may have it. To be on a list of one topic or of suspects tells its label."""
+    is_in_sight = np.ones(len(project.corpus.texts), dtype=bool)
+    is_in_sight[list(withheld(project))] = False
+    return is_in_sight
+
+
+def items_in_sight(project: Project, origin: str, items: Sequence[QueueItem]) -> Sequence[QueueItem]:
+    """Those that a queue may have. An item's reason and suggestion speak of all its sentences."""
+    if is_blind(origin) or not (hidden := withheld(project)):
+        return items
+    return [item for item in items if hidden.isdisjoint(item.sentences)]
+
+
+def require_in_sight(project: Project, sentences: Iterable[int]) -> None:
+    for at in sentences:
+        if is_withheld(project, at):
+            place = place_of(project.gold, at)
+            raise TopicLensError(f"Your blind work has {place}. Answer it under Team, in My work.")
+
+
+def why_downloads_wait(project: Project) -> str | None:
+    """A file without those labels would pass for the whole corpus, and wipe them out if it were imported again."""
+    if not (hidden := withheld(project)):
+        return None
+    return (
+        f"Downloads would show the labels of your blind work. Answer its {counted(len(hidden), 'open sentence')} under"
+        " Team, in My work, or have a lead withdraw it."
+    )
+
+
 def sight_of(project: Project, origin: str, sentence: int) -> Sight:
+    if not is_blind(origin) and is_withheld(project, sentence):
+        return Sight(State(UNLABELLED), State(UNLABELLED), {}, is_done=False, is_withheld=True)
     done = is_done(project, origin, sentence)
     if is_blind(origin):
         return Sight(visible_state(project, origin, sentence), State(UNLABELLED), {}, done)
@@ -51,14 +107,14 @@ def sight_of(project: Project, origin: str, sentence: int) -> Sight:
 def voters_in_sight(project: Project, origin: str, sentence: int) -> dict[int, list[str]]:
     """The imported annotators by the topic that they gave, the most first. A blind review has none."""
     voters: dict[int, list[str]] = {}
-    for name, topic in ({} if is_blind(origin) else project.ledger.votes(sentence)).items():
+    for name, topic in ({} if _is_hidden(project, origin, sentence) else project.ledger.votes(sentence)).items():
         voters.setdefault(topic, []).append(name)
     return dict(sorted(voters.items(), key=lambda pair: -len(pair[1])))
 
 
 def metadata_in_sight(project: Project, origin: str, sentence: int) -> Record:
     """The file's other columns. A blind review has none, since any of them may be a label under another name."""
-    if is_blind(origin):
+    if _is_hidden(project, origin, sentence):
         return {}
     found = sentence_metadata(project.ledger.source, sentence)
     return {name: value for name, value in found.items() if name not in ("probability", "change_probability")}
@@ -71,6 +127,8 @@ def visible_state(project: Project, origin: str, sentence: int) -> State:
         return ledger.state(sentence)
     if origin == SAMPLE:
         entries = ledger.answers(sentence)
+        if is_withheld(project, sentence):
+            entries = [one for one in entries if one.batch.reviewer == project.reviewer.name]
     else:
         mine = project.reviewer.name, BLIND
         entries = [one for one in ledger.entries(sentence) if (one.batch.reviewer, one.batch.origin) == mine]
@@ -86,6 +144,10 @@ def shown_decisions(text: str, state: State, imported: State) -> list[Shown]:
     """One for each of `state.standing`."""
     said = ((batch.reviewer, one.action, *opinion(imported, one)) for batch, one in state.standing)
     return [Shown(reviewer, action, label, shown_runs(text, label, spans)) for reviewer, action, label, spans in said]
+
+
+def _is_hidden(project: Project, origin: str, sentence: int) -> bool:
+    return is_blind(origin) or is_withheld(project, sentence)
 
 
 def _answer_alone(decision: Decision) -> Decision:

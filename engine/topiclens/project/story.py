@@ -23,6 +23,7 @@ from topiclens.models.settings import PAPER_ALPHA
 from topiclens.project import memo
 from topiclens.project.lens import Lens, latest_trainings
 from topiclens.project.project import Project
+from topiclens.project.sight import is_withheld
 
 PAPER_MODEL = "me-hmm"
 BASELINE = "maxent"
@@ -107,7 +108,7 @@ def suspects(project: Project, lens: Lens) -> Suspects | None:
         for first, second in (pair, pair[::-1]):
             for habit in find_habits(corpus, first):
                 openings = rank_openings(corpus, first, second) if Place.OPENING in habit.places else []
-                like_other = [one.start for one in openings if one.score > 0.5]
+                like_other = [one.start for one in openings if one.score > 0.5 and not is_withheld(project, one.start)]
                 return Suspects((first, second), habit, len(openings), like_other)
         return Suspects(pair, None, 0, [])
 

@@ -67,6 +67,12 @@ def assignments(ledger: Ledger) -> list[Assignment]:
         return [assignment for _, assignment in _read(db, ledger)]
 
 
+def blind_sentences(ledger: Ledger, reviewer: str) -> frozenset[int]:
+    with ledger.database.reading() as db:
+        own = _read(db, ledger, "AND reviewer = ? AND is_blind", reviewer)
+        return frozenset(at for _, one in own for at in one.item.sentences)
+
+
 def moved(
     ledger: Ledger, newer: Corpus, places: Sequence[int]
 ) -> tuple[dict[str, list[tuple[int, int]]], list[Assignment]]:
@@ -111,12 +117,12 @@ def has_several_people(database: Database) -> bool:
     return bool(found)
 
 
-def _read(db: Connection, ledger: Ledger) -> Iterator[tuple[str, Assignment]]:
+def _read(db: Connection, ledger: Ledger, condition: str = "", *values: str) -> Iterator[tuple[str, Assignment]]:
     """In the order in which they were dealt, each with the name of its item. One with no sentence left is left out."""
     rows = db.execute(
         "SELECT share, reviewer, is_blind, ends, reason, suggested, by_sentence"
-        " FROM assignments JOIN shares ON share = shares.id WHERE corpus = ? ORDER BY assignments.id",
-        [ledger.version.corpus],
+        f" FROM assignments JOIN shares ON share = shares.id WHERE corpus = ? {condition} ORDER BY assignments.id",
+        [ledger.version.corpus, *values],
     )
     for share, reviewer, is_blind, ends, reason, suggested, by_sentence in rows:
         name = f"{share} {ends}"

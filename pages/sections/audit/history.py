@@ -1,11 +1,15 @@
 """The history of decisions."""
 
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 import streamlit as st
 
 from pages.sections.audit import bulk
+from pages.widgets import address
+from pages.widgets.actions import do
+from pages.widgets.filters import topic_number, topic_titles
 from pages.widgets.questions import do_or_ask, show_question
 from pages.widgets.sentence_list import page_of, sentence_row, show_rows
 from pages.widgets.text import counted, time_text
@@ -27,27 +31,47 @@ def history_tool(project: Project) -> None:
     if not batches:
         st.info("No decisions yet. Each one will be listed here, with a way to revert it.", icon=":material/info:")
         return
-    origins = [origin for origin in TITLES if any(batch.origin == origin for batch in batches)]
+    origins = {origin: title for origin, title in TITLES.items() if any(one.origin == origin for one in batches)}
+    names, to_first_page = sorted({batch.reviewer for batch in batches}), partial(address.forget, "page")
     with st.container(horizontal=True):
-        text = st.text_input("Text, document or comment", placeholder="Any", icon=":material/search:").strip()
-        topic = bulk.topic_box(project, "From or to topic", "history", "Any")
-        origin = st.selectbox("Made in", origins, None, TITLES.__getitem__, placeholder="Any")
-        reviewer = st.selectbox("Reviewer", sorted({batch.reviewer for batch in batches}), None, placeholder="Any")
-    wanted = Filter(reviewer, origin, topic, text)
-    found = history.events(project, wanted)
+        looks = {"placeholder": "Any", "icon": ":material/search:"}
+        text = address.text_box("Text, document or comment", "text", to_first_page, **looks)
+        topic = address.filter_box("From or to topic", "topic", topic_titles(project), to_first_page)
+        origin = address.filter_box("Made in", "origin", origins, to_first_page)
+        reviewer = address.filter_box("Reviewer", "reviewer", {name: name for name in names}, to_first_page)
+    found = history.events(project, Filter(reviewer, origin, topic_number(topic), text))
     st.subheader(counted(len(found), "decision"), anchor=False)
     bulk.undo_note(project, REVERT)
     show_question()
     place = st.container()
-    shown = found[page_of(len(found), f"history-{hash(wanted)}")]
+    shown = found[page_of(len(found), "history", parameter="page")]
 
-    def revert(number: Any) -> None:
+    def revert(name: Any) -> None:
         for event in shown:
-            if event.decision and event.decision.id == number:
+            if name == f"batch {event.batch.id}":
+                do(partial(history.revert_all, project, event.batch))
+                return
+            if event.decision and event.decision.id == name:
                 do_or_ask(partial(history.revert, project, event), "Revert both")
 
+    rows = []
+    for _, events in groupby(shown, lambda event: event.batch.id):
+        first, *others = events
+        rows += [_bulk_row(project, first)] if history.is_bulk_edit(first.batch) else []
+        rows += [_row(project, event) for event in (first, *others)]
     with place:
-        show_rows(project, [_row(project, event) for event in shown], "history", on={"act": revert})
+        show_rows(project, rows, "history", on={"act": revert})
+
+
+def _bulk_row(project: Project, first: Event) -> dict[str, Any]:
+    """It stands above the decisions of a bulk edit, on each page that has some."""
+    batch, decision = first
+    note = f"{batch.reviewer} · {time_text(batch.made_at)} · {TITLES[batch.origin]}"
+    label = history.labels_of(project, first)[1] if decision and decision.action == "label" else UNLABELLED
+    row: dict[str, Any] = {"text": f"{batch.description}.", "label": label, "note": note}
+    if history.may_revert_all(project, batch) and not project.shows_imported:
+        row["action"] = {"name": f"Revert all {len(batch.decisions):,}", "value": f"batch {batch.id}"}
+    return row
 
 
 def _row(project: Project, event: Event) -> dict[str, Any]:

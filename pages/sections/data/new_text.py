@@ -9,12 +9,18 @@ from pages.server.downloads import file_stem
 from pages.widgets import address, reader
 from pages.widgets.actions import on_click_in
 from pages.widgets.downloads import choose_format
-from pages.widgets.progress import watch
+from pages.widgets.progress import awaited, watch
 from pages.widgets.text import counted, plain
+from topiclens.analysis.teaching.guess import Guess
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.formats import FORMATS, render
+from topiclens.models.base import Model
+from topiclens.models.registry import DEFAULT_MODEL
 from topiclens.project import Project
+from topiclens.project.encoding import unfinished_encoding
+from topiclens.project.guessing import exact_guess, shows_guess
 from topiclens.project.lens import Lens
+from topiclens.project.models import guessing_model, trained_model
 from topiclens.project.versions import add_for_review
 
 
@@ -23,17 +29,14 @@ def new_text_section(project: Project, lens: Lens) -> None:
         "Plain text, one document a file, or any format that can be imported. "
         f"It is labelled by a model trained on {plain(project.stored.name)}."
     )
-    if (uploaded := upload(label, "new-text")) is None:
+    uploaded = upload(label, "new-text")
+    guess, model = _awaited_model(project, lens)
+    if uploaded is None or model is None:
         return
     file_name, reading = uploaded
     documents = reading.corpus
     if (documents.labels != UNLABELLED).any():
         st.warning("These files have labels. Here they are replaced by predictions; to keep them, use Import.")
-    watch(lens.results.job, lens.results.whole_model)
-    if (model := lens.results.whole_model()) is None:
-        return
-    if lens.results.sequential:
-        model.set_params(alpha=lens.alpha, decoder=lens.decoder)
 
     def add() -> None:
         with st.spinner("Adding…"):
@@ -51,9 +54,25 @@ def new_text_section(project: Project, lens: Lens) -> None:
         wants_a_file = st.button(
             "Download the result", icon=":material/download:", **on_click_in(project, "predicted", lambda: None)
         )
-    reader.show_new_text(project, lens, documents.ids[shown], documents.texts_of(shown), key="uploaded")
+    reader.show_new_text(project, lens, documents.ids[shown], documents.texts_of(shown), "uploaded", guess)
     if wants_a_file:
         _download(model.predict(documents), file_stem(file_name.split(".")[0]))
+
+
+def _awaited_model(project: Project, lens: Lens) -> tuple[Guess | None, Model | None]:
+    """The model that Export and manage would give, with its guess if it is one. None while that is on its way."""
+    if (
+        (unfinished := unfinished_encoding(project))
+        and unfinished[1].state == "running"
+        and lens.model == DEFAULT_MODEL
+    ):
+        st.caption("New text is labelled once the encoder's vectors are there.")
+        return None, None
+    if shows_guess(project, lens):
+        guess = awaited(exact_guess(project))
+        return guess, guessing_model(project, guess) if guess else None
+    watch(lens.results.job, lens.results.whole_model)
+    return None, trained_model(lens)
 
 
 @st.dialog("Download the predicted labels")

@@ -10,6 +10,7 @@ from pages.widgets import address, components
 from topiclens.corpus import UNLABELLED
 from topiclens.project import Project, story
 from topiclens.project.lens import Lens
+from topiclens.project.sight import is_withheld
 
 _STEPS = [str(step) for step in range(1, 8)]
 
@@ -19,6 +20,9 @@ def slides(project: Project, lens: Lens, pasted: list[str] | None) -> None:
         sentence, walk = (
             (None, story.pasted_passage(project, lens, pasted)) if pasted else story.chosen_passage(project, lens)
         )
+    if sentence is not None and any(is_withheld(project, at) for at in _around(project, sentence)):
+        st.info("The story's passage is in your blind work. Answer it first, or paste a text.", icon=":material/info:")
+        return
     if walk is None:
         advice = "Label sentences of a second topic, or take back a merge, and retrain."
         st.info(f"The story needs two topics to tell apart. {advice}", icon=":material/info:")
@@ -41,6 +45,12 @@ def slides(project: Project, lens: Lens, pasted: list[str] | None) -> None:
     data = {"story": told, "step": int(address.read("step", _STEPS, "1")), "heard": st.session_state.get("story-turn")}
     with st.container(key="story"):
         components.show("story", data, on={"turn": _turn, **LINK_HANDLERS, **components.LINK_HANDLERS})
+
+
+def _around(project: Project, sentence: int) -> range:
+    """A slide may tint the sentences on either side."""
+    whole = project.corpus.sentences_of(project.corpus.document_of[sentence])
+    return range(max(sentence - 1, whole.start), min(sentence + 2, whole.stop))
 
 
 def _turn(turn: Any) -> None:

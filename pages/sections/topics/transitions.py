@@ -25,6 +25,7 @@ from topiclens.models.settings import ALPHAS
 from topiclens.models.transitions import count_successions
 from topiclens.project import Project
 from topiclens.project.lens import Lens
+from topiclens.project.sight import in_sight
 
 _QUOTED = 110  # characters of the sentence before
 
@@ -79,6 +80,7 @@ def _places(project: Project, cell: Cell) -> None:
         return f"After: {'…' * (len(text) > _QUOTED)}{text[-_QUOTED:]}"
 
     sentences = sentences_after(project.corpus, *cell)
+    quotable = sentences[in_sight(project)[sentences - 1]]
     title = f"{counted(len(sentences), 'time')} in the gold labels"
     cell_heading(project, "transitions", cell, title, ("From", "To"))
-    sentence_list(project, sentences, f"after-{project.id}-{cell[0]}-{cell[1]}", before, labelled=False)
+    sentence_list(project, quotable, f"after-{project.id}-{cell[0]}-{cell[1]}", before, labelled=False)

@@ -1,6 +1,6 @@
 // What keys and buttons do. Each edit names its sentences by key and is painted at once from its preview.
 import { outbox } from "../outbox.js";
-import { runsOf, UNLABELLED, wordTopics } from "./row.js";
+import { runsOf, UNLABELLED, WITHHELD, wordTopics } from "./row.js";
 import { keptLabel, preview, SET_ASIDE } from "./rules.js";
 
 /** While an undo is on its way, the label on the screen may not be the one that stands. */
@@ -119,10 +119,10 @@ export class Actions {
     this.reader.ahead.turn(data, by);
   }
 
-  /** Labelling a passage does not bring back the boilerplate in its middle. */
+  /** Labelling a passage does not bring back the boilerplate in its middle, and passes over blind work. */
   get #rowsToLabel() {
     const { rows } = this.reader.cursor;
-    const others = rows.filter(({ state }) => state.status !== SET_ASIDE);
+    const others = rows.filter(({ state }) => state.status !== SET_ASIDE && !state.isWithheld);
     return others.length ? others : rows;
   }
 
@@ -134,6 +134,7 @@ export class Actions {
   }
 
   #label(topicOf, otherwise, isCertain = true) {
+    if (this.#rowsToLabel.some(({ state }) => state.isWithheld)) return this.reader.panel.say(WITHHELD);
     if (isCertain && this.#rowsToLabel.some((row) => topicOf(row) === UNLABELLED))
       return this.reader.panel.say(otherwise);
     this.#decide((row) => ({ action: "label", topic: isCertain ? topicOf(row) : null }), true, this.#rowsToLabel);
@@ -148,6 +149,7 @@ export class Actions {
     if (!rows.length) return this.reader.panel.say("No sentence is selected, so nothing was labelled.");
     if (!this.#mayEdit()) return;
     if (data.isBlind && !rows[0].isFocus) return this.reader.panel.say("This sentence is only there as context.");
+    if (rows.some(({ state }) => state.isWithheld)) return this.reader.panel.say(WITHHELD);
     const isCertain = isScreenCertain();
     const sentences = rows.map((row) => ({
       key: row.data.key,

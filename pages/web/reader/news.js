@@ -10,7 +10,7 @@ const ASK_MS = 2000;
  */
 /**
  * @typedef {object} Reader
- * @property {{corpus: number, origin: string, imported: number, isEditable: boolean} | null} data
+ * @property {{corpus: number, origin: string, imported: number, isEditable: boolean, isBlind: boolean, withheld: number} | null} data
  * @property {{rows: Row[], readStates(renewed: Row[]): void}} sheet
  * @property {{say(message: string): void}} panel
  * @property {(event: string) => void} send
@@ -32,6 +32,8 @@ export function followNews(reader, signal) {
     // Mostly nothing has happened, and then the sentences need not be named.
     const latest = await post("news", { corpus, origin, since, keys: [] });
     if (latest.imported !== imported) reader.panel.say("This corpus has a newer version. Reload the page to see it.");
+    // Work that is shared out or withdrawn is not in the log, and changes what the whole page may show.
+    if (latest.withheld !== reader.data.withheld && !reader.data.isBlind) reader.send("refresh");
     if (latest.version <= since) return;
     const news = await post("news", { corpus, origin, since, keys: rows.map((row) => row.data.key) });
     if (signal.aborted || !reader.data.isEditable) return;

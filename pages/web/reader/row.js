@@ -6,6 +6,8 @@ import { votesLine } from "./votes.js";
 
 export const UNLABELLED = -1;
 
+export const WITHHELD = "This sentence is in your blind work. Answer it under Team, in My work.";
+
 export const STATUSES = {
   unreviewed: ["", "Not reviewed"],
   confirmed: ["✓", "Confirmed"],
@@ -55,21 +57,21 @@ export class Row {
 
   /** [topic, runs] of `reading`, cheap enough to ask of every row at every key. */
   outcome(model = 0, step = this.reader.step) {
-    const reading = this.data.readings?.[model];
+    const reading = this.state.isWithheld ? undefined : this.data.readings?.[model];
     return reading?.outcomes[reading.at[step] ?? reading.at[0]];
   }
 
   /** What a model says at a step of α, or null while it has said nothing. */
   reading(model = 0, step = this.reader.step) {
     const reading = this.data.readings?.[model];
-    if (!reading) return null;
+    if (!reading || this.state.isWithheld) return null;
     const [topic, runs, split, labelPart] = this.outcome(model, step);
     const [percent, said] = [reading.percent, reading.said].map((steps) => steps[step] ?? steps[0]);
     return { topic, runs, split, labelPart, percent, said };
   }
 
   get suggestion() {
-    if (this.state.status === SET_ASIDE) return UNLABELLED;
+    if (this.state.status === SET_ASIDE || this.state.isWithheld) return UNLABELLED;
     const ofCard = this.isFocus ? this.card.suggested : undefined;
     if (this.state.label !== UNLABELLED) return ofCard ?? this.data.advised ?? UNLABELLED;
     return ofCard ?? this.outcome()?.[0] ?? this.state.proposed ?? UNLABELLED;
@@ -162,7 +164,7 @@ export class Row {
 
   #paintGutter(reading) {
     const { topics, data } = this.reader;
-    const { label, status, runs = [] } = this.state;
+    const { label, status, runs = [], isWithheld } = this.state;
     const [mark, meaning] = STATUSES[data.isBlind && status === "changed" ? "confirmed" : status];
     const imported = this.data.imported?.label;
     const was = status === "changed" && !data.isBlind && imported !== label && topics[imported];
@@ -174,7 +176,7 @@ export class Row {
       el(
         "div.labels",
         {},
-        (shown || !data.isBlind) && wrappingChip(shown),
+        isWithheld ? el("small", { title: WITHHELD }, "Your blind work") : (shown || !data.isBlind) && wrappingChip(shown),
         others.map((topic) => wrappingChip(topics[topic])),
         status === SET_ASIDE && el("small", {}, "Set aside"),
         was && el("s", { title: `Imported as ${was.name}` }, was.name),
