@@ -102,7 +102,7 @@ def test_losses_name_what_this_corpus_would_lose():
     assert losses(small(), "jsonl") == losses(read_corpus("sample"), "laptop") == []
     assert losses(small(), "doccano") == [
         "A document's sentences are joined by one space, also where line breaks stood between them.",
-        "The predicted labels of 1 sentence are left out, because they would pass for gold labels.",
+        "The predicted labels of 1 sentence are only in the metadata: a span would pass for gold.",
         "The spans in 1 sentence would give another label, so the label is written in their place.",
         "The review status of 1 sentence is left out.",
         "The original label of 1 sentence is left out.",

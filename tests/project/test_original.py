@@ -446,7 +446,7 @@ def test_a_score_for_each_topic_stays_one(desk):
     assert round_trip(desk, records, "jsonl", lambda: desk.label(0, "A"))["cats"][0] == "{'A': 1.0, 'B': 0.0}"
 
 
-def test_what_is_set_aside_keeps_its_row_and_its_label(desk):
+def test_what_is_set_aside_keeps_its_row_with_its_label_beside_it(desk):
     desk.bring("table.csv", PLAIN)
     decide(desk.project, [Edit(1, "aside")])
-    assert desk.take_and_bring_back().decode().splitlines()[2] == "a,Our waiter was kind.,Service,set aside,Service,,"
+    assert desk.take_and_bring_back().decode().splitlines()[2] == "a,Our waiter was kind.,,set aside,Service,,,Service"

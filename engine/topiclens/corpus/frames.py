@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 
 from topiclens.corpus.corpus import USUAL, Corpus, Record
+from topiclens.corpus.marks import BESIDE, CHOICES, as_written
 from topiclens.corpus.metadata import metadata_columns, metadata_key
 from topiclens.corpus.origin import Origin
 from topiclens.corpus.records import STATUSES
 from topiclens.errors import TopicLensError
 
 _PREDICTED = ("status", "probability", "change_probability", "spans")
-_OWN = (*_PREDICTED, "original_label", "comment", "votes", "vote_spans")
+_OWN = (*_PREDICTED, "original_label", "comment", "votes", "vote_spans", *BESIDE.values(), CHOICES)
 
 
 def from_frame(frame: Any, text: Hashable, label: Any, document: Any, position: Any) -> Corpus:
@@ -53,7 +54,7 @@ def from_frame(frame: Any, text: Hashable, label: Any, document: Any, position: 
 
 
 def to_frame(corpus: Corpus) -> pd.DataFrame:
-    extras = [corpus.sentence_extras.get(at, {}) for at in range(len(corpus.texts))]
+    extras = [as_written(corpus.sentence_extras.get(at, {})) for at in range(len(corpus.texts))]
     gold = [*corpus.topics, None]
     labels = label_column(corpus, [one.get("label", gold[at]) for one, at in zip(extras, corpus.labels, strict=True)])
     own = {key: [one.get(key) for one in extras] for key in _OWN if any(key in one for one in extras)}
@@ -70,6 +71,8 @@ def to_frame(corpus: Corpus) -> pd.DataFrame:
         frame[origin.label] = labels if is_predicted else labels.where(has_text, frame[origin.label].array)
     elif labels.notna().any():
         frame[_free("label", frame, "predicted_{}")] = labels
+    for key in filter(own.get, BESIDE.values()):
+        frame[key] = lined_up(corpus, own[key])
     if is_predicted:
         is_ours = _has_statuses(frame)
         for key in _PREDICTED:

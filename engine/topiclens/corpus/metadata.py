@@ -3,8 +3,23 @@
 from typing import Any
 
 from topiclens.corpus.corpus import Corpus, Record
+from topiclens.corpus.marks import BESIDE, CHOICES
 
-OWN_KEYS = frozenset(("text", "label", "labels", "spans", "votes", "vote_spans", "status", "original_label", "comment"))
+OWN_KEYS = frozenset(
+    (
+        "text",
+        "label",
+        "labels",
+        "spans",
+        "votes",
+        "vote_spans",
+        "status",
+        "original_label",
+        "comment",
+        *BESIDE.values(),
+        CHOICES,
+    )
+)
 """The keys of a sentence that TopicLens itself gives a meaning."""
 
 

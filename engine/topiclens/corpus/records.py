@@ -6,9 +6,10 @@ from numbers import Integral, Real
 from sys import intern
 from typing import Any, NamedTuple
 
+from topiclens.corpus.marks import SET_ASIDE as SET_ASIDE
+from topiclens.corpus.marks import take_back
 from topiclens.errors import TopicLensError
 
-SET_ASIDE = "set aside"
 STATUSES = ("unreviewed", "confirmed", "changed", "unsure", "conflict", "predicted", SET_ASIDE)
 NOT_GOLD = ("predicted", SET_ASIDE)
 """A label with one of these statuses is neither learned from nor scored."""
@@ -57,6 +58,9 @@ def _sentence(record: Any) -> dict[str, Any]:
     sentence = dict(record)
     if "label" in sentence:
         sentence["label"] = _topic(sentence["label"])
+    if sentence.get("status") == SET_ASIDE:
+        take_back(sentence)
+        sentence["label"] = _topic(sentence.get("label"))
     if (spans := sentence.get("spans")) is not None:
         if not isinstance(spans, list | tuple):
             raise TopicLensError('"spans" must be a list.')

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from topiclens.corpus import Corpus
+from topiclens.corpus.marks import CHOICES
 from topiclens.corpus.metadata import OWN_KEYS
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.formats import conll, laptop, task_writers, xlsx
@@ -13,6 +14,8 @@ from topiclens.formats.sheets import MOST_ROWS
 from topiclens.formats.spans import label_of, spans_agree
 
 _TABLES = ("csv", "xlsx")
+_TOOLS = ("doccano", "label-studio")
+_IN_CHOICES = {CHOICES, "vote_spans"}
 _REVIEW_KEYS = {
     "status": "The review status of {} is left out.",
     "original_label": "The original label of {} is left out.",
@@ -31,6 +34,11 @@ def losses(corpus: Corpus, format: str) -> list[str]:
     return [*dialect, *_of_text(corpus, format), *_of_labels(corpus, format), *_of_other_keys(corpus, format)]
 
 
+def keeps_marks(format: str) -> bool:
+    """Whether predictions, conflicts and what is set aside come back from `format`."""
+    return format in ("jsonl", *_TABLES, *_TOOLS)
+
+
 def _sentences(count: int) -> str:
     return f"{count:,} sentence{'' if count == 1 else 's'}"
 
@@ -41,7 +49,7 @@ def _of_dialect(corpus: Corpus, format: str) -> Iterator[str]:
     if len(corpus.texts) > len(corpus.ids):
         if format == "conll-doccano":
             yield "Where documents begin is left out: doccano makes a task of each sentence."
-        elif format in ("doccano", "label-studio"):
+        elif format in _TOOLS:
             yield "A document's sentences are joined by one space, also where line breaks stood between them."
 
 
@@ -72,15 +80,17 @@ def _of_labels(corpus: Corpus, format: str) -> Iterator[str]:
     counts: Counter[str] = Counter()
     for at, extras in corpus.sentence_extras.items():
         predicted = extras.get("status") == "predicted"
-        counts.update(key for key in ("comment", "votes") if extras.get(key))
+        in_metadata = format in _TOOLS and extras.get("status") == "conflict"
+        counts["comment"] += bool(extras.get("comment"))
+        counts["votes"] += bool(extras.get("votes")) and not in_metadata
         if extras.get("status") == SET_ASIDE:
-            counts["only in metadata" if format in ("doccano", "label-studio") else SET_ASIDE] += 1
+            counts["only in metadata" if format in _TOOLS else SET_ASIDE] += 1
             counts["spans"] += bool(extras.get("spans"))
             continue
         counts["original_label"] += extras.get("original_label") not in (None, names[labels[at]])
-        counts["status"] += extras.get("status") not in (None, "unreviewed", "predicted")
+        counts["status"] += extras.get("status") not in (None, "unreviewed", "predicted") and not in_metadata
         if predicted and format != "label-studio":
-            counts["predicted"] += 1
+            counts["predicted in metadata" if format == "doccano" else "predicted"] += 1
         elif spans := extras.get("spans"):
             text, label = corpus.texts[at], extras.get("label") if predicted else names[labels[at]]
             if [list(span) for span in spans] == [[0, len(text), label]]:
@@ -95,6 +105,7 @@ def _of_labels(corpus: Corpus, format: str) -> Iterator[str]:
                 counts["words"] += 1
     messages = {
         "predicted": "The predicted labels of {} are left out, because they would pass for gold labels.",
+        "predicted in metadata": "The predicted labels of {} are only in the metadata: a span would pass for gold.",
         SET_ASIDE: "What is set aside ({}) is written without a label or a status, so that nothing learns from it.",
         "only in metadata": "What is set aside ({}) gets no span. Its mark and its label are in the metadata.",
         "spans": "The spans in {} are left out.",
@@ -110,7 +121,7 @@ def _of_other_keys(corpus: Corpus, format: str) -> Iterator[str]:
         format
     )
     filled = {key for extras in corpus.sentence_extras.values() for key, value in extras.items() if value is not None}
-    if keys := (filled & OWN_KEYS if reserved or format in _TABLES else filled).difference(SENTENCE_KEYS):
+    if keys := (filled & OWN_KEYS - _IN_CHOICES if reserved or format in _TABLES else filled).difference(SENTENCE_KEYS):
         yield f"These keys of sentences are left out: {listing(sorted(keys))}."
     keys = set().union(*corpus.document_extras.values())
     if keys := keys.intersection(reserved) if reserved else set() if format in _TABLES else keys:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 # Text that already has apostrophes before the sign gets one more, so that `restore` is an exact inverse.
 _RISKY = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
@@ -22,7 +23,8 @@ def protected_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> by
     """With a byte-order mark, without which Excel misreads UTF-8."""
     buffer = io.StringIO()
     # All text is quoted, so a spreadsheet that splits at semicolons cannot start a formula inside it.
-    csv.writer(buffer, quoting=csv.QUOTE_ALL if ";" in "".join(header) else csv.QUOTE_MINIMAL).writerow(header)
+    quoting: Any = csv.QUOTE_ALL if re.search(r"[;\t|=+\-@]", "".join(header)) else csv.QUOTE_MINIMAL
+    csv.writer(buffer, quoting=quoting).writerow(map(protect, header))
     csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC).writerows(
         [protect(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )

@@ -34,7 +34,11 @@ NAMES = {
     "worker workerid",
     "status": "topiclensstatus status",
     "original_label": "topiclensoriginallabel originallabel",
-    "predicted": "predicted",
+    "predicted": "topiclenspredicted predicted",
+    "probability": "topiclensprobability probability",
+    "set_aside_label": "topiclenssetasidelabel setasidelabel",
+    "set_aside_spans": "topiclenssetasidespans setasidespans",
+    "conflict_choices": "topiclensconflictchoices conflictchoices",
     "spans": "topiclensspans spans",
     "comment": "topiclenscomment comment comments",
 }

@@ -6,7 +6,7 @@ from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 from topiclens.corpus import Record
-from topiclens.formats import roles
+from topiclens.formats import review, roles
 from topiclens.formats.answers import answers, are_scores, is_choice, is_span, labels_in, parsed
 from topiclens.formats.columns import NAMES, TOPIC, VOTE, Fields, named
 from topiclens.formats.json_values import listed_objects, objects
@@ -18,7 +18,6 @@ from topiclens.formats.tasks import GOLD, OWN_KEY, Task, merged
 
 _MOST_FIELDS = 1100  # a column for each topic, and some more
 _DEEPEST = 3
-_REVIEW = ("status", "original_label", "comment", "spans")
 
 
 class Placed(NamedTuple):
@@ -151,17 +150,20 @@ def tasks_of(file: list[Placed], fields: Fields, mapping: Mapping[str, str], uni
     voters = {role[len(VOTE) :]: name for role, name in mapping.items() if role.startswith(VOTE)}
     spent = [name for role, name in mapping.items() if role in ("label", "applies") or role.startswith(TOPIC)]
     spent += [f"{name}.users" for name in spent if f"{name}.users" in fields]
-    reviewed = {role: mapping[role] for role in _REVIEW if role in mapping}
+    reviewed = {role: mapping[role] for role in review.COLUMNS if role in mapping}
     has_rows = True
     for placed, value in zip(file, labels_in(fields, mapping), strict=True):
         record = placed.record
         label = [take(record, name) for name in spent]
         signed = as_name(take(record, mapping.get("annotator")), "an annotator", placed.place)
         votes = {voter: take(record, name) for voter, name in voters.items()}
-        review = {role: given for role, name in reviewed.items() if (given := take(record, name)) not in (None, "")}
+        cells = {role: given for role, name in reviewed.items() if (given := take(record, name)) not in (None, "")}
         gold = take(record, mapping.get("gold"))
         task = task_of(placed, record, mapping)
-        task.review = review | ({"spans": parsed(review["spans"])} if "spans" in review else {})
+        task.review = review.keys_of(
+            cells | {key: parsed(cells[key]) for key in review.LISTS if key in cells}, mapping, placed.place
+        )
+        task.has_gold_field = "gold" in mapping or bool(voters and spent)
         task.signature = {mapping["annotator"]: signed} if signed else {}
         annotator = signed or ""
         if "applies" in mapping:  # a text has a row for each topic, as it would for each annotator

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from topiclens.corpus import Corpus
+from topiclens.corpus.marks import as_written
 from topiclens.errors import TopicLensError
 from topiclens.formats.json_values import json_lines, objects
 from topiclens.formats.nested import give_roles
@@ -32,4 +33,4 @@ def read(sources: list[Source], context: Context) -> Iterator[Draft]:
 
 
 def write(corpus: Corpus) -> bytes:
-    return json_lines(corpus.documents())
+    return json_lines({**one, "sentences": list(map(as_written, one["sentences"]))} for one in corpus.documents())

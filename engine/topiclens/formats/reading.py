@@ -13,7 +13,7 @@ from pathlib import Path
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
 from topiclens.files import sample_folder
-from topiclens.formats import brat, folders, laptop, limits, members, parquet
+from topiclens.formats import brat, folders, laptop, limits, members, parquet, review
 from topiclens.formats.archives import Entry, is_workbook
 from topiclens.formats.catalogue import FORMATS, format_named
 from topiclens.formats.labels import merge_similar_labels, similar_labels
@@ -117,6 +117,7 @@ def _reading(files: list[Entry], title: str, options: Options) -> Reading:
         drafts = members.joined(drafts, context)
     if "jsonl" not in groups:
         folders.unlabel_minus_one(drafts, context)
+    review.settle(drafts)
     if SENTENCE_LABELS in context.columns and options.split is not False:
         if options.split is None:  # a table of split rows that we gave back
             return _reading(files, title, replace(options, split=True))

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 from topiclens.corpus import Corpus, Record
+from topiclens.corpus.marks import BESIDE
 from topiclens.corpus.records import STATUSES
 from topiclens.errors import TopicLensError
 from topiclens.formats import limits
@@ -87,8 +88,10 @@ def check_sentence(sentence: Record, place: str) -> Record:
     if len(sentence) == 2:
         return sentence
     for key, value in list(sentence.items()):
-        if key == "original_label":
+        if key in ("original_label", BESIDE["label"]):
             sentence[key] = as_name(value, "a label", place)
+        elif key == BESIDE["spans"] and value is not None:
+            sentence[key] = _checked_spans(value, len(sentence["text"]), place)
         elif key not in SENTENCE_KEYS:
             check_depth(value, place)
         elif value is None and key != "label":
@@ -148,13 +151,14 @@ def tidy(sentence: Record) -> Record:
     """`tidy_text` for a sentence, with its spans moved to stay on their words."""
     old = sentence["text"]
     new = sentence["text"] = tidy_text(old)
-    if new != old and sentence.get("spans"):
+    if new != old:
 
         def moved(offset: int) -> int:
             return min(len(new), len(unicodedata.normalize("NFC", old[:offset].lstrip())))
 
-        spans = ([moved(start), moved(end), topic] for start, end, topic in sentence["spans"])
-        sentence["spans"] = [span for span in spans if span[0] < span[1]]
+        for key in filter(sentence.get, ("spans", BESIDE["spans"])):
+            spans = ([moved(start), moved(end), topic] for start, end, topic in sentence[key])
+            sentence[key] = [span for span in spans if span[0] < span[1]]
     return sentence
 
 

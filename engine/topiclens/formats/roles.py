@@ -13,6 +13,7 @@ from topiclens.formats.columns import NAMES, NESTED, TOPIC, VOTE, Fields, as_cel
 from topiclens.formats.guessing import WHOLE_NUMBER, Column, guess, guess_by_elimination, is_prose
 from topiclens.formats.options import CHOOSE_COLUMNS, ROLES, ColumnsError, Context, NoSuchColumnError
 from topiclens.formats.records import listing, shown
+from topiclens.formats.review import BY_STATUS, as_probability
 
 BOOKKEEPING = ("annotation_id", "created_at", "updated_at", "lead_time", "agreement")
 """What Label Studio adds to each row of its flat exports."""
@@ -124,6 +125,8 @@ class _Casting:
 
         if role == "spans" and self.keyed:
             return "label" in self.mapping
+        if role in BY_STATUS:
+            return self._is_ours(role, name)
         if NESTED in values or (self.keyed and plain == "id"):
             return False
         if role == "text":
@@ -140,6 +143,24 @@ class _Casting:
                 "label" in self.mapping or "label" in self.chosen or "status" in self.mapping or not values
             )
         return True
+
+    def _is_ours(self, role: str, name: str) -> bool:
+        """A column of such a name may be another model's, and is then metadata like any other."""
+        if role == "predicted":
+            return NESTED not in self.values[name]
+        if "status" not in self.mapping:
+            return False
+        if role != "probability":
+            return True
+        pairs = zip(self.fields[self.mapping["status"]], map(as_cell, self.fields[name]), strict=True)
+        return "predicted" in self.mapping and (
+            plain_name(name) != role
+            or all(
+                as_cell(status).lower() == "predicted" and as_probability(cell) is not None
+                for status, cell in pairs
+                if cell
+            )
+        )
 
     def _text_by_content(self) -> str:
         free = {name: self.values[name] for name in self._free() if NESTED not in self.values[name]}

@@ -7,11 +7,15 @@ from itertools import groupby
 from typing import Any
 
 from topiclens.corpus import Record
+from topiclens.corpus.marks import BESIDE, CHOICES, prediction_of, take_back, with_prediction
+from topiclens.corpus.records import NOT_GOLD
 from topiclens.formats.options import Context
 from topiclens.formats.records import ROWS, Draft, check_sentence
+from topiclens.formats.review import ALWAYS
 
 SENTENCE_LABELS = "sentence_labels"
-_OWN = ("text", "label", "status", "original_label", "comment", "spans")
+LISTED = ("text", "label", *ALWAYS, *BESIDE.values(), CHOICES)
+"""The keys of each sentence in that cell. A prediction has its probabilities too."""
 
 
 def commonest(labels: Sequence[str | None]) -> str | None:
@@ -34,7 +38,10 @@ def _listed(parts: list[Record], cell: Any, place: str, context: Context) -> lis
     """The sentences in `cell`, each with the row's other keys. None if the row has been edited since its export."""
     try:
         given = json.loads(cell) if isinstance(cell, str) else cell
-        listed = [{key: one[key] for key in _OWN if key in one or key in ("text", "label")} for one in given]
+        listed = [
+            {key: one[key] for key in LISTED if key in one or key in ("text", "label")} | prediction_of(one)
+            for one in given
+        ]
         for one in listed:
             check_sentence(one, place)
         is_same = _folded(one["text"] for one in listed) == _folded(part["text"] for part in parts)
@@ -42,12 +49,15 @@ def _listed(parts: list[Record], cell: Any, place: str, context: Context) -> lis
         context.warn(f"a cell under {SENTENCE_LABELS} is not as it was exported, and was left out.", place)
         return None
     label = commonest([None if one.get("status") == "predicted" else one["label"] for one in listed])
-    of_row = None if parts[0].get("status") == "predicted" else parts[0]["label"]
+    is_apart = parts[0].get("status") in (NOT_GOLD if label is None else ("predicted",))
+    of_row = None if is_apart else parts[0]["label"]
     if not is_same or _folded([label or ""]) != _folded([of_row or ""]):
         context.warn(f"a row's text or label has been edited, so its {SENTENCE_LABELS} were left out.", place)
         return None
-    shared = {key: value for key, value in parts[0].items() if key not in _OWN}
-    return [one | shared for one in listed]
+    shared = {key: value for key, value in with_prediction(parts[0], {}).items() if key not in LISTED}
+    for one in listed:
+        take_back(one)
+    return [with_prediction(shared, one) for one in listed]
 
 
 def _folded(texts: Iterable[str]) -> str:

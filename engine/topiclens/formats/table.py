@@ -8,10 +8,11 @@ from itertools import compress, repeat
 from typing import Any
 
 from topiclens.corpus import Corpus, Record
+from topiclens.corpus.marks import BESIDE, CHOICES, SET_ASIDE
 from topiclens.corpus.metadata import metadata_columns, metadata_key
 from topiclens.corpus.sentences import split_sentences
 from topiclens.errors import TopicLensError
-from topiclens.formats import flat, limits, roles, tasks
+from topiclens.formats import flat, limits, review, roles, tasks
 from topiclens.formats.answers import are_annotations, labels_in, set_label
 from topiclens.formats.columns import VOTE, Fields, Row, find_header
 from topiclens.formats.options import NO_HEADER, Context
@@ -30,8 +31,6 @@ from topiclens.formats.records import (
 )
 from topiclens.formats.sources import Source
 from topiclens.formats.text import repair
-
-_REVIEW = ("status", "original_label", "comment", "spans", "predicted")
 
 
 class BrokenCell(str):
@@ -131,7 +130,8 @@ def _entries(
     fields: Fields, labels: list[Any], numbers: Sequence[int], mapping: dict[str, str], prefix: str, context: Context
 ) -> Iterator[_Entry]:
     voters = [role for role in mapping if role.startswith(VOTE)]
-    reviewed = {role: fields[name] for role, name in mapping.items() if role in _REVIEW or role in voters}
+    reviewed = {role: fields[name] for role, name in mapping.items() if role in review.COLUMNS or role in voters}
+    present = {*mapping, *["predicted"] * _keeps_predictions_apart(reviewed.get("status", ()), labels)}
     spent = {name for role, name in mapping.items() if role != "gold"}
     others = [(metadata_key(name), cells) for name, cells in fields.items() if name not in spent and any(cells)]
     main = (
@@ -157,7 +157,7 @@ def _entries(
             sentence["label"] = names.get(label) or names.setdefault(label, as_name(label, "a label", place))
         if reviewed:
             row = {role: cells[at] for role, cells in reviewed.items() if cells[at]}
-            _add_review(sentence, row, voters, "predicted" in mapping, place, context)
+            _add_review(sentence, row, voters, present, place, context)
         else:
             sentence["text"] = tidy_text(text)
         if voters and "label" not in mapping and sentence["label"] is None:
@@ -172,25 +172,21 @@ def _entries(
         )
 
 
+def _keeps_predictions_apart(statuses: Sequence[str], labels: list[Any]) -> bool:
+    """Whether a predicted row has no label. The label cells are then for gold, also with no column of predictions."""
+    return any(status.lower() == "predicted" and not label for status, label in zip(statuses, labels, strict=False))
+
+
 def _add_review(
-    sentence: Record, row: dict[str, str], voters: list[str], has_predicted: bool, place: str, context: Context
+    sentence: Record, row: dict[str, str], voters: list[str], present: set[str], place: str, context: Context
 ) -> None:
-    for key in ("status", "original_label", "comment"):
-        if key in row:
-            sentence[key] = row[key]
-    if "spans" in row:
-        sentence["spans"] = _spans(row["spans"], place, context)
+    sentence |= review.keys_of(row, present, place)
+    for key in filter(sentence.get, ("spans", BESIDE["spans"])):
+        sentence[key] = _repaired(sentence[key], place, context)
     if voters and (votes := {role[len(VOTE) :]: row[role] for role in voters if role in row}):
         sentence["votes"] = votes
     check_sentence(sentence, place)
-    if sentence.get("status") == "predicted" and has_predicted:
-        if sentence["label"] is None:
-            sentence["label"] = as_name(row.get("predicted"), "a label", place)
-        else:
-            # Someone has typed a label beside the prediction. The spans are still the model's.
-            del sentence["status"]
-            sentence.pop("spans", None)
-    elif "predicted" in row and sentence["label"] is None:
+    if "predicted" in row and sentence["label"] is None and review.PREDICTION not in sentence:
         sentence.pop("spans", None)
         context.warn("a prediction is not a gold label, and was left out.", place)
     if sentence.get("status") == "changed":
@@ -198,13 +194,13 @@ def _add_review(
     tidy(sentence)
 
 
-def _spans(cell: str, place: str, context: Context) -> Any:
+def _repaired(spans: list[Any], place: str, context: Context) -> Any:
     try:
         return [
             [start, end, repair(topic, place, context) if isinstance(topic, str) else topic]
-            for start, end, topic in json.loads(cell)
+            for start, end, topic in spans
         ]
-    except (ValueError, TypeError, RecursionError) as error:
+    except (ValueError, TypeError) as error:
         raise TopicLensError(f'{place}: the spans must look like [[0, 10, "Display"]].') from error
 
 
@@ -224,12 +220,13 @@ def _joined_votes(entries: list[_Entry], mapping: dict[str, str], context: Conte
         if first is not entry:
             first.sentence[ROWS] += entry.sentence[ROWS]
             first.sentence.pop(signed, None)
-        if entry.sentence["label"] is not None and entry.sentence.get("status") != "predicted":
+        is_predicted = entry.sentence.get("status") == "predicted" and review.PREDICTION not in entry.sentence
+        if entry.sentence["label"] is not None and not is_predicted:
             first.sentence.setdefault("votes", {})[entry.annotator or "unnamed"] = entry.sentence["label"]
     for entry in firsts.values():
         if "votes" in entry.sentence:
             entry.sentence["label"] = majority(entry.sentence["votes"], entry.place, context)
-            if entry.sentence.get("status") == "predicted":
+            if entry.sentence.get("status") == "predicted" and review.PREDICTION not in entry.sentence:
                 del entry.sentence["status"]
                 entry.sentence.pop("spans", None)
         if "gold" in mapping:
@@ -279,30 +276,30 @@ def _documents(source: Source, entries: list[_Entry], mapping: dict[str, str], c
 
 
 def _split(sentence: Record) -> list[Record]:
-    shared = {key: value for key, value in sentence.items() if key != "spans"}
+    shared = {key: value for key, value in sentence.items() if key not in ("spans", BESIDE["spans"])}
     return [{**shared, "text": text} for text in split_sentences(sentence["text"])]
 
 
 def rows_of(corpus: Corpus) -> Iterator[list[Any]]:
-    """The header, then a row for each sentence. A predicted label has a column of its own, apart from the gold."""
+    """The header, then a row for each sentence. A label that is not gold has a column of its own."""
     extras = corpus.sentence_extras.values()
-    keys = [key for key in ("status", "original_label", "comment", "spans") if any(key in extra for extra in extras)]
+    aside = [extra for extra in extras if extra.get("status") == SET_ASIDE]
+    keys = ["predicted"] * any(extra.get("status") == "predicted" for extra in extras)
+    keys += [key for key in (*review.ALWAYS, CHOICES) if any(key in extra for extra in extras)]
+    keys += [BESIDE["label"]] * bool(aside) + [BESIDE["spans"]] * any(extra.get("spans") for extra in aside)
     voters = list(dict.fromkeys(name for extra in extras for name in extra.get("votes") or ()))
-    predicted = ["predicted"] if any(extra.get("status") == "predicted" for extra in extras) else []
     metadata = metadata_columns(corpus)
-    own = ["document", "position", "text", "label", *predicted, *keys, *(VOTE + name for name in voters)]
-    yield unique_names([*own, *metadata])
+    yield unique_names(["document", "position", "text", "label", *keys, *(VOTE + name for name in voters), *metadata])
     others = zip(*metadata.values(), strict=True) if metadata else repeat(())
     for document in corpus.documents():
         for position, sentence in enumerate(document["sentences"], start=1):
             if "spans" in sentence:
-                # Offsets must fit the text as it will be read.
-                spans = tidy(sentence)["spans"]
-                sentence["spans"] = json.dumps(spans, ensure_ascii=False) if spans else None
-            labels = [None, sentence["label"]] if sentence.get("status") == "predicted" else [sentence["label"], None]
-            votes = sentence.get("votes") or {}
-            cells = [*labels[: 1 + len(predicted)], *map(sentence.get, keys), *map(votes.get, voters)]
-            cells += [
-                cell if isinstance(cell, str | None) else json.dumps(cell, ensure_ascii=False) for cell in next(others)
-            ]
-            yield [document["id"], position, sentence["text"], *("" if cell is None else str(cell) for cell in cells)]
+                sentence["spans"] = tidy(sentence)["spans"] or None  # offsets must fit the text as it will be read
+            row, votes = review.cells_of(sentence), sentence.get("votes") or {}
+            cells = [row["label"], *map(row.get, keys), *map(votes.get, voters), *next(others)]
+            yield [document["id"], position, sentence["text"], *map(as_text, cells)]
+
+
+def as_text(value: Any) -> str:
+    """A value for a cell that cannot hold a list."""
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -8,7 +8,7 @@ from topiclens.corpus.records import SET_ASIDE
 from topiclens.formats.json_values import json_lines
 from topiclens.formats.offsets import utf16_offsets
 from topiclens.formats.spans import Span, label_of, spans_to_write
-from topiclens.formats.tasks import OWN_KEY
+from topiclens.formats.tasks import MARK_KEYS, OWN_KEY
 
 DOCCANO_RESERVED = ("text", "label", "labels", "entities", "annotations", "data", OWN_KEY)
 LABEL_STUDIO_RESERVED = ("text", OWN_KEY)
@@ -30,7 +30,7 @@ def write_doccano(corpus: Corpus) -> bytes:
 
 
 def _doccano_record(document: Record) -> Record:
-    text, gold, _, meta = as_task(document, DOCCANO_RESERVED)
+    text, gold, _, meta = as_task(document, DOCCANO_RESERVED, ("conflict", "predicted"))
     units = utf16_offsets(text)
     spans = [[units[start], units[end], topic] for start, end, topic in gold]
     return {"id": document["id"], "text": text, "label": spans, **meta}
@@ -41,7 +41,7 @@ def write_label_studio(corpus: Corpus) -> bytes:
 
 
 def _label_studio_record(document: Record) -> Record:
-    text, gold, predicted, meta = as_task(document, LABEL_STUDIO_RESERVED)
+    text, gold, predicted, meta = as_task(document, LABEL_STUDIO_RESERVED, ("conflict",))
 
     def results(spans: list[Span], prefix: str) -> list[Record]:
         return [
@@ -63,15 +63,23 @@ def _label_studio_record(document: Record) -> Record:
     }
 
 
-def as_task(document: Record, reserved: Iterable[str]) -> tuple[str, list[Span], list[Span], Record]:
-    """A document as one text, with its gold spans, its predicted spans and its metadata."""
+def as_task(
+    document: Record, reserved: Iterable[str], marks: tuple[str, ...]
+) -> tuple[str, list[Span], list[Span], Record]:
+    """A document as one text, with its gold spans, its predicted spans and its metadata.
+
+    The sentences with a status in `marks` are described in the metadata.
+    """
     gold: list[Span] = []
     predicted: list[Span] = []
-    offset, labels, set_aside = 0, {}, {}
+    offset, labels, set_aside, marked = 0, {}, {}, {}
     for number, sentence in enumerate(document["sentences"], start=1):
         own = spans_to_write(sentence)
         if sentence.get("status") == SET_ASIDE:  # a span would pass for a gold label
             own, set_aside[str(number)] = [], sentence["label"] or ""
+        if sentence.get("status") in marks:
+            keys = [key for key in MARK_KEYS if key != "spans" or sentence["status"] == "predicted"]
+            marked[str(number)] = {key: sentence[key] for key in keys if sentence.get(key)}
         if own and label_of(sentence["text"], own) != sentence["label"]:
             labels[str(number)] = sentence["label"]
         spans = predicted if sentence.get("status") == "predicted" else gold
@@ -82,6 +90,7 @@ def as_task(document: Record, reserved: Iterable[str]) -> tuple[str, list[Span],
     meta[OWN_KEY] = {"id": document["id"], "sentences": [len(text) for text in texts]}
     meta[OWN_KEY] |= {"labels": labels} if labels else {}
     meta[OWN_KEY] |= {"set_aside": set_aside} if set_aside else {}
+    meta[OWN_KEY] |= {"marked": marked} if marked else {}
     of_sentences = {
         str(number): others
         for number, sentence in enumerate(document["sentences"], start=1)

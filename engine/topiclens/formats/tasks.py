@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from topiclens.corpus import Record
+from topiclens.corpus.marks import CHOICES
 from topiclens.corpus.metadata import metadata_key
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.corpus.sentences import sentence_offsets
@@ -29,8 +30,10 @@ from topiclens.formats.spans import Span, by_sentence, label_of
 
 OWN_KEY = "topiclens"
 """Metadata that TopicLens exports, and the tools hand back: the document's id, the lengths of its sentences, and the
-labels, by sentence number, that are not the topic of most words, those of the sentences that are set aside, and the
-sentences' own metadata."""
+labels, by sentence number, that are not the topic of most words, those of the sentences that are set aside, the
+predictions and conflicts, and the sentences' own metadata."""
+
+MARK_KEYS = ("status", "label", "spans", "votes", CHOICES)
 
 GOLD = "\0gold"
 """In place of an annotator, for a record's own label beside the annotators' ones."""
@@ -63,6 +66,10 @@ class Task:
     """The metadata of each sentence, by its number, as we exported it."""
     set_aside: Record = field(default_factory=dict)
     """The label that each set-aside sentence keeps, by its number, as we exported it."""
+    marked: Record = field(default_factory=dict)
+    """The same for the predictions and conflicts that the tool has no place for."""
+    has_gold_field: bool = False
+    """Whether the record has a field for its gold label, beside the annotators' ones."""
     review: Record = field(default_factory=dict)
     """The status and the like, where a record that we gave back has them."""
     signature: Record = field(default_factory=dict)
@@ -81,6 +88,7 @@ class Task:
         self.preferred = own["labels"] if isinstance(own.get("labels"), dict) else {}
         self.of_sentences = own["metadata"] if isinstance(own.get("metadata"), dict) else {}
         self.set_aside = own["set_aside"] if isinstance(own.get("set_aside"), dict) else {}
+        self.marked = own["marked"] if isinstance(own.get("marked"), dict) else {}
         for blank in own["blank"] if isinstance(own.get("blank"), list) else ():
             # The export filled this key only so that every line had it.
             if self.meta.get(str(blank)) in ("", [], {}):
@@ -150,7 +158,7 @@ def drafts(tasks: list[Task], context: Context) -> Iterator[Draft]:
 
 
 def _with_meta(sentence: Record, task: Task, only_status: bool = False) -> Record:
-    if task.ranges is None and task.meta.get("status") == "predicted":
+    if task.ranges is None and not task.review and task.meta.get("status") == "predicted":
         sentence["status"] = "predicted"
     if only_status:
         return sentence
@@ -181,6 +189,8 @@ def _sentences(task: Task, split: bool, keep_votes: bool, context: Context) -> I
         votes |= {name: label for name, spans in parts.items() if (label := task.label(number, piece, spans[number]))}
         trusted = votes.get(task.trusted) if task.trusted is not None else None
         sentence: Record = {"text": piece, "label": trusted or majority(votes, task.place, context)}
+        if task.has_gold_field and not trusted and task.review.get("status") == SET_ASIDE:
+            sentence["label"] = None
         agreeing = [name for name in parts if parts[name][number] and votes[name] == sentence["label"]]
         if agreeing:
             sentence["spans"] = parts[task.trusted if task.trusted in agreeing else agreeing[0]][number]
@@ -196,6 +206,12 @@ def _sentences(task: Task, split: bool, keep_votes: bool, context: Context) -> I
             sentence["labels"] = several
         if isinstance(own := task.of_sentences.get(str(number + 1)), dict):
             sentence = check_sentence({metadata_key(key): value for key, value in own.items()} | sentence, task.place)
+        mark = task.marked.get(str(number + 1))
+        if isinstance(mark, dict) and sentence["label"] == (
+            None if mark.get("status") == "predicted" else mark.get("label")
+        ):
+            # Another label, given in the tool, has settled it.
+            sentence = check_sentence(sentence | {key: mark[key] for key in MARK_KEYS if key in mark}, task.place)
         if task.review and len(ranges) == 1:
             sentence = check_sentence(sentence | task.review, task.place)
             if sentence.get("status") == "changed":

@@ -63,12 +63,13 @@ _PARTS = {
     "xl/_rels/workbook.xml.rels": f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">'
     f'<Relationship Id="rId1" Type="{_RELATION}/worksheet" Target="worksheets/sheet1.xml"/>'
     f'<Relationship Id="rId2" Type="{_RELATION}/styles" Target="styles.xml"/></Relationships>',
-    # Style 1 is bold. Style 2 keeps a cell text even after someone edits it.
+    # Style 1 is bold. Style 2 keeps a cell text even after someone edits it, and 3 does both.
     "xl/styles.xml": f'<styleSheet {_MAIN}><fonts count="2"><font><sz val="11"/><name val="Calibri"/></font>'
     '<font><b/><sz val="11"/><name val="Calibri"/></font></fonts>'
     '<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill>'
     '</fills><borders count="1"><border/></borders><cellStyleXfs count="1"><xf/></cellStyleXfs>'
-    '<cellXfs count="3"><xf xfId="0"/><xf xfId="0" fontId="1" applyFont="1"/><xf xfId="0" quotePrefix="1"/></cellXfs>'
+    '<cellXfs count="4"><xf xfId="0"/><xf xfId="0" fontId="1" applyFont="1"/><xf xfId="0" quotePrefix="1"/>'
+    '<xf xfId="0" fontId="1" applyFont="1" quotePrefix="1"/></cellXfs>'
     '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>',
 }
 _SHEET = (
@@ -99,7 +100,8 @@ def write(corpus: Corpus) -> bytes:
 def _cell(value: str | int, letter: str, row: int) -> str:
     if isinstance(value, int):
         return f'<c r="{letter}{row}"><v>{value}</v></c>'
-    style = ' s="1"' if row == 1 else ' s="2"' if protect(value) != value else ""
+    number = (row == 1) + 2 * (protect(value) != value)
+    style = f' s="{number}"' if number else ""
     text = cell_text(value, f"{letter}{row}")
     return f'<c r="{letter}{row}"{style} t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
 

@@ -7,10 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from topiclens.corpus import UNLABELLED, Corpus, Record
+from topiclens.corpus.marks import CHOICES, without_probabilities
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.corpus.spans import Span
 from topiclens.errors import TopicLensError
-from topiclens.formats import rewriting
+from topiclens.formats import WRITABLE, rewriting
+from topiclens.formats.carrying import keeps_marks
 from topiclens.formats.cells import protected_csv
 from topiclens.formats.options import Original
 from topiclens.project.changes import changes
@@ -28,9 +30,14 @@ NOT_KEPT = (
     "as a newer version, under the same name. The decisions are kept."
 )
 
+_APART = (
+    "Other cells stand right beside the table, so the added columns go beyond them and are not sorted with it. "
+    "To sort, choose the format Excel workbook."
+)
+
 _CHANGE_COLUMNS = (
     *("document", "sentence", "original_label", "label", "spans", "status"),
-    *("reviewer", "when", "comment", "suggested", "suggestion_visible", "text", "how"),
+    *("reviewer", "when", "comment", "suggested", "suggestion_visible", "text", "how", "set_aside_label"),
 )
 
 
@@ -60,13 +67,15 @@ def corrected_corpus(project: Project) -> Corpus:
 def _extras(extras: Record, state: State, names: Sequence[str], renamed: dict[str, str]) -> Record:
     extras["status"] = state.status
     extras.pop("label", None)
+    if state.status != "conflict":
+        extras.pop(CHOICES, None)
     if state.status == SET_ASIDE and state.label != UNLABELLED:
         extras["label"] = names[state.label]
     is_predicted = state.proposed != UNLABELLED and state.status not in ("conflict", SET_ASIDE)
     if is_predicted:  # whatever anyone's doubts
         extras |= {"label": names[state.proposed], "status": "predicted"}
     elif "change_probability" in extras:  # both were of a prediction that has been decided
-        extras = {key: value for key, value in extras.items() if key not in ("probability", "change_probability")}
+        extras = without_probabilities(extras)
     if state.spans and (state.proposed == UNLABELLED or extras["status"] == "predicted"):
         extras["spans"] = _named_spans(state.spans, names)
     elif extras.get("spans"):
@@ -81,13 +90,19 @@ def _extras(extras: Record, state: State, names: Sequence[str], renamed: dict[st
 
 
 def _choices(extras: Record, state: State, imported: State, names: Sequence[str]) -> Record:
-    """Who chose what in a conflict: their labels join the `votes`, and `vote_spans` has their splits."""
+    """Who chose what in a conflict. Their labels also join the `votes`, and `vote_spans` has their splits."""
     said = {batch.reviewer: opinion(imported, one) for batch, one in state.standing if one.action == "label"}
     if not said:  # it was imported as a conflict
         return {}
     votes = {**(extras.get("votes") or {}), **{name: names[label] for name, (label, _) in said.items()}}
     splits = {name: _named_spans(spans, names) for name, (_, spans) in said.items() if spans}
-    return {"votes": votes, "vote_spans": splits} if splits else {"votes": votes}
+    choices = [
+        {"reviewer": name, "label": votes[name]} | ({"spans": splits[name]} if name in splits else {}) for name in said
+    ]
+    choices += [
+        {"reviewer": batch.reviewer, "status": SET_ASIDE} for batch, one in state.standing if one.action == "aside"
+    ]
+    return {CHOICES: choices, "votes": votes} | ({"vote_spans": splits} if splits else {})
 
 
 def _named_spans(spans: Sequence[Span], names: Sequence[str]) -> list[list[int | str]]:
@@ -123,7 +138,22 @@ def corrected_table(project: Project, original: Original) -> bytes:
 
 def table_notes(project: Project, original: Original) -> list[str]:
     """What to say before `corrected_table` is handed over."""
-    return rewriting.notes(original, corrected_corpus(project))
+    corrected = corrected_corpus(project)
+    is_apart = not rewriting.sorts_as_one(original, project.ledger.source, corrected)
+    return rewriting.notes(original, corrected) + [_APART] * is_apart
+
+
+def usual_format(project: Project, uploaded_as: str | None = None) -> str:
+    """The format that the corpus came in, unless a download in it would lose work."""
+    if project.reviewer.may(Right.EXPORT_ORIGINAL) and came_from_table(project):
+        original, corrected = original_of(project), corrected_corpus(project)
+        if rewriting.holds_all(original, corrected) and rewriting.sorts_as_one(
+            original, project.ledger.source, corrected
+        ):
+            return ORIGINAL
+        uploaded_as = "csv" if original.format == "tsv" else original.format
+    is_marked = project.gold.has_status("predicted", "conflict", SET_ASIDE).any()
+    return uploaded_as if uploaded_as in WRITABLE and (keeps_marks(uploaded_as) or not is_marked) else "jsonl"
 
 
 def changes_csv(project: Project) -> bytes:
@@ -150,8 +180,10 @@ def changes_csv(project: Project) -> bytes:
                 corpus.ids[document],
                 at - corpus.starts[document] + 1,
                 names[changed.delivered[at]],
-                names[state.label],
-                json.dumps(_named_spans(state.spans, names), ensure_ascii=False) if state.spans else "",
+                "" if changed.set_aside[at] else names[state.label],
+                json.dumps(_named_spans(state.spans, names), ensure_ascii=False)
+                if state.spans and not changed.set_aside[at]
+                else "",
                 state.status,
                 batch.reviewer if batch else "",
                 batch.made_at if batch else "",
@@ -160,6 +192,7 @@ def changes_csv(project: Project) -> bytes:
                 "yes" if decision and decision.suggestion_visible else "no",
                 corpus.texts[at],
                 "merge" if how == "bulk" and batch and batch.topic_edits else how,
+                names[state.label] if changed.set_aside[at] else "",
             )
             rows.append(row)
     return protected_csv(_CHANGE_COLUMNS, rows)

@@ -11,6 +11,7 @@ import numpy as np
 from topiclens.analysis.error_rate import SAMPLE_SIZE
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.keys import Key
+from topiclens.corpus.marks import with_prediction
 from topiclens.corpus.matching import NOWHERE
 from topiclens.errors import TopicLensError
 from topiclens.project.project import Project
@@ -32,7 +33,6 @@ Answers = Mapping[Key, int]
 """For the key of a sentence that was asked about, the place that was chosen."""
 
 _CONTEXT_CHARACTERS = 60
-_OF_A_PREDICTION = ("label", "spans", "status", "probability", "change_probability")
 
 
 class LeftBehind(NamedTuple):
@@ -131,9 +131,7 @@ def store_predictions(project: Project, made: Mapping[int, tuple[int, float] | N
     source, names = project.ledger.source, first_names(project)
     extras = dict(source.sentence_extras)
     for at, prediction in made.items():
-        own = extras.get(at, {})
-        if own.get("status") == "predicted":
-            own = {key: value for key, value in own.items() if key not in _OF_A_PREDICTION}
+        said = {}
         if prediction:
             topic, probability = prediction
             said = {
@@ -142,8 +140,7 @@ def store_predictions(project: Project, made: Mapping[int, tuple[int, float] | N
                 "probability": probability,
                 "change_probability": None,
             }
-            own = own | said
-        extras[at] = own
+        extras[at] = with_prediction(extras.get(at, {}), said)
     _store(project, succession.of_revised(project.ledger, replace(source, sentence_extras=extras).documents()))
 
 

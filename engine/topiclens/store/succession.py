@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from topiclens.corpus import UNLABELLED, Corpus, Record
 from topiclens.corpus.keys import Key, KeyIndex, spelt_keys
+from topiclens.corpus.marks import prediction_of, with_prediction
 from topiclens.corpus.matching import NOWHERE, Match
 from topiclens.errors import TopicLensError
 from topiclens.store import assignments, imports
@@ -62,6 +63,7 @@ def of_file(
         corpus = _appended(file.documents(), file.ids, source.select(missing).documents(), file.topics)
         for place, at in enumerate(chain.from_iterable(map(source.sentences_of, missing)), start=len(file.texts)):
             places[at] = place
+    corpus = _with_predictions(ledger, corpus, places)
     found = _succession(ledger, corpus, places, corpus.ids[len(file.ids) :], answers or {})
     return replace(found, missing_added=[source.ids[document] for document in missing], is_from_file=True)
 
@@ -78,6 +80,39 @@ def of_revised(ledger: Ledger, documents: Iterable[Record]) -> Succession:
     """The current version's sentences again, with other keys beside their texts."""
     corpus = Corpus.from_documents(documents, list(ledger.version.topic_numbers))
     return _succession(ledger, corpus, list(range(len(corpus.texts))), list(ledger.carried.added), {})
+
+
+def _with_predictions(ledger: Ledger, corpus: Corpus, places: list[int]) -> Corpus:
+    """`corpus` with the stored predictions of those sentences to which it gives no label or prediction itself."""
+    source = ledger.source
+    stored = {at: found for at, extras in source.sentence_extras.items() if (found := prediction_of(extras))}
+    if not stored:
+        return corpus
+    numbers = _topic_numbers(ledger)
+    spellings = {numbers[name]: name for name in corpus.topics if name in numbers}
+    spelt = {name: spellings.get(number, name) for name, number in ledger.version.topic_numbers.items()}
+    earlier = {place: at for at, place in enumerate(places)}
+    # Which of several equal sentences is which does not matter enough to ask.
+    unplaced = {source.texts[at]: at for at in stored if places[at] == NOWHERE}
+    extras, is_changed = dict(corpus.sentence_extras), False
+    for place, label in enumerate(corpus.labels.tolist()):
+        own, at = extras.get(place, {}), earlier.get(place, unplaced.get(corpus.texts[place], NOWHERE))
+        is_open = own.get("status", "unreviewed") in ("unreviewed", "predicted")
+        if at in stored and label == UNLABELLED and is_open and not (own.get("label") or own.get("spans")):
+            prediction = stored[at] | {"label": spelt[stored[at]["label"]]}
+            if (spans := prediction.pop("spans", None)) and source.texts[at] == corpus.texts[place]:
+                prediction["spans"] = [[start, end, spelt[topic]] for start, end, topic in spans]
+            extras[place], is_changed = with_prediction(own, prediction), True
+    if not is_changed:
+        return corpus
+    return Corpus.from_documents(replace(corpus, sentence_extras=extras).documents(), corpus.topics)
+
+
+def _topic_numbers(ledger: Ledger) -> dict[str, int]:
+    """The topic that each name in a newer file would mean."""
+    current = {name: number for number, name in enumerate(ledger.gold().corpus.topics)}
+    with ledger.database.reading() as db:
+        return imports.imported_names(db, ledger.version.corpus) | current
 
 
 def _appended(documents: Iterable[Record], ids: list[str], more: Iterable[Record], topics: Sequence[str]) -> Corpus:
@@ -147,10 +182,7 @@ def _contradictions(
     ledger: Ledger, corpus: Corpus, index: KeyIndex, entries: list[Entry]
 ) -> tuple[frozenset[int], list[Contradiction]]:
     """The decisions that lapse, and the sentences whose new label in the file goes against their decisions."""
-    gold = ledger.gold()
-    with ledger.database.reading() as db:
-        numbers = imports.imported_names(db, ledger.version.corpus)
-    numbers |= {name: number for number, name in enumerate(gold.corpus.topics)}
+    gold, numbers = ledger.gold(), _topic_numbers(ledger)
     counts_as = {UNLABELLED: UNLABELLED} | dict(enumerate(gold.merged_into.tolist()))
     labels = [*(counts_as.get(numbers.get(name, _NEW_TOPIC), _NEW_TOPIC) for name in corpus.topics), UNLABELLED]
     by_sentence = defaultdict(list)

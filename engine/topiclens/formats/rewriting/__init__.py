@@ -5,13 +5,13 @@ from pathlib import PurePosixPath
 from topiclens.corpus import Corpus
 from topiclens.formats.catalogue import FORMATS
 from topiclens.formats.options import Original
-from topiclens.formats.rewriting.corrections import Table, corrections, notes
+from topiclens.formats.rewriting.corrections import Table, corrections, holds_all, notes
 from topiclens.formats.rewriting.delimited import DelimitedTable
 from topiclens.formats.rewriting.json_records import JsonTable
 from topiclens.formats.rewriting.parquet import ParquetTable
 from topiclens.formats.rewriting.workbook import WorkbookTable
 
-__all__ = ["extension_of", "notes", "rewrite"]
+__all__ = ["extension_of", "holds_all", "notes", "rewrite", "sorts_as_one"]
 
 _PACKED = (".gz", ".tgz", ".bz2", ".xz", ".zip")
 
@@ -20,6 +20,14 @@ def rewrite(original: Original, imported: Corpus, corrected: Corpus) -> bytes:
     """The file with the labels in which `corrected` differs from `imported`, and our own columns at the right."""
     table = _open(original)
     return table.write(*corrections(table, original, imported, corrected))
+
+
+def sorts_as_one(original: Original, imported: Corpus, corrected: Corpus) -> bool:
+    """False for a workbook in which something else stands where our columns would adjoin the table."""
+    if original.format != "xlsx":
+        return True
+    table = WorkbookTable(original)
+    return table.has_room(len(corrections(table, original, imported, corrected)[1]))
 
 
 def extension_of(original: Original) -> str:

@@ -1,13 +1,12 @@
 """Editing CSV and TSV. Whatever is not edited keeps its characters: quotes, spaces and line ends."""
 
-import json
 import re
-from typing import Any
 
 from topiclens.formats.cells import protect, restore
 from topiclens.formats.options import Original
 from topiclens.formats.rewriting.characters import bytes_of, text_of
 from topiclens.formats.rewriting.corrections import Cells
+from topiclens.formats.table import as_text
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _NO_FORMULA = re.compile(r"[+-]|[+-]?[0-9]+(?:\.[0-9]+)?")
@@ -91,8 +90,3 @@ class DelimitedTable:
         if (in_quotes and text) or self._separator in text or _NEEDS_QUOTES.search(text):
             return '"' + text.replace('"', '""') + '"'
         return text
-
-
-def as_text(value: Any) -> str:
-    """A value for a cell that cannot hold a list."""
-    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -7,6 +7,8 @@ from collections import Counter
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from topiclens.formats.answers import ON
+from topiclens.formats.columns import as_cell
 from topiclens.formats.options import Original
 
 if TYPE_CHECKING:
@@ -32,10 +34,15 @@ class LabelCells:
             if labels[0] is not None and len(set(labels)) == 1:
                 self._examples.setdefault(labels[0], row)
 
+    def is_filled(self, row: int, topic: str | None) -> bool:
+        """Whether the row's label cell holds anything or, with a column for each topic, whether `topic` is marked."""
+        if self._one_hot:
+            column = self._one_hot.get(topic or "")
+            return column in self._table.columns and as_cell(self._table.cell(row, column or "")).lower() in ON
+        return as_cell(self._table.cell(row, self._column or "")) not in ("", "[]")
+
     def changed(self, row: int, old: str | None, new: str | None) -> dict[str, Any]:
         """The cells of `row` that turn its label from `old` into `new`."""
-        if old == new:
-            return {}
         if self._one_hot:
             return self._marks(row, old, new)
         assert self._column is not None

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from itertools import count
+from itertools import chain, count
 from typing import Any
 from xml.sax.saxutils import escape, unescape
 
@@ -13,19 +13,15 @@ from topiclens.formats.archives import pack
 from topiclens.formats.cells import protect, restore
 from topiclens.formats.options import Context, Options, Original
 from topiclens.formats.rewriting.corrections import Cells
-from topiclens.formats.rewriting.delimited import as_text
+from topiclens.formats.rewriting.elements import attribute, element
 from topiclens.formats.rewriting.labels import WHOLE_NUMBER
+from topiclens.formats.rewriting.sorting import Sorting
 from topiclens.formats.sheets import MOST_COLUMNS, sheets_of
+from topiclens.formats.table import as_text
 from topiclens.formats.xlsx import cell_text
 
-
-def _element(name: str) -> re.Pattern[str]:
-    """Its groups are the namespace's prefix, the attributes and the content."""
-    return re.compile(rf"<((?:\w+:)?){name}(?=[\s/>])([^>]*?)(?:/>|>(.*?)</\1{name}\s*>)", re.DOTALL)
-
-
-_DATA, _ROW, _CELL, _FORMULA = map(_element, ("sheetData", "row", "c", "f"))
-_MERGES, _MERGE, _DIMENSION, _CALCULATION = map(_element, ("mergeCells", "mergeCell", "dimension", "calcPr"))
+_DATA, _ROW, _CELL, _FORMULA = map(element, ("sheetData", "row", "c", "f"))
+_MERGES, _MERGE, _DIMENSION, _CALCULATION = map(element, ("mergeCells", "mergeCell", "dimension", "calcPr"))
 _BEFORE_CALCULATION = re.compile(r".*</((?:\w+:)?)(?:sheets|functionGroups|externalReferences|definedNames)>", re.S)
 _CHAIN_ENTRY = re.compile(rb"<(?:\w+:)?(?:Override|Relationship)\s[^>]*calcChain[^>]*/>")
 
@@ -38,19 +34,31 @@ class WorkbookTable:
         self._edits: dict[int, dict[int, str]] = {}
         self._shared: dict[str | None, tuple[str, str]] = {}
         self._lost_formula = False
+        with zipfile.ZipFile(io.BytesIO(original.content)) as archive:
+            self._parts = {name: archive.read(name) for name in archive.namelist()}
+        first = min(row for rows in original.rows for row in rows)
+        self._top = original.header or first
+        self._sorting = Sorting(self._parts, self._sheet.part, first, self._places[original.mapping["text"]])
 
     def cell(self, row: int, column: str) -> str:
         return self._sheet.cells.get(row, {}).get(self._places[column], "")
 
     def write(self, cells: Cells, added: list[str]) -> bytes:
         old, header = self._sheet.cells, self._original.header
-        places = self._places | dict(zip(added, self._free_columns(len(added), header or min(cells)), strict=False))
+        places = self._places | dict(zip(added, count(self._first_free(len(added))), strict=False))
         titles = {number: {name: name for name in added} for number, row in old.items() if row == old.get(header or 0)}
         for number, values in (titles | cells).items():
             texts = {places[name]: as_text(value) for name, value in values.items()}
             self._edits[number] = {at: text for at, text in texts.items() if text != old[number].get(at, "")}
-        with zipfile.ZipFile(io.BytesIO(self._original.content)) as archive:
-            parts = {name: archive.read(name) for name in archive.namelist()}
+        parts, last = (
+            self._parts,
+            max(
+                places[name] for name in {*added, *chain.from_iterable(cells.values()), self._original.mapping["text"]}
+            ),
+        )
+        if self._sorting.right and self._adjoins(last, {places[name] for name in added}):
+            names = old.get(header or 0, {}) | {places[name]: name for name in added}
+            self._sorting.widen(last, names, self._original.sheet or "")
         xml = _MERGES.sub(self._unmerged, parts[self._sheet.part].decode(errors="surrogateescape"))
         if not (data := _DATA.search(xml)):
             raise TopicLensError(f"{self._original.name} cannot be edited. Save it in a spreadsheet, and import that.")
@@ -65,15 +73,26 @@ class WorkbookTable:
                 parts[name] = _CHAIN_ENTRY.sub(b"", parts[name])
         return pack(parts.items())
 
-    def _free_columns(self, wanted: int, top: int) -> Iterator[int]:
-        """From the first gap to the right of the table's own columns that is wide enough."""
-        used = {column for number, row in self._sheet.cells.items() if number >= top for column in row}
-        start = 1 + max(self._places[name] for name in self._original.mapping.values())
-        while not used.isdisjoint(range(start, start + max(wanted, 10))):
+    def has_room(self, wanted: int) -> bool:
+        """Whether so many added columns would be sorted with their rows."""
+        start = self._first_free(wanted)
+        return not wanted or self._adjoins(start + wanted - 1, set(range(start, start + wanted)))
+
+    def _first_free(self, wanted: int) -> int:
+        """The start of the first gap to the right of the table's own columns that leaves an empty column after ours."""
+        used = {column for number, row in self._sheet.cells.items() if number >= self._top for column in row}
+        start = 1 + max(self._sorting.right, *(self._places[name] for name in self._original.mapping.values()))
+        while not used.isdisjoint(range(start, start + wanted + 1)):
             start += 1
         if start + wanted - 1 > MOST_COLUMNS:
             raise TopicLensError(f"{self._original.name} has no room for {wanted} more columns. Choose another format.")
-        return count(start)
+        return start
+
+    def _adjoins(self, last: int, added: set[int]) -> bool:
+        """Whether only the table's own columns lie before `last`, and nothing that must stay put in a sort."""
+        right = self._sorting.right or max(self._places[name] for name in self._original.mapping.values())
+        known = self._sheet.cells[self._top] if self._sorting.right else set().union(*self._sheet.cells.values())
+        return all(at in known or at in added for at in range(right + 1, last + 1)) and self._sorting.can_reach(last)
 
     def _unmerged(self, merges: re.Match[str]) -> str:
         """Merged cells of which one is edited become single cells, each with its value."""
@@ -81,7 +100,7 @@ class WorkbookTable:
 
         kept, last = [], max(self._edits)
         for merge in _MERGE.finditer(merges[3] or ""):
-            left, top, right, bottom = range_boundaries(_attribute(merge[2], "ref"))
+            left, top, right, bottom = range_boundaries(attribute(merge[2], "ref"))
             rows = [number for number in range(top, min(bottom, last) + 1) if number in self._sheet.cells]
             if not any(left <= column <= right for number in rows for column in self._edits.get(number, ())):
                 kept.append(merge[0])
@@ -98,24 +117,30 @@ class WorkbookTable:
         number = 0
         for row in _ROW.finditer(xml):
             prefix, attributes, content = row.groups("")
-            number = int(float(_attribute(attributes, "r") or number + 1))
+            number = int(float(attribute(attributes, "r") or number + 1))
             if not (edits := self._edits.get(number, {})) and not self._shared:
                 yield row[0]
                 continue
             column, cells, styles, texts = 0, {}, {}, set()
             for cell in _CELL.finditer(content):
-                letters = (_attribute(cell[2], "r") or "").rstrip("0123456789")
+                letters = (attribute(cell[2], "r") or "").rstrip("0123456789")
                 column = column_index_from_string(letters) if letters else column + 1
-                place, styles[column] = f"{get_column_letter(column)}{number}", _attribute(cell[2], "s")
+                place, styles[column] = f"{get_column_letter(column)}{number}", attribute(cell[2], "s")
                 cells[column] = cell[0] if letters else f'<{prefix}c r="{place}"{cell[0][len(prefix) + 2 :]}'
-                if column in edits and _attribute(cell[2], "t") in ("s", "str", "inlineStr"):
+                if column in edits and attribute(cell[2], "t") in ("s", "str", "inlineStr"):
                     texts.add(column)
                 if (column in edits or self._shared) and (formula := _FORMULA.search(cell[0])):
                     cells[column] = cells[column].replace(formula[0], self._formula(formula, place, column in edits))
             for column, text in edits.items():
                 left = [styles[at] for at in styles if at < column] if number == self._original.header else []
                 style = styles[column] if column in styles else left[-1] if left else None
-                cells[column] = _cell(prefix, f"{get_column_letter(column)}{number}", style, text, column in texts)
+                cells[column] = _cell(
+                    prefix,
+                    f"{get_column_letter(column)}{number}",
+                    style,
+                    text,
+                    column in texts or number == self._original.header,
+                )
             attributes = re.sub(r"""\sspans=["'][^"']*["']""", "", attributes)
             yield f"<{prefix}row{attributes}>{''.join(cells[at] for at in sorted(cells))}</{prefix}row>"
 
@@ -124,18 +149,13 @@ class WorkbookTable:
         from openpyxl.formula.translate import Translator
 
         prefix, attributes, text = formula.groups("")
-        group = _attribute(attributes, "si")
+        group = attribute(attributes, "si")
         self._lost_formula |= is_replaced
         if is_replaced and text and group is not None:
             self._shared[group] = "=" + unescape(text, {"&quot;": '"', "&apos;": "'"}), place
         if text or group not in self._shared:
             return formula[0]
         return f"<{prefix}f>{escape(Translator(*self._shared[group]).translate_formula(place)[1:])}</{prefix}f>"
-
-
-def _attribute(attributes: str, name: str) -> str | None:
-    match = re.search(rf"""\s{name}\s*=\s*["']([^"']*)""", attributes)
-    return match[1] if match else None
 
 
 def _cell(prefix: str, place: str, style: str | None, text: str, was_text: bool) -> str:
@@ -154,7 +174,7 @@ def _cell(prefix: str, place: str, style: str | None, text: str, was_text: bool)
 def _widened(dimension: Any, last: int) -> str:
     from openpyxl.utils import get_column_letter, range_boundaries
 
-    _, _, right, bottom = range_boundaries(_attribute(dimension[2], "ref") or "A1")
+    _, _, right, bottom = range_boundaries(attribute(dimension[2], "ref") or "A1")
     return f'<{dimension[1]}dimension ref="A1:{get_column_letter(max(right or 1, last))}{bottom or 1}"/>'
 
 
