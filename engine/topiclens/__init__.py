@@ -3,6 +3,7 @@
 The names in `__all__` are the whole public API; every submodule is private.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -29,6 +30,9 @@ __all__ = [
     "read_corpus",
     "write_corpus",
 ]
+
+# onnxruntime and huggingface_hub report to their makers unless these are set before they are imported.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 # Imported on first use, so that `topiclens --help` does not wait for numpy.
 _MODULES = {

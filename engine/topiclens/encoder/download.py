@@ -7,7 +7,7 @@ from logging import ERROR
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
+from huggingface_hub import constants, errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
 from huggingface_hub.utils import logging
 from huggingface_hub.utils.tqdm import tqdm
 
@@ -15,6 +15,8 @@ from topiclens.arrays import Progress
 from topiclens.errors import TopicLensError
 
 _PATIENCE_SECONDS = 10
+
+constants.HF_HUB_DISABLE_TELEMETRY = True  # for a program that imported huggingface_hub before TopicLens
 
 
 def download(
