@@ -2,8 +2,12 @@
 
 import os
 import shutil
+import signal
+import subprocess
+import sys
+import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -11,6 +15,8 @@ from typing import BinaryIO
 from topiclens.errors import TopicLensError
 
 _CACHE_MEGABYTES = 2000
+_JANITOR = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
+_OPEN_FILES = Path("/proc/self/fd")
 IN_USE_SECONDS = 600  # or a corpus whose results exceed the limit would be trained over and over
 
 
@@ -33,24 +39,79 @@ def sample_folder() -> Path:
 
 
 @contextmanager
-def whole(path: Path) -> Iterator[Path]:
-    """Where to make a file or a folder. It becomes `path` only if the block finishes."""
-    partial = path.absolute().parent / f".{uuid.uuid4().hex}.partial"
-    try:
+def whole_file(path: Path) -> Iterator[BinaryIO]:
+    """Open `path` for writing. It appears, or is replaced, only if the block finishes."""
+    with _whole(path) as partial:
+        unnamed = _unnamed_file(partial.parent)
+        with unnamed or partial.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+            if unnamed:  # without a `src_dir_fd`, Python would link the symbolic link itself
+                os.link(_OPEN_FILES / str(file.fileno()), partial, src_dir_fd=file.fileno())
+
+
+@contextmanager
+def whole_folder(path: Path) -> Iterator[Path]:
+    """Where to make a folder. It becomes `path` only if the block finishes."""
+    with _whole(path) as partial, watched(partial):
         yield partial
-        partial.replace(path)
-    except OSError as error:
-        raise TopicLensError(f"Cannot write {path}: {error.strerror or error}.") from error
-    finally:
+
+
+@contextmanager
+def watched(folder: Path) -> Iterator[None]:
+    """If this process is killed within the block, another one, which only waits for that, removes `folder`."""
+    command, quiet = [sys.executable, "-I", "-S", "-c", _JANITOR, folder], subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True) as other:
+        try:
+            yield
+        finally:
+            other.kill()
+
+
+@contextmanager
+def _whole(path: Path) -> Iterator[Path]:
+    partial = path.absolute().parent / f".{uuid.uuid4().hex}.partial"
+
+    def remove() -> None:
         shutil.rmtree(partial, ignore_errors=True)
         with suppress(OSError):
             partial.unlink()
 
+    with _before_terminating(remove):
+        try:
+            yield partial
+            partial.replace(path)
+        except OSError as error:
+            raise TopicLensError(f"Cannot write {path}: {error.strerror or error}.") from error
+        finally:
+            remove()
+
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[BinaryIO]:
-    """Open `path` for writing. It appears, or is replaced, only if the block finishes."""
-    with whole(path) as partial, partial.open("wb") as file:
-        yield file
-        file.flush()
-        os.fsync(file.fileno())
+def _before_terminating(clean_up: Callable[[], None]) -> Iterator[None]:
+    """By default these signals end Python without running `finally`. A program's own handlers are left alone."""
+
+    def terminate(number: int, _: object) -> None:
+        clean_up()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    may_handle = threading.current_thread() is threading.main_thread()
+    numbers = [signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)] if may_handle else []
+    numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, terminate)
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _unnamed_file(folder: Path) -> BinaryIO | None:
+    """A file that vanishes with its process, however that ends. Only Linux has them, and not on every file system."""
+    if sys.platform == "linux" and _OPEN_FILES.is_dir():
+        with suppress(OSError):
+            return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
+    return None

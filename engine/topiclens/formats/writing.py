@@ -5,7 +5,7 @@ from pathlib import Path
 
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
-from topiclens.files import whole, whole_file
+from topiclens.files import whole_file, whole_folder
 from topiclens.formats import laptop
 from topiclens.formats.catalogue import FORMATS, WRITABLE, format_named
 
@@ -51,7 +51,7 @@ def write_corpus(corpus: Corpus, path: str | Path, format: str | None = None) ->
 
 
 def _write_folder(corpus: Corpus, folder: Path) -> None:
-    with whole(folder) as partial:
+    with whole_folder(folder) as partial:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise TopicLensError(f"Cannot write {folder}: it exists and is not an empty folder.")
         partial.mkdir()

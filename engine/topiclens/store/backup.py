@@ -7,13 +7,14 @@ from contextlib import closing
 from pathlib import Path
 
 from topiclens.errors import TopicLensError
-from topiclens.files import whole
+from topiclens.files import whole_folder
 from topiclens.store.database import FILE_NAME, Database, WorkspaceError, cause_of
+from topiclens.store.restored import suspend_tokens
 
 
 def back_up(database: Database, folder: Path) -> None:
     """Copy the workspace as it is at one moment, while others write. `folder` appears whole and checked, or not."""
-    with whole(folder) as partial:
+    with whole_folder(folder) as partial:
         if folder.exists():
             raise TopicLensError(f"{folder} already exists. Name a new folder, so that no backup is overwritten.")
         partial.mkdir(mode=0o700, parents=True)
@@ -30,6 +31,7 @@ def _copy(database: Database, path: Path, shown_as: Path) -> None:
         try:
             with closing(sqlite3.connect(path)) as copy:
                 db.backup(copy)
+                suspend_tokens(copy)
         except sqlite3.Error as error:
             raise TopicLensError(f"The backup {shown_as} {cause_of(error) or 'cannot be written'}.") from error
 
