@@ -1,5 +1,6 @@
-"""Which network addresses only this machine can reach."""
+"""Which network addresses only this machine can reach, and which need TLS."""
 
+import os
 from ipaddress import ip_address
 
 
@@ -10,3 +11,8 @@ def is_loopback(host: str | None) -> bool:
     except ValueError:
         return (host or "").lower() == "localhost"
     return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+
+
+def lacks_tls(host: str | None, cert: str | None) -> bool:
+    """Whether a server would send tokens and text over the network in the clear, and nobody has asked for that."""
+    return not (is_loopback(host) or cert or os.environ.get("TOPICLENS_PLAIN_HTTP") == "1")

@@ -8,19 +8,26 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
 from pages.server.assets import WEB
-from pages.server.visit import TOKEN_COOKIE, identify
+from pages.server.visit import TOKEN_COOKIE, identify, served_workspace
 from topiclens.errors import NotSignedInError
+from topiclens.store.tokens import unconfirmed
 
 SIGN_IN_PATH = "/api/sign-in"
 SIGN_OUT_PATH = "/api/sign-out"
 ENDED = "Your token no longer works. Ask your lead for a new one."
 
+_RESTORED = (
+    "This server was restored from a backup. Earlier tokens do not work until whoever runs it has confirmed them, "
+    "with: topiclens token confirm"
+)
 _REMEMBERED_SECONDS = 30 * 24 * 3600
 _LARGEST_FORM = 20_000
 _TEMPLATES = Environment(loader=FileSystemLoader(WEB), autoescape=True)
 
 
 def sign_in_page(place: str, problem: str = "") -> Response:
+    if problem and unconfirmed(served_workspace().database):
+        problem = _RESTORED
     return _page(401, title="Sign in", action=SIGN_IN_PATH, place=place, problem=problem)
 
 

@@ -23,7 +23,7 @@ def new_page(browser):
     contexts, problems = [], []
 
     def watch_request(request):
-        if not request.url.startswith(("http://127.0.0.1", "blob:", "data:")):
+        if not request.url.startswith(("http://127.0.0.1", "https://127.0.0.1", "blob:", "data:")):
             problems.append(f"request to {request.url}")
 
     def open_page(**options):

@@ -3,6 +3,7 @@
 import os
 import shutil
 import socket
+import ssl
 import subprocess
 import sys
 import time
@@ -34,12 +35,14 @@ def launch_chromium(path):
 
 
 class Server:
+    scheme = "http"
+
     def __init__(self, workspace, *arguments):
         self.workspace, self.arguments = Path(workspace), arguments
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.url = f"{self.scheme}://127.0.0.1:{self.port}"
         self._log = self.workspace.parent / f"server-{self.port}.log"
 
     def command(self):
@@ -66,7 +69,8 @@ class Server:
         command, environment = self.command(), self.environment()
         with self._log.open("a") as log:
             self.process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log, env=environment)
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        self_signed = urllib.request.HTTPSHandler(context=ssl._create_unverified_context())
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}), self_signed)
         deadline = time.monotonic() + 120
         while self.process.poll() is None and time.monotonic() < deadline:
             try:

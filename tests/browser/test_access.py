@@ -12,6 +12,7 @@ from tests.browser.reader import open_coloured, press, wait_until_saved
 from tests.browser.server import ENGINE, Server
 from tests.faults import full_disk
 from tests.helpers import bulk_relabel, opened
+from topiclens.certificates import fingerprint
 from topiclens.project.editing import Edit, decide
 from topiclens.store import tokens
 from topiclens.store.workspace import Workspace
@@ -29,9 +30,16 @@ main()
 
 
 class DirectServer(Server):
+    scheme = "https"
+
     def command(self):
         flags = ["--server.address=0.0.0.0", f"--server.port={self.port}"]
         return [sys.executable, "-c", DIRECTLY, "run", ENGINE.parent / "app.py", *flags]
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page(ignore_https_errors=True)
 
 
 @pytest.fixture
@@ -64,6 +72,8 @@ def test_a_token_opens_the_deep_link_until_it_is_revoked_and_no_edit_is_lost(dir
     expect(page.locator(".row.selected p")).to_have_text(text)
     expect(page.locator(".account")).to_contain_text("First <b>reviewer")
     assert "tl_" not in page.evaluate("document.cookie + location.href")
+    assert [cookie["secure"] for cookie in page.context.cookies() if cookie["name"] == "topiclens_token"] == [True]
+    assert fingerprint(direct.workspace / "tls" / "cert.pem") in direct.log()
     press(page, "Enter")
     wait_until_saved(page)
 

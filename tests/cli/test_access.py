@@ -1,12 +1,15 @@
 """Tokens, and what `topiclens app` refuses to start."""
 
+import hashlib
 import os
 import socket
+import ssl
 from unittest.mock import patch
 
 import pytest
 
 from tests.helpers import run_cli
+from topiclens.certificates import Certificate, fingerprint, own_certificate
 from topiclens.store import tokens
 from topiclens.store.workspace import Workspace
 
@@ -55,3 +58,32 @@ def test_the_demo_takes_no_workspace_and_a_busy_port_is_named(tmp_path, served):
     assert f"Cannot listen on 127.0.0.1, port {port}" in run.stderr
     assert not (tmp_path / "real").exists()
     served.assert_not_called()
+
+
+def test_off_loopback_there_is_a_certificate_unless_plain_http_is_asked_for(tmp_path):
+    def certificate(*flags):
+        with patch.dict(os.environ), patch("topiclens.cli.launch._check_address"):
+            run = run_cli("app", *flags, *([] if "--demo" in flags else ["--workspace", tmp_path]))
+            return run.stderr or os.environ.get("STREAMLIT_SERVER_SSL_CERT_FILE")
+
+    tokens.issue(Workspace(tmp_path).database, "lead")
+    everywhere = "--host", "0.0.0.0"
+    for flags in (["--sign-in"], [*everywhere, "--demo"], [*everywhere, "--plain-http"]):
+        assert certificate(*flags) is None
+    own = Certificate(tmp_path / "tls" / "cert.pem", tmp_path / "tls" / "key.pem")
+    assert certificate(*everywhere) == str(own.cert)
+    first = fingerprint(own.cert)
+    digest = hashlib.sha256(ssl.PEM_cert_to_DER_cert(own.cert.read_text())).hexdigest()
+    assert first.replace(":", "").lower() == digest
+    assert own.key.stat().st_mode & 0o077 == 0
+    certificate(*everywhere)
+    assert fingerprint(own.cert) == first
+    certificate("--host", "lab.example")
+    assert fingerprint(own.cert) != first
+
+    given = own_certificate(tmp_path / "other", "lab.example")
+    assert certificate(*everywhere, "--cert", given.cert, "--key", given.key) == str(given.cert)
+    assert "not a certificate and its key" in certificate("--cert", given.cert, "--key", own.key)
+    assert "Cannot read" in certificate("--cert", tmp_path / "absent", "--key", own.key)
+    assert "Give both" in certificate("--cert", given.cert)
+    assert "takes no --cert" in certificate("--cert", given.cert, "--key", given.key, "--plain-http")

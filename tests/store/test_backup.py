@@ -3,8 +3,10 @@
 import os
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -12,8 +14,10 @@ import pytest
 import topiclens
 from tests.faults import full_disk
 from tests.helpers import opened, run_cli, tiny_reviews
+from tests.store.released_workspace import FACTS, connected
 from topiclens.errors import TopicLensError
 from topiclens.project.editing import Edit, decide
+from topiclens.store import tokens
 from topiclens.store.workspace import Workspace
 
 KILLED_IMPORT = """
@@ -57,6 +61,39 @@ def test_a_backup_holds_what_is_still_in_the_journal_and_restores_as_a_folder(li
     assert rows_of(restored) == before
     with restored.database.reading() as db:
         assert db.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+
+
+def test_no_token_of_a_backup_works_until_the_list_is_confirmed(live, tmp_path):
+    def token(*arguments):
+        return run_cli("token", *arguments, "--workspace", tmp_path / "monday")
+
+    kept, gone = (tokens.issue(live.database, name) for name in ("kept", "gone"))
+    run_cli("backup", "--out", tmp_path / "monday", "--workspace", live.folder)
+    restored = Workspace(tmp_path / "monday").database
+    assert tokens.holder_of(live.database, kept)
+    assert tokens.holder_of(restored, token("add", "new").stdout.strip())
+    assert [tokens.holder_of(restored, one) for one in (kept, gone)] == [None, None]
+    assert token("list").stdout.count("unconfirmed") == 2
+    assert "topiclens token confirm --workspace" in token("list").stderr
+
+    token("revoke", "gone")
+    assert [line.split()[0] for line in token("confirm").stdout.splitlines()] == ["kept", "new"]
+    assert [bool(tokens.holder_of(restored, one)) for one in (kept, gone)] == [True, False]
+
+
+@pytest.mark.parametrize("maker", ["an earlier release", "an upgrade"])
+def test_nor_does_one_of_an_older_format(folder, tmp_path, maker):
+    token = FACTS["tokens"]["lead1"]
+    with connected(folder) as db, closing(sqlite3.connect(tmp_path / "workspace.sqlite")) as copy:
+        db.backup(copy)
+    assert tokens.holder_of(Workspace(folder).database, token)
+    backup = next(folder.glob("backups/*")) if maker == "an upgrade" else tmp_path
+    with connected(backup) as db:  # as the release to which one goes back would look it up
+        assert bool(tokens.holder_in(db, token)) == (maker != "an upgrade")
+    restored = Workspace(backup).database
+    assert tokens.holder_of(restored, token) is None
+    tokens.confirm(restored)
+    assert tokens.holder_of(restored, token).is_lead
 
 
 def test_a_backup_that_cannot_be_good_is_not_left_behind(live, tmp_path):

@@ -14,14 +14,16 @@ from tests.helpers import run_cli
 from tests.pages.server.messages import send
 from tests.store.released_workspace import NOTES, assert_exports_as_released, connected, query
 from topiclens.project import Reviewer
-from topiclens.store import migrations
+from topiclens.store import migrations, tokens
 from topiclens.store.database import WorkspaceError
+from topiclens.store.restored import MARK
 from topiclens.store.workspace import Workspace
 
 
 def contents(folder):
+    """But for the mark on a backup's tokens."""
     with connected(folder) as db:
-        return migrations.format_of(db), list(db.iterdump())
+        return migrations.format_of(db), [line.replace(MARK, "") for line in db.iterdump()]
 
 
 def backups(folder):
@@ -142,7 +144,7 @@ def test_a_killed_upgrade_changes_nothing_and_the_next_succeeds(folder, add_step
     with opening(folder, pause) as process:
         assert process.stdout.readline() == "now\n"
         process.kill()
-    assert [one.name.startswith("format-1-") for one in backups(folder)] == [moment == "step"]
+    assert len(list(folder.glob("backups/format-1-*"))) == (moment == "step")
     assert contents(folder) == before
 
     assert_exports_as_released(folder)
@@ -198,6 +200,7 @@ def test_an_upgrade_that_cannot_be_written_still_lets_users_read_and_export(fold
         writer, reader = Workspace(folder), Workspace(folder)
         with reader.database.reading() as db:
             assert db.execute("SELECT * FROM test_notes").fetchall() == [("a;b",)]
+        assert tokens.unconfirmed(reader.database) == []
         with pytest.raises(WorkspaceError, match=cause):
             writer.rename(1, "Inns")
     assert contents(folder) == before

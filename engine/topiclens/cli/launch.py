@@ -1,7 +1,6 @@
 """`topiclens app`: the only part of the engine that knows of Streamlit."""
 
 import os
-import shlex
 import socket
 import subprocess
 import sys
@@ -10,10 +9,11 @@ from typing import Annotated
 
 import typer
 
-from topiclens.addresses import is_loopback
+from topiclens.addresses import is_loopback, lacks_tls
 from topiclens.cli.common import CORPUS_HELP, WorkspaceOption, progress_bar
 from topiclens.cli.encoding import EncoderOption, load_encoder
 from topiclens.cli.reading import ReadFlags, reading_of, with_read_flags
+from topiclens.cli.token import token_command, warn_of_unconfirmed
 from topiclens.errors import TopicLensError
 from topiclens.files import app_folder, most_cache_bytes
 
@@ -26,8 +26,15 @@ def app(
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="[default: 8501, or the next free one]")] = None,
     workspace: WorkspaceOption = None,
     host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Where to listen. On any address but loopback, reviewers sign in.")
+        str, typer.Option(metavar="ADDRESS", help="Where to listen. Off loopback, reviewers sign in over HTTPS.")
     ] = "127.0.0.1",
+    cert: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A TLS certificate, as PEM. [default: one is generated]")
+    ] = None,
+    key: Annotated[Path | None, typer.Option(metavar="FILE", help="The private key of --cert, as PEM.")] = None,
+    plain_http: Annotated[
+        bool, typer.Option("--plain-http", help="Serve without TLS off loopback, as behind a proxy that adds it.")
+    ] = False,
     sign_in: Annotated[
         bool, typer.Option("--sign-in", help="Ask for a token on loopback too, as behind a reverse proxy.")
     ] = False,
@@ -41,6 +48,7 @@ def app(
     """Open the app; on the sample when the workspace is empty."""
     most_cache_bytes()  # so that a mistyped limit is refused here, and not in the browser
     host = host.strip("[]")
+    _choose_transport(cert, key, plain_http)
     if demo:
         if source not in (None, "sample") or workspace or sign_in:
             raise TopicLensError("--demo shows the sample to anyone, so it takes no CORPUS, --workspace or --sign-in.")
@@ -55,21 +63,41 @@ def app(
         os.environ["TOPICLENS_ENCODER"] = encoder
     if os.environ.get("TOPICLENS_MODE") != "demo":
         _open_workspace(workspace, source, encoder, flags)
+        if lacks_tls(host, os.environ.get("STREAMLIT_SERVER_SSL_CERT_FILE")):
+            from topiclens.certificates import own_certificate
+
+            os.environ.update(own_certificate(Path(os.environ["TOPICLENS_WORKSPACE"]), host).settings())
     settings = [f"--server.address={host}", *([f"--server.port={port}"] if port else [])]
     # Streamlit offers its developers' tools to whoever is at a server that is not headless.
     _serve([*settings, "--server.headless=true"] if os.environ.get("TOPICLENS_MODE") else settings)
+
+
+def _choose_transport(cert: Path | None, key: Path | None, plain_http: bool) -> None:
+    """With none of these, the address decides."""
+    if plain_http:
+        if cert or key:
+            raise TopicLensError("--plain-http serves without TLS, so it takes no --cert or --key.")
+        os.environ["TOPICLENS_PLAIN_HTTP"] = "1"
+    elif cert and key:
+        from topiclens.certificates import Certificate
+
+        given = Certificate(cert.expanduser(), key.expanduser())
+        given.check()
+        os.environ.update(given.settings())
+    elif cert or key:
+        raise TopicLensError("Give both --cert and --key, or neither.")
 
 
 def _require_a_token(folder: Path | None) -> None:
     from topiclens.store.tokens import holders
     from topiclens.store.workspace import Workspace
 
-    if not holders(Workspace(folder).database):
-        where = f" --workspace {shlex.quote(str(folder))}" if folder else ""
+    if not (known := holders(Workspace(folder).database)):
         raise TopicLensError(
             "Reviewers must sign in to this server, and nobody has a token yet. Make the first with:\n\n"
-            f"    topiclens token add NAME --lead{where}"
+            f"    {token_command('add NAME --lead', folder)}"
         )
+    warn_of_unconfirmed(known, folder)
 
 
 def _check_address(host: str, port: int | None) -> None:

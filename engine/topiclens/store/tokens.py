@@ -8,6 +8,7 @@ from sqlite3 import Connection
 
 from topiclens.errors import TopicLensError
 from topiclens.store.database import Database, now
+from topiclens.store.restored import IS_MARKED, MARK
 
 LONGEST_NAME = 60
 
@@ -19,6 +20,8 @@ class Holder:
     name: str
     is_lead: bool
     made_at: str
+    is_confirmed: bool = True
+    """False in a restored backup, where the token does not work until `confirm`."""
 
 
 def reviewer_name(text: str) -> str:
@@ -50,8 +53,18 @@ def revoke(database: Database, name: str) -> None:
 
 def holders(database: Database) -> list[Holder]:
     with database.reading() as db:
-        rows = db.execute("SELECT reviewer, is_lead, made_at FROM tokens ORDER BY reviewer COLLATE NOCASE")
-        return [Holder(name, bool(is_lead), made_at) for name, is_lead, made_at in rows]
+        rows = db.execute(f"SELECT reviewer, is_lead, made_at, {IS_MARKED} FROM tokens ORDER BY 1 COLLATE NOCASE")
+        return [Holder(name, bool(is_lead), made_at, not is_marked) for name, is_lead, made_at, is_marked in rows]
+
+
+def unconfirmed(database: Database) -> list[Holder]:
+    return [holder for holder in holders(database) if not holder.is_confirmed]
+
+
+def confirm(database: Database) -> None:
+    """Let the tokens of a restored backup work again."""
+    with database.writing() as db:
+        db.execute("UPDATE tokens SET hash = replace(hash, ?, '')", [MARK])
 
 
 def names_with_tokens(db: Connection) -> set[str]:

@@ -11,7 +11,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from topiclens.files import watched
 from topiclens.store.migrations import format_of, latest_format, run_steps
+from topiclens.store.restored import suspend_tokens
 
 BACKUPS = "backups"
 
@@ -47,6 +49,8 @@ class CopyInMemory:
         # The copy lasts as long as any connection to it.
         self._db = sqlite3.connect(self.address, isolation_level=None, uri=True, check_same_thread=False)
         source.backup(self._db)
+        [changes] = source.execute("PRAGMA schema_version").fetchone()
+        self._db.execute(f"PRAGMA schema_version = {changes}")  # or a step would take it for a restored backup
         self._db.execute("PRAGMA temp_store = MEMORY")
         self._db.execute("BEGIN")
         run_steps(self._db)
@@ -56,16 +60,27 @@ class CopyInMemory:
         self._db.close()
 
 
+def remove_unfinished(workspace: Path) -> None:
+    """The backup that a power cut interrupted. No upgrade may be running."""
+    for partial in workspace.glob(f"{BACKUPS}/*.partial"):
+        shutil.rmtree(partial, ignore_errors=True)
+
+
 def _back_up(path: Path, format: int) -> Path:
     """A folder that is itself a workspace. It gets its name once it is whole, checked and on the disk."""
-    partial = path.parent / BACKUPS / ".partial"
-    shutil.rmtree(partial, ignore_errors=True)  # of a process that was killed
+    remove_unfinished(path.parent)
+    partial = path.parent / BACKUPS / f".{uuid.uuid4().hex}.partial"
     try:
         partial.mkdir(mode=0o700, parents=True)
-        with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(partial / path.name)) as copy:
+        with (
+            watched(partial),
+            closing(sqlite3.connect(path)) as source,
+            closing(sqlite3.connect(partial / path.name)) as copy,
+        ):
             source.backup(copy)
             if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
                 raise DamagedError
+            suspend_tokens(copy)
         _sync(partial / path.name, os.O_RDWR)
         name = f"format-{format}-{datetime.now(UTC):%Y-%m-%d}"
         names = (partial.with_name(name if number == 1 else f"{name}-{number}") for number in count(1))
