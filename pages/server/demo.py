@@ -30,6 +30,7 @@ def prepare() -> None:
     from topiclens.jobs.auditing import Audit  # slow to import, and every server imports this module
     from topiclens.project import story  # likewise
 
+    os.environ["TOPICLENS_VECTORS"] = str(copies().folder / "vectors")  # so that they go with the demo
     if name := os.environ.get("TOPICLENS_ENCODER"):
         _encode(name)
     audit = Audit(copies().template, copies().ledger, copies().training)

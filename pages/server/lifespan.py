@@ -6,13 +6,16 @@ import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 
 import streamlit as st
 
 from pages.server import demo
+from pages.server.tls import require_tls
 from pages.server.visit import opening_corpus, served_workspace, server_mode
 from topiclens.addresses import is_loopback
 from topiclens.analysis.search import documents_matching
+from topiclens.encoder import Encoder
 from topiclens.errors import TopicLensError
 from topiclens.project import Project
 from topiclens.project.corpora import corpora_of
@@ -25,7 +28,9 @@ _FIRST_PAGE_SECONDS = 5
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
+    Encoder.stores = False
     if server_mode() != "demo":
+        require_tls()
         threading.Thread(target=_warm_up, daemon=True).start()
         _welcome()
         yield
@@ -68,9 +73,14 @@ def _welcome() -> None:
     name = "localhost" if is_everywhere else f"[{host}]" if ":" in host else host
     url = f"{'https' if has_tls else 'http'}://{name}:{port}"
     print(f"TopicLens is at {url}{', and at every address of this machine' if is_everywhere else ''}", flush=True)
+    if has_tls:
+        from topiclens.certificates import fingerprint
+
+        cert = Path(st.get_option("server.sslCertFile"))
+        print(f"The SHA-256 fingerprint of its certificate is {fingerprint(cert)}", flush=True)
     if server_mode() == "team":
         print("Reviewers sign in with a token, made by: topiclens token add NAME", flush=True)
         if not is_loopback(host) and not has_tls:
-            print("Tokens and text cross the network unencrypted. A reverse proxy can add TLS.", flush=True)
+            print("Plain HTTP was asked for: tokens and text leave this machine unencrypted.", flush=True)
     elif not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()

@@ -9,7 +9,7 @@ import numpy as np
 
 from topiclens.arrays import Floats, Ints, Progress
 from topiclens.encoder.sources import Source, source_named
-from topiclens.encoder.vector_cache import VectorCache, cache_home, keys_of
+from topiclens.encoder.vector_cache import VectorCache, cache_home, cache_of, keys_of
 from topiclens.errors import TopicLensError
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _BLOCK = 1024  # about a second of encoding, which is all that an interruption loses
 _MOST_ROUNDS = 3
 _SAMPLED_TEXTS = 500
+_MOST_IN_MEMORY = 50_000  # 40 MB of the default's vectors
 
 _open: dict[tuple[str, Path], "Encoder"] = {}
 _opening = threading.Lock()
@@ -35,13 +36,18 @@ class Encoder:
 
     Attributes:
         name: What `open_encoder` takes to find it again, from any working directory.
+        stores: Whether new vectors go to the cache. The server turns it off: what it encodes by itself, such as pasted
+            text, is in no corpus, so no delete would find its vectors.
     """
+
+    stores = True
 
     def __init__(self, source: Source, home: Path) -> None:
         self.name, self._source, self._home = source.name, source, home
         self._lock = threading.RLock()
         self._loaded: Network | None = None
         self._cached: VectorCache | None = None
+        self._in_memory: dict[int, Floats] = {}
 
     @property
     def identity(self) -> str:
@@ -74,13 +80,35 @@ class Encoder:
                 if progress:
                     progress(1)
                 return found
-            self._encode(texts, keys, progress)
+            if self.stores:
+                self._encode(texts, keys, progress)
+            elif (found := self._without_storing(texts, keys)) is not None:
+                return found
         raise TopicLensError(f"Vectors keep vanishing from {cache.folder}. Check that nothing else empties it.")
 
     def unread_share(self, texts: Sequence[str]) -> float:
         """The share of texts that are mostly outside its vocabulary, in an even sample. Their vectors say little."""
         sample, network = texts[:: max(1, len(texts) // _SAMPLED_TEXTS)], self._network()
         return sum(not network.can_read(text) for text in sample) / max(1, len(sample))
+
+    def _without_storing(self, texts: Sequence[str], keys: Ints) -> Floats | None:
+        """None if a block turns out to be damaged."""
+        cache, network, known = self._cache(), self._network(), self._in_memory
+        absent = cache.absent(keys)
+        new = [at for at in absent.tolist() if int(keys[at]) not in known]
+        if new:
+            known.update(zip(keys[new].tolist(), network.vectors([texts[at] for at in new]), strict=True))
+        if len(known) > _MOST_IN_MEMORY:
+            self._in_memory = {}
+        found = np.empty((len(keys), network.dimensions), dtype=np.float16)
+        is_absent = np.isin(keys, keys[absent])
+        for at in np.flatnonzero(is_absent).tolist():
+            found[at] = known[int(keys[at])]
+        if not is_absent.all():
+            if (stored := cache.read(keys[~is_absent])) is None:
+                return None
+            found[~is_absent] = stored
+        return found
 
     def _encode(self, texts: Sequence[str], keys: Ints, progress: Progress | None) -> None:
         cache = self._cache()
@@ -112,5 +140,5 @@ class Encoder:
     def _cache(self) -> VectorCache:
         with self._lock:
             if self._cached is None:
-                self._cached = VectorCache(self._home, self.identity)
+                self._cached = cache_of(self._home, self.identity)
             return self._cached

@@ -33,6 +33,15 @@ def cache_home() -> Path:
     return Path(given).expanduser().absolute() if given else user_cache_path("topiclens", appauthor=False) / "vectors"
 
 
+def cache_of(home: Path, identity: str) -> "VectorCache":
+    return VectorCache(home / f"{_FORMAT}-{blake2b(identity.encode(), digest_size=12).hexdigest()}")
+
+
+def all_caches() -> list["VectorCache"]:
+    """Those of every encoder that has any vectors."""
+    return [VectorCache(folder) for folder in {path.parent for path in cache_home().glob(f"*/*{_SUFFIX}")}]
+
+
 def keys_of(texts: Sequence[str]) -> Ints:
     digests = (blake2b(text.encode("utf-8", "surrogatepass"), digest_size=_KEY.itemsize).digest() for text in texts)
     return np.fromiter(digests, dtype="S8", count=len(texts)).view(_KEY)
@@ -56,8 +65,8 @@ class _Index(NamedTuple):
 
 
 class VectorCache:
-    def __init__(self, home: Path, identity: str) -> None:
-        self.folder = home / f"{_FORMAT}-{blake2b(identity.encode(), digest_size=12).hexdigest()}"
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self._indexed: _Index | None = None
         self._indexing = threading.Lock()
 
@@ -117,6 +126,19 @@ class VectorCache:
         with whole_file(self.folder / name) as file:
             file.write(content)
         return name
+
+    def forget(self, keys: Ints) -> None:
+        """Remove these vectors. The others of their blocks move to new blocks."""
+        with self.turn():
+            for partial in self.folder.glob(".*.partial"):
+                _delete(partial)
+            index = self._index()
+            for block in [index.blocks[at] for at in np.unique(index.block[np.isin(index.keys, keys)])]:
+                own, vectors = self._keys(block), self._vectors(block)
+                _delete(self.folder / block)
+                if vectors is not None and (stays := ~np.isin(own, keys)).any():
+                    with suppress(TopicLensError):  # on a full disk, they are encoded again when they are needed
+                        self.add(own[stays], vectors[stays])
 
     def trim(self, keeping: Ints) -> None:
         """Hold all encoders' blocks to the limit. The least recently used go, but none in use or with these keys."""

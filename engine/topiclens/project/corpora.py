@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from topiclens.corpus import Corpus
 from topiclens.corpus.metadata import OWN_KEYS
 from topiclens.errors import TopicLensError
-from topiclens.jobs import cache
+from topiclens.project import traces
 from topiclens.project.project import Project
 from topiclens.project.roles import Reviewer, Right
 from topiclens.project.versions import import_version
@@ -72,9 +72,9 @@ def rename(project: Project, name: str) -> None:
 
 
 def delete(project: Project) -> None:
-    """Remove the corpus with all its versions, decisions and cached results."""
-    project.workspace.delete(project.id, _guard(project.reviewer))
-    cache.prune(project.workspace)
+    """Remove the corpus with all its versions, decisions, cached results and vectors, so that none can be recovered."""
+    with traces.erased(project.workspace, project.id):
+        project.workspace.delete(project.id, _guard(project.reviewer))
 
 
 def _guard(reviewer: Reviewer) -> Guard:

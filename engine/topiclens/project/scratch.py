@@ -7,13 +7,14 @@ import threading
 import time
 import uuid
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
 
 from topiclens.errors import TopicLensError
+from topiclens.files import watched
 from topiclens.jobs import cache
 from topiclens.store.backup import back_up, make_separate
 from topiclens.store.trainings import recent_digests, trainings
@@ -50,8 +51,9 @@ class ScratchCopies:
         self.limits, self._clock = limits, clock
         _remove_abandoned()
         self.folder = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
-        self._in_use = FileLock(self.folder / "lock", thread_local=False)
-        self._in_use.acquire()
+        self._in_use = ExitStack()
+        self._in_use.enter_context(watched(self.folder))
+        self._in_use.enter_context(FileLock(self.folder / "lock", thread_local=False))
         self.template = Workspace(self.folder / "template", self.folder / "cache")
         self.ledger = self.template.ledger(self.template.import_sample())
         self.training = trainings(self.ledger)[0]
@@ -94,7 +96,7 @@ class ScratchCopies:
                 shutil.rmtree(folder, ignore_errors=True)
 
     def close(self) -> None:
-        self._in_use.release()
+        self._in_use.close()
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _least_missed(self) -> str:
@@ -119,7 +121,7 @@ class ScratchCopies:
 
 
 def _remove_abandoned() -> None:
-    """What a demo left behind when it was killed. One that still runs holds its lock, taken before its template."""
+    """What a demo left behind in a power cut. One that still runs holds its lock, taken before its template."""
     for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
         with suppress(OSError):  # also the lock's Timeout, and another user's folder
             if not folder.is_symlink() and (folder / "template").is_dir():

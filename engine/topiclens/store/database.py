@@ -16,6 +16,7 @@ from filelock import FileLock
 from platformdirs import user_data_path
 
 from topiclens.errors import TopicLensError
+from topiclens.store.erasing import erase_deleted
 from topiclens.store.migrations import StepError, admit_writer, format_of, latest_format, run_steps
 from topiclens.store.migrations.upgrade import CopyInMemory, DamagedError, upgrade
 
@@ -127,6 +128,7 @@ class Database:
         with self._connected() as db:
             db.execute("PRAGMA synchronous = FULL")
             db.execute("PRAGMA foreign_keys = ON")
+            db.execute("PRAGMA secure_delete = ON")
             admit_writer(db)
             db.execute("BEGIN IMMEDIATE")
             self._require_latest(db)
@@ -135,6 +137,10 @@ class Database:
                 db.execute(f"PRAGMA max_page_count = {self.most_bytes // page_size}")
             yield db
             db.execute("COMMIT")
+
+    def erase_deleted(self) -> None:
+        with FileLock(self.path.with_suffix(".lock")), self._connected() as db:  # the lock keeps upgrades out
+            erase_deleted(db, self.path)
 
     def warning(self) -> str | None:
         """Why nothing can be saved just now, where that is known before trying."""
@@ -183,6 +189,8 @@ class Database:
                     "It has not been changed, and the TopicLens that wrote it still opens it."
                 ) from error
             self._is_older(db)  # a newer TopicLens may have come first
+        with suppress(TopicLensError, OSError):
+            self.erase_deleted()  # what earlier releases left of the corpora that they deleted
 
     def _upgraded_copy(self) -> CopyInMemory | None:
         """None if the file needs no upgrade, or if a copy cannot have one either."""

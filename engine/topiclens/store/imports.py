@@ -79,6 +79,12 @@ def imported_names(db: Connection, corpus_id: int) -> dict[str, int]:
     return known
 
 
+def every_topic_name(db: Connection, corpus_id: int) -> set[str]:
+    """Imported or given, now or earlier."""
+    given = db.execute("SELECT name FROM topic_edits JOIN batches ON batch = id WHERE corpus = ?", [corpus_id])
+    return {name for [name] in given} | imported_names(db, corpus_id).keys()
+
+
 def add_topic(db: Connection, corpus_id: int, name: str) -> int:
     number: int = db.execute("SELECT count(*) FROM topics WHERE corpus = ?", [corpus_id]).fetchone()[0]
     db.execute("INSERT INTO topics (corpus, number, first_name) VALUES (?, ?, ?)", [corpus_id, number, name])

@@ -178,12 +178,13 @@ class Workspace:
                 raise TopicLensError("This corpus has been deleted.")
 
     def delete(self, corpus_id: int, guard: Guard = _anyone) -> None:
-        """Remove a corpus with all its versions and decisions."""
+        """Remove a corpus with all its versions and decisions, from the backups of upgrades too."""
         with self.database.writing() as db:
             guard(db)
             db.execute("DELETE FROM corpora WHERE id = ?", [corpus_id])
         with self._lock:
             self._ledgers.pop(corpus_id, None)
+        self.database.erase_deleted()
 
     def guidelines(self, corpus_id: int) -> list[str]:
         """By topic number."""

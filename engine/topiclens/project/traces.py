@@ -1,0 +1,69 @@
+"""What a corpus leaves outside the workspace's file: running workers, cached results and sentence vectors."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+
+from topiclens.arrays import Ints
+from topiclens.encoder.vector_cache import all_caches, keys_of
+from topiclens.jobs import cache
+from topiclens.store import imports
+from topiclens.store.workspace import Workspace
+
+_WORKER_SECONDS = 30
+
+
+@contextmanager
+def erased(workspace: Workspace, corpus_id: int) -> Iterator[None]:
+    """Around deleting a corpus. Its texts are read before, and its traces go afterwards if it is gone."""
+    with workspace.database.reading() as db:
+        hashes = {version.content_hash for version in imports.versions(db, corpus_id)}
+    # A worker that is encoding may store its first vectors at any moment.
+    is_encoded = all_caches() or any(workspace.cache.glob(f"*/{cache.ENCODING}"))
+    keys = _vector_keys(workspace, corpus_id) if is_encoded else keys_of([])
+    try:
+        yield
+    finally:
+        others = {stored.id: stored.version.content_hash for stored in workspace.corpora()}
+        if corpus_id not in others:
+            for content_hash in hashes - set(others.values()):
+                _stop_workers(cache.corpus_folder(workspace, content_hash))
+            cache.prune(workspace)
+            _forget_vectors(workspace, keys, list(others))
+
+
+def _stop_workers(folder: Path) -> None:
+    """Of whichever process. One that went on would write the corpus's words or vectors again."""
+    locks = list(folder.glob("*/*/lock"))
+    for lock in locks:
+        with suppress(OSError):
+            lock.with_name("cancelled").touch()
+    for lock in locks:
+        with suppress(OSError), FileLock(lock, timeout=_WORKER_SECONDS):
+            pass
+
+
+def _forget_vectors(workspace: Workspace, keys: Ints, others: list[int]) -> None:
+    """Those that another workspace uses too are made again when it needs them."""
+    if caches := [one for one in all_caches() if np.isin(one.keys_in(one.blocks()), keys).any()]:
+        for other in others:
+            keys = np.setdiff1d(keys, _vector_keys(workspace, other))
+        for one in caches:
+            one.forget(keys)
+
+
+def _vector_keys(workspace: Workspace, corpus_id: int) -> Ints:
+    """Of every sentence, clause and topic name that the corpus has had, and of its guidelines."""
+    from topiclens.models.plus.experts import encoded_texts  # slow to import
+    from topiclens.models.plus.hints import hints_of, spoken_name
+
+    with workspace.database.reading() as db:
+        keys = [keys_of(encoded_texts(imports.load_version(db, one))) for one in imports.versions(db, corpus_id)]
+        names = imports.every_topic_name(db, corpus_id)
+    texts = [spoken_name(name) for name in names]
+    for text in [*names, *workspace.guidelines(corpus_id)]:
+        texts += hints_of(text, None) + hints_of("", {"": text})
+    return np.concatenate([keys_of(texts), *keys])
