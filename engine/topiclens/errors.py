@@ -11,6 +11,10 @@ class TooFewLabelsError(TopicLensError):
     """No model can be had from these labels, however often it is tried."""
 
 
+class DeletedError(TopicLensError):
+    """The corpus is no longer in the workspace."""
+
+
 class NotSignedInError(TopicLensError):
     """The visitor has no token that works, or no scratch copy any more."""
 

@@ -27,10 +27,12 @@ class Wait:
 _waits: WeakValueDictionary[str, Wait] = WeakValueDictionary()
 
 
-def report_progress(_: Visit, message: dict[str, Any]) -> dict[str, Any]:
+def report_progress(visit: Visit, message: dict[str, Any]) -> dict[str, Any]:
     """For `progress.js`. A token of an earlier run gets no news, since the page has a new one on its way."""
     if (wait := _waits.get(message["token"])) is None:
         return {}
+    if isinstance(wait.job, Job) and all(one.id != wait.job.order["corpus"] for one in visit.workspace.corpora()):
+        return {"isOver": True}  # the corpus has been deleted, and its work must not start again
     if wait.needed() is not None or (status := wait.job.ensure()).state in ("failed", "cancelled"):
         return {"isOver": True}
     return {"bar": news(status)}

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.controls import choose, download
 from tests.browser.reader import drag_alpha, gold, press, row, stored, topic_key, wait_until_saved
-from tests.helpers import make_corpus, opened
+from tests.helpers import make_corpus, opened, tiny_reviews
 from topiclens.project.editing import Edit, decide
 from topiclens.store.workspace import Workspace
 
@@ -132,3 +132,17 @@ def test_new_text_is_labelled_downloaded_and_gold_only_once_confirmed(server, pa
     wait_until_saved(page)
     corpus = stored(server).gold().corpus
     assert corpus.labels[-2:].tolist() == [corpus.topics.index("Power/Battery"), -1]
+
+
+def test_new_text_is_labelled_by_the_model_that_was_retrained_on_this_page(server, page):
+    workspace = Workspace(server.workspace)
+    project = opened(workspace, workspace.import_corpus(tiny_reviews(), "tiny"))
+    page.goto(f"{server.url}/data?section=new&model=maxent")
+    upload(page, "mine.txt", "The speakers give loud bass.")
+    expect(gold(page, 1)).to_have_text("Sound")
+    decide(project, [Edit(at, "label", 0) for at in range(36) if at % 6 > 3])
+    page.get_by_role("radio", name="Export and manage").click()
+    page.get_by_role("radio", name="Label new text").click()
+    page.get_by_role("button", name="Retrain now").click()
+    upload(page, "mine.txt", "The speakers give loud bass.")
+    expect(gold(page, 1)).to_have_text("Display")

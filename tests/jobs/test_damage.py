@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 import topiclens
+from pages.server.visit import Visit
+from pages.server.waits import Wait, report_progress
 from tests.faults import full_disk
 from tests.helpers import finish, make_corpus, opened, tiny_reviews
 from topiclens.analysis.evaluation import out_of_fold_topics
@@ -19,6 +21,8 @@ from topiclens.jobs.readings import judge_of, readings_of
 from topiclens.jobs.results import Results
 from topiclens.models.settings import ALPHAS, DECODERS
 from topiclens.models.storage import load_model
+from topiclens.project import corpora
+from topiclens.project.roles import OWNER
 from topiclens.project.topics import add_topic
 from topiclens.store.trainings import trainings
 from topiclens.store.workspace import Workspace
@@ -149,3 +153,14 @@ def test_a_worker_whose_workspace_is_gone_leaves_the_work_to_the_next(trained, t
     job._workers[gone.job.folder].wait()
     assert other.job.status().state == "idle"
     assert not (tmp_path / "gone").exists()
+
+
+def test_deleting_a_corpus_as_its_training_starts_leaves_no_failure_for_the_next_import(tmp_path):
+    results, workspace = results_in(tmp_path), Workspace(tmp_path)
+    wait = Wait(results.job, results.folds)
+    results.job.ensure()
+    corpora.delete(opened(workspace))
+    job._workers[results.job.folder].wait()
+    assert report_progress(Visit(workspace, OWNER), {"token": wait.token}) == {"isOver": True}
+    assert results.job.status().state == "idle"
+    assert finish(results_in(tmp_path).job).state == "done"

@@ -6,7 +6,7 @@ from topiclens import Corpus
 from topiclens.analysis.change_scores import ChangeTruth
 from topiclens.corpus.judged import Judged
 from topiclens.project.editing import Edit, decide, undo
-from topiclens.project.judging import judged_corpus, judgements_needed
+from topiclens.project.judging import came_judged, judged_corpus, judgements_needed
 from topiclens.project.lens import Lens, latest_trainings, retrain
 from topiclens.project.splits import part_for_label
 from topiclens.store.trainings import training_corpus
@@ -71,6 +71,12 @@ def test_changes_are_scored_on_the_judged_sentences_alone(project):
     truth = ChangeTruth.of(judged_corpus(acting(project)))
     assert truth.of_every_clause() == pytest.approx((2 / 3, 1, 0.8))
     assert truth.of_model(np.array([1, 0, 0, 1, 1, 1, 0], bool)) == pytest.approx((1, 0.5, 2 / 3))
+
+
+def test_what_reviewers_chose_to_judge_is_no_part_of_the_score(project):
+    decide(project, [Edit(2, "spans", runs=[(0, 0), (6, 1)]), Edit(1, "spans", runs=[(0, 0)])])
+    truth = ChangeTruth.of(judged_corpus(acting(project)), came_judged(project))
+    assert (np.flatnonzero(truth.is_judged).tolist(), truth.is_mixed.tolist()) == ([0, 1, 6], [True, False, False])
 
 
 def test_the_longest_part_of_a_split_takes_the_gold_label():

@@ -25,9 +25,10 @@ class ChangeTruth(NamedTuple):
     has_clauses: Bools
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "ChangeTruth":
+    def of(cls, corpus: Corpus, among: Bools | None = None) -> "ChangeTruth":
         judged, clauses = Judged.of(corpus), np.diff(find_clauses(corpus.tokens).sentence_starts)
-        return cls(judged.is_judged, judged.is_mixed[judged.is_judged], clauses[judged.is_judged] > 1)
+        is_judged = judged.is_judged if among is None else judged.is_judged & among
+        return cls(is_judged, judged.is_mixed[is_judged], clauses[is_judged] > 1)
 
     def of_model(self, is_split: Bools) -> Finding:
         """`is_split` has an entry for each sentence."""

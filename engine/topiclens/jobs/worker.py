@@ -15,7 +15,7 @@ from filelock import FileLock
 
 from topiclens.arrays import Progress
 from topiclens.corpus import Corpus
-from topiclens.errors import OUT_OF_MEMORY, TooFewLabelsError, TopicLensError
+from topiclens.errors import OUT_OF_MEMORY, DeletedError, TooFewLabelsError, TopicLensError
 from topiclens.jobs.cache import tokenised
 from topiclens.jobs.job import CANNOT_WRITE, Status, give_way, report
 from topiclens.jobs.limit import trim
@@ -51,6 +51,8 @@ def main(order: dict[str, Any]) -> None:
             trim(folder.parents[2])
         except MemoryError:
             report(folder, Status("failed", OUT_OF_MEMORY))
+        except DeletedError:
+            pass  # the folder is named by content, so the file's next import would show a failure left in it
         except TopicLensError as error:
             # Where workspaces share a cache, the next one that wants these results starts the job again.
             if Path(order["workspace"], FILE_NAME).exists():

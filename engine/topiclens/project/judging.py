@@ -3,7 +3,10 @@
 from collections import Counter
 from math import ceil
 
+import numpy as np
+
 from topiclens.analysis.folds import FOLDS
+from topiclens.arrays import Bools
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.judged import still_needed
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
@@ -20,6 +23,19 @@ def judged_corpus(project: Project) -> Corpus:
     judged = with_spans(corpus, edited_spans(project.ledger))
     vars(judged)["tokens"] = corpus.tokens
     return judged
+
+
+def came_judged(project: Project) -> Bools:
+    """The sentences that were delivered with gold spans, which are the only fair test of finding changes.
+
+    Reviewers judge the changes that a model offers, so among theirs it would never be seen to miss one.
+    """
+    ledger = project.ledger
+    found = np.zeros(len(ledger.source.texts), dtype=bool)
+    for at, extras in ledger.source.sentence_extras.items():
+        was_reviewed = extras.get("status") == "changed"  # in a download that has come back
+        found[at] = imported_spans(ledger, at) is not None and not was_reviewed
+    return found
 
 
 def judgements_needed(project: Project, lens: Lens) -> int:

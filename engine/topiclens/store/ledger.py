@@ -14,7 +14,7 @@ from topiclens.arrays import Bools, Ints
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.corpus import kept_labels
 from topiclens.corpus.records import SET_ASIDE, STATUSES
-from topiclens.errors import TopicLensError
+from topiclens.errors import DeletedError
 from topiclens.store import log
 from topiclens.store.carried import Carried
 from topiclens.store.database import Database
@@ -157,7 +157,7 @@ class Ledger:
 
     def require_stored(self, db: Connection) -> None:
         if not db.execute("SELECT 1 FROM corpora WHERE id = ?", [self.version.corpus]).fetchone():
-            raise TopicLensError("This corpus has been deleted.")
+            raise DeletedError("This corpus has been deleted.")
 
     def decided(self) -> list[int]:
         """The sentences that any decision names, in order."""

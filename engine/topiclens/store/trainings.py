@@ -10,7 +10,7 @@ import numpy as np
 
 from topiclens.arrays import Ints
 from topiclens.corpus import Corpus
-from topiclens.errors import TopicLensError
+from topiclens.errors import DeletedError, TopicLensError
 from topiclens.store import imports
 from topiclens.store.database import Database, WorkspaceError
 from topiclens.store.gold_spans import GoldSpans, edited_spans, with_spans
@@ -54,7 +54,7 @@ def _training(database: Database, number: int, digest: str, last_batch: int) -> 
     """Remembered, because every click asks, and the labels of a large corpus are megabytes."""
     with database.reading() as db:
         if (row := db.execute("SELECT labels FROM trainings WHERE id = ?", [number]).fetchone()) is None:
-            raise TopicLensError("This corpus has been deleted.")
+            raise DeletedError("This corpus has been deleted.")
         return Training(number, digest, last_batch, np.frombuffer(row[0], dtype="<i2"), _spans(db, number))
 
 
@@ -89,7 +89,7 @@ def training_corpus(database: Database, corpus_id: int, number: int) -> Corpus:
     """The version that a training is of, under its labels and spans. A changed label has overruled its votes."""
     with database.reading() as db:
         if (row := db.execute("SELECT import, labels FROM trainings WHERE id = ?", [number]).fetchone()) is None:
-            raise TopicLensError("This corpus has been deleted.")
+            raise DeletedError("This corpus has been deleted.")
         [version] = [version for version in imports.versions(db, corpus_id) if version.id == row[0]]
         corpus = with_spans(imports.load_version(db, version), _spans(db, number))
     labels = np.frombuffer(row[1], dtype="<i2").astype(np.int16)

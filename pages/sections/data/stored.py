@@ -75,8 +75,10 @@ def _confirm(project: Project) -> None:
     )
 
     def delete() -> None:
+        # First, because the end of a training can have the page run again before the corpus is gone.
+        others = [str(one.id) for one in project.workspace.corpora() if one.id != project.id]
+        address.write("corpus", others[-1] if others else None)
         corpora.delete(project)
-        address.forget("corpus")
 
     with st.container(horizontal=True, horizontal_alignment="right"):
         if st.button("Cancel"):

@@ -6,19 +6,20 @@ from pages.widgets import components
 from pages.widgets.section import section
 from pages.widgets.text import counted
 from topiclens.analysis.change_scores import ChangeTruth, Finding
+from topiclens.arrays import Bools
 from topiclens.models.registry import MODELS
 from topiclens.project import Project
-from topiclens.project.judging import judged_corpus
+from topiclens.project.judging import came_judged, judged_corpus
 from topiclens.project.lens import Lens
 
 
 def changes_section(project: Project, lens: Lens) -> None:
     if not lens.results.sequential or (predictions := lens.predictions()) is None:
         return
-    truth = project.remembered("change-truth", lambda: ChangeTruth.of(judged_corpus(project)))
+    truth = project.remembered("change-truth", lambda: ChangeTruth.of(judged_corpus(project), came_judged(project)))
     section("Changes inside sentences", "How well the sentences that hold a change are found, out of fold.")
     if not truth.is_mixed.any():
-        st.caption("No sentence has a gold change yet. Accept and reject some under Audit, in Mixed sentences.")
+        st.caption(_judged_here(project, predictions.changes > 0))
         return
 
     def card(title: str, finding: Finding, note: str) -> dict[str, object]:
@@ -30,7 +31,15 @@ def changes_section(project: Project, lens: Lens) -> None:
         card("Split at every clause", truth.of_every_clause(), "No model: cut at each comma or conjunction."),
     ]
     components.show("evidence", {"cards": cards}, key="change-scores")
-    st.caption(
-        f"Against {counted(len(truth.is_mixed), 'judged sentence')}, {int(truth.is_mixed.sum()):,} of them with a "
-        "change. If only the changes that the model offered were judged, its recall is flattered."
+    judged, mixed = counted(len(truth.is_mixed), "sentence"), int(truth.is_mixed.sum())
+    st.caption(f"Against the {judged} that came with spans, {mixed:,} of them with a change.")
+
+
+def _judged_here(project: Project, is_split: Bools) -> str:
+    truth = project.remembered("changes judged", lambda: ChangeTruth.of(judged_corpus(project)))
+    if not len(offered := truth.is_mixed[is_split[truth.is_judged]]):
+        return "No change has been judged yet. Accept and reject some under Audit, in Mixed sentences."
+    return (
+        f"Reviewers have judged {counted(len(offered), 'sentence')} in which the model sees a change, and found one in "
+        f"{int(offered.sum()):,}. To score what it misses, import sentences with spans."
     )

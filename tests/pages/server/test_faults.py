@@ -94,3 +94,13 @@ def test_a_backup_restored_under_a_running_app_replaces_what_it_remembered(visit
     send(Visit(Workspace(workspace.folder), Reviewer("second")), label_edit(ledger, "same number", [1], 2))
 
     assert workspace.ledger(1).gold().corpus.labels[:2].tolist() == [0, 2]
+
+
+def test_an_oversized_id_or_comment_is_refused_and_the_next_edit_is_saved(visit):
+    ledger = visit.workspace.ledger(1)
+    edits = [label_edit(ledger, receipt, [0], 1) for receipt in ("a", "b", "c" * 201, "d")]
+    edits[0]["corpus"], edits[1]["sentences"][0]["comment"] = 10**30, "x" * 5001
+    errors = [one.get("error", "") for one in send(visit, *edits)["results"]]
+    assert "too large" in errors[0] and "too large" in errors[2] and not errors[3]
+    assert errors[1] == "A comment can have 5,000 characters, and this one has 5,001."
+    assert decisions_in(visit.workspace) == [1]
