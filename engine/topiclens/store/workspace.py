@@ -11,7 +11,7 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING, TypeAlias
 
 from topiclens.corpus import Corpus
-from topiclens.errors import TopicLensError
+from topiclens.errors import DeletedError, TopicLensError
 from topiclens.files import sample_folder
 from topiclens.store import carried, imports, originals, succession
 from topiclens.store.database import Database, workspace_folder
@@ -62,7 +62,7 @@ class Workspace:
 
     def stored(self, corpus_id: int) -> StoredCorpus:
         if (stored := next((one for one in self.corpora() if one.id == corpus_id), None)) is None:
-            raise TopicLensError("This corpus has been deleted.")
+            raise DeletedError("This corpus has been deleted.")
         return stored
 
     def named(self, name: str) -> StoredCorpus:
@@ -80,7 +80,7 @@ class Workspace:
             if corpus_id in self._ledgers and self._ledgers[corpus_id].is_outdated(db):
                 del self._ledgers[corpus_id]
             if not (versions := imports.versions(db, corpus_id)):
-                raise TopicLensError("This corpus has been deleted.")
+                raise DeletedError("This corpus has been deleted.")
             latest = versions[-1]
             if corpus_id not in self._ledgers or self._ledgers[corpus_id].version != latest:
                 corpus = imports.load_version(db, latest)
@@ -175,7 +175,7 @@ class Workspace:
             if db.execute("SELECT 1 FROM corpora WHERE name = ? AND id != ?", [name, corpus_id]).fetchone():
                 raise TopicLensError(f"There is already a corpus called {name!r}.")
             if not db.execute("UPDATE corpora SET name = ? WHERE id = ?", [name, corpus_id]).rowcount:
-                raise TopicLensError("This corpus has been deleted.")
+                raise DeletedError("This corpus has been deleted.")
 
     def delete(self, corpus_id: int, guard: Guard = _anyone) -> None:
         """Remove a corpus with all its versions and decisions, from the backups of upgrades too."""
