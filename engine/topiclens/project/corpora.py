@@ -73,6 +73,7 @@ def rename(project: Project, name: str) -> None:
 
 def delete(project: Project) -> None:
     """Remove the corpus with all its versions, decisions, cached results and vectors, so that none can be recovered."""
+    project.reviewer.require(Right.MANAGE_CORPORA)
     with traces.erased(project.workspace, project.id):
         project.workspace.delete(project.id, _guard(project.reviewer))
 

@@ -18,12 +18,13 @@ _WORKER_SECONDS = 30
 
 @contextmanager
 def erased(workspace: Workspace, corpus_id: int) -> Iterator[None]:
-    """Around deleting a corpus. Its texts are read before, and its traces go afterwards if it is gone."""
+    """Around deleting a corpus. Vectors go first, since after a crash nothing could tell which were its own."""
     with workspace.database.reading() as db:
         hashes = {version.content_hash for version in imports.versions(db, corpus_id)}
     # A worker that is encoding may store its first vectors at any moment.
     is_encoded = all_caches() or any(workspace.cache.glob(f"*/{cache.ENCODING}"))
     keys = _vector_keys(workspace, corpus_id) if is_encoded else keys_of([])
+    keys = _forget_vectors(workspace, corpus_id, keys)
     try:
         yield
     finally:
@@ -32,7 +33,7 @@ def erased(workspace: Workspace, corpus_id: int) -> Iterator[None]:
             for content_hash in hashes - set(others.values()):
                 _stop_workers(cache.corpus_folder(workspace, content_hash))
             cache.prune(workspace)
-            _forget_vectors(workspace, keys, list(others))
+            _forget_vectors(workspace, corpus_id, keys)
 
 
 def _stop_workers(folder: Path) -> None:
@@ -46,13 +47,14 @@ def _stop_workers(folder: Path) -> None:
             pass
 
 
-def _forget_vectors(workspace: Workspace, keys: Ints, others: list[int]) -> None:
-    """Those that another workspace uses too are made again when it needs them."""
+def _forget_vectors(workspace: Workspace, corpus_id: int, keys: Ints) -> Ints:
+    """Return `keys`, less any found to be another corpus's too. Another workspace makes its own again."""
     if caches := [one for one in all_caches() if np.isin(one.keys_in(one.blocks()), keys).any()]:
-        for other in others:
+        for other in {stored.id for stored in workspace.corpora()} - {corpus_id}:
             keys = np.setdiff1d(keys, _vector_keys(workspace, other))
         for one in caches:
             one.forget(keys)
+    return keys
 
 
 def _vector_keys(workspace: Workspace, corpus_id: int) -> Ints:
