@@ -38,8 +38,8 @@ def download(visit: Visit, message: dict[str, Any]) -> Response:
     elif kind == "annotator":
         from topiclens.project.annotators import examples_csv, to_send_back  # as slow to import
 
-        lens, name = Lens.numbered(project, message["training"], message["model"]), message["annotator"]
-        content = examples_csv(project, name, to_send_back(project, lens, message["column"], name))
+        name = message["annotator"]
+        content = examples_csv(project, name, to_send_back(project, message["column"], name))
         ending = f"-for-{file_stem(name)}.csv"
     elif kind == ORIGINAL:
         original = original_of(project)

@@ -11,12 +11,10 @@ import { intervalBar, number, percent, toolLink } from "./shares.js";
  * @property {Record<string, import("./shares.js").Link>} queues
  * @property {Agreement | null} others
  * @property {Agreement | null} reviewed
- * @property {{wrong: number, answered: number, low: number, high: number, link: import("./shares.js").Link} | null} blind
+ * @property {{wrong: number, answered: number, low: number, high: number} | null} blind
  * @property {import("./shares.js").Share | null} suspect
  * @typedef {"others" | "reviewed" | "blind"} Part
  */
-
-export const NOT_RANDOM = "Reviewed sentences are not a random sample: queues bring the likely errors first.";
 
 /** @param {Agreement} agreement */
 export const kappa = (agreement) => (agreement.kappa === null ? "undefined" : agreement.kappa.toFixed(2));
@@ -39,20 +37,14 @@ export function differing(row, part, send) {
   return one.differing ? toolLink(row.queues[part], send, count) : count;
 }
 
-/**
- * @param {Row} row
- * @param {"others" | "reviewed"} part
- * @param {import("./shares.js").Send} send
- */
-function agreed(row, part, send) {
-  const one = row[part];
-  return one && figured(percent(one.share), [`κ ${kappa(one)} · `, differing(row, part, send)]);
-}
-
 /** @type {Record<Part, [string, (row: Row, send: import("./shares.js").Send) => unknown, string]>} */
 const PARTS = {
-  others: ["Agrees with the others", (row, send) => agreed(row, "others", send), "Each label is compared with each other annotator's."],
-  reviewed: ["With reviewed labels", (row, send) => agreed(row, "reviewed", send), NOT_RANDOM],
+  others: [
+    "Agrees with the others",
+    (row, send) => row.others && figured(percent(row.others.share), [`κ ${kappa(row.others)} · `, differing(row, "others", send)]),
+    "Each label is compared with each other annotator's, and κ is agreement beyond chance.",
+  ],
+  reviewed: ["Corrected in review", (row, send) => row.reviewed && figured(number(row.reviewed.differing), differing(row, "reviewed", send)), ""],
   blind: [
     "With the blind sample",
     ({ blind }) => blind && figured(percent(1 - blind.wrong / blind.answered), `of ${number(blind.answered)}`),
@@ -82,7 +74,6 @@ export default component((/** @type {HTMLElement} */ root, /** @type {import("./
     const names = ["Annotator", "Labels", ...parts.map((part) => PARTS[part][0]), ...(hasSuspects ? ["Suspect", `${confidence} interval`] : [])];
     const notes = [
       "A name opens the scorecard.",
-      parts.some((part) => part !== "blind") && "κ is agreement beyond chance.",
       ...parts.map((part) => PARTS[part][2]),
       hasSuspects && "The suspect share is a model's opinion, and not an error rate.",
       hasSuspects && "The upright mark is the share that their mix of topics would explain.",

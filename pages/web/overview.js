@@ -1,4 +1,4 @@
-// The Overview of Audit. Every figure is a link to its sentences.
+// The Overview of Audit. Every count of suspects is a link to its sentences.
 import { component, counted, el, fill, reviewLink, topicChip } from "./dom.js";
 import { interval, intervalBar, number, percent, toolLink } from "./shares.js";
 
@@ -17,7 +17,7 @@ import { interval, intervalBar, number, percent, toolLink } from "./shares.js";
  * @property {{link: Link, estimates: {current: Estimate, imported: Estimate} | null}} sample
  * @property {{title: string, link: Link, outlook: string}} step
  * @property {(Share & Pair & {example: Example})[]} worst
- * @property {number[]} tooRare
+ * @property {{topic: number, link: Link}[]} tooRare
  * @property {(Pair & {example: Example})[]} pairs
  * @property {(Pair & {sentence: string, evidence: Link})[]} habits
  * @property {number[]} otherHabits
@@ -72,8 +72,8 @@ function sample({ sample: { link, estimates }, confidence }, send) {
   return card(
     "headline",
     title,
-    line(el("b", {}, toolLink(link, send, percent(current.rate))), ` wrong: ${number(current.wrong)} of ${number(current.answered)}`),
-    line(`${confidence} interval: ${interval(current)}.`),
+    line(el("b", {}, percent(current.rate)), ` wrong: ${number(current.wrong)} of ${number(current.answered)}`),
+    line(`${confidence} interval: ${interval(current)}. `, toolLink(link, send, "Label more")),
     aside(`As imported: ${percent(imported.rate)}, ${interval(imported)}.`),
   );
 }
@@ -91,12 +91,13 @@ function worstTopics({ worst, topics, tooRare }, send) {
     const example = el("div.doubted", {}, quoted(one.example, send), el("span.muted", {}, `may be ${topics[one.suggested].name}`));
     return el("li", {}, el("div.topic-row", {}, topicChip(topics[one.topic]), intervalBar(one, end), figure), example);
   });
-  const names = tooRare.map((topic) => topics[topic].name).join(", ");
+  const names = tooRare.map(({ topic }) => topics[topic].name).join(", ");
+  const rare = tooRare.flatMap(({ topic, link }, at) => [at ? ", " : "", toolLink(link, send, topics[topic].name)]);
   return card(
     "list",
     "Topics with the most suspect labels",
     rows.length ? el("ol", {}, rows) : aside("None."),
-    names && el("p.muted.clipped", { title: names }, `Too rare to judge: ${names}.`),
+    names && el("p.muted.clipped", { title: names }, "Too rare to judge: ", rare, "."),
   );
 }
 
@@ -147,7 +148,8 @@ function slices({ slices: { rows, count, link, within, compared } }, send) {
   const flagged = rows.map((one) =>
     line(`${one.column} `, toolLink(one.link, send, el("b", {}, one.value), `: ${percent(one.share)}`), ` suspect, against ${percent(one.expected)} expected.`),
   );
-  const none = compared.length ? `No slice does, by ${compared.join(", ")}.` : "Import a column such as vendor or batch, to compare its values.";
+  const columns = compared.length > 6 ? `any of ${number(compared.length)} columns` : compared.join(", ");
+  const none = compared.length ? `No slice does, by ${columns}.` : "Import a column such as vendor or batch, to compare its values.";
   return card(
     "note",
     within ? "Other slices" : "Slices that stand out",

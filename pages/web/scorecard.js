@@ -1,5 +1,5 @@
 // One annotator's figures, and the topics that they typically confuse.
-import { NOT_RANDOM, differing, kappa } from "./annotators.js";
+import { differing, kappa } from "./annotators.js";
 import { component, counted, el, fill, topicChip } from "./dom.js";
 import { interval, number, percent, toolLink } from "./shares.js";
 
@@ -9,7 +9,7 @@ import { interval, number, percent, toolLink } from "./shares.js";
  * @typedef {import("./annotators.js").Row & {confusions: Confusion[], topics: object[], hasSuspects: boolean, confidence: string}} Data
  */
 
-const GROUNDS = ["By review", "By other annotators", "By the audit"];
+const GROUNDS = ["By review", "By other annotators"];
 
 /**
  * @param {string} title
@@ -20,31 +20,34 @@ const GROUNDS = ["By review", "By other annotators", "By the audit"];
 const card = (title, note, figure, detail) =>
   el("section", {}, el("h3", {}, title), figure ? el("b", {}, figure) : el("b.muted", {}, "–"), detail && el("p", {}, detail), el("p.muted", {}, note));
 
-const COMPARISONS = {
-  others: ["Agrees with the others", "Each label against each other annotator's.", "Nobody else labelled their sentences."],
-  reviewed: ["With reviewed labels", NOT_RANDOM, "None of their sentences is confirmed or changed yet."],
-};
-
 /**
  * @param {Data} data
- * @param {"others" | "reviewed"} part
  * @param {Send} send
  */
-function agreementCard(data, part, send) {
-  const [one, [title, note, missing]] = [data[part], COMPARISONS[part]];
-  return one ? card(title, note, percent(one.share), [`Kappa ${kappa(one)}; `, differing(data, part, send), "."]) : card(title, missing);
+function agreementCard(data, send) {
+  const [one, title] = [data.others, "Agrees with the others"];
+  if (!one) return card(title, "Nobody else labelled their sentences.");
+  return card(title, "Each label against each other annotator's.", percent(one.share), [`Kappa ${kappa(one)}; `, differing(data, "others", send), "."]);
 }
 
 /**
+ * A count and no share, since queues bring the likely errors first.
  * @param {Data} data
  * @param {Send} send
  */
-function blindCard({ blind, confidence }, send) {
+function correctedCard(data, send) {
+  const [one, title] = [data.reviewed, "Corrected in review"];
+  if (!one) return card(title, "None of their sentences is confirmed or changed yet.");
+  return card(title, "Of their sentences that are confirmed or changed.", number(one.differing), differing(data, "reviewed", send));
+}
+
+/** @param {Data} data */
+function blindCard({ blind, confidence }) {
   const title = "With the blind sample";
   if (!blind) return card(title, "It has no answer for any of their sentences yet.");
   const right = blind.answered - blind.wrong;
   const note = `The fair test. ${confidence} interval: ${interval({ low: 1 - blind.high, high: 1 - blind.low })}.`;
-  return card(title, note, percent(right / blind.answered), toolLink(blind.link, send, `${number(right)} of ${counted(blind.answered, "answer")}`));
+  return card(title, note, percent(right / blind.answered), `${number(right)} of ${counted(blind.answered, "answer")}`);
 }
 
 /**
@@ -87,7 +90,7 @@ function confusionTable({ confusions, topics }, send) {
 export default component((/** @type {HTMLElement} */ root, /** @type {Send} */ send) => ({
   /** @param {Data} data */
   update(data) {
-    const cards = [agreementCard(data, "others", send), agreementCard(data, "reviewed", send), blindCard(data, send), data.hasSuspects && suspectCard(data, send)];
+    const cards = [agreementCard(data, send), correctedCard(data, send), blindCard(data), data.hasSuspects && suspectCard(data, send)];
     const title = el("h2", {}, el("bdi", {}, data.name), el("span", {}, toolLink(data.queues.labels, send, counted(data.labels, "label"))));
     fill(root, title, el("div.cards", {}, cards), data.confusions.length > 0 && confusionTable(data, send));
   },

@@ -33,12 +33,22 @@ def current_lens(project: Project) -> Lens:
     decoder = DECODERS[DECODERS.index(address.read("decoder", DECODERS, DECODERS[0]))]
     step = ALPHA_NAMES.index(address.read("alpha", ALPHA_NAMES, ALPHA_NAMES[0]))
     follow_encoder(project)
+    tool_state()  # also where the tool keeps nothing, so that the last one's is forgotten
     return Lens(project, _held_training(project, model), model, decoder, step)
 
 
 def page_state() -> dict[str, Any]:
     """What a page remembers until the visitor turns to another."""
     state: dict[str, Any] = st.session_state.setdefault("page-state", {})
+    return state
+
+
+def tool_state() -> dict[str, Any]:
+    """What a tool or a section remembers until the visitor turns to another."""
+    place = address.get("tool"), address.get("section")
+    if page_state().get("tool", [None])[0] != place:
+        page_state()["tool"] = place, {}
+    state: dict[str, Any] = page_state()["tool"][1]
     return state
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from pages.widgets import address
-from pages.widgets.current import page_state
+from pages.widgets.current import tool_state
 from topiclens.project import Project
 from topiclens.project.filters import EVERYTHING, STATUS_FILTERS, Filter, slicer_of
 
@@ -31,15 +31,16 @@ def queue_filter(project: Project, then: _Then = None, *, by_topic: bool = True,
         suggested = box("Suggestion", "suggested", topics, placeholder="Any suggestion") if by_suggestion else None
         status = box("Status", "status", STATUS_TITLES, placeholder="Any status")
     chosen = chosen._replace(topic=topic_number(topic), suggested=topic_number(suggested), status=status)
-    place = project.version.id, address.get("tool"), address.get("section"), chosen
-    if page_state().get("filter", [None])[0] != place:
-        page_state()["filter"] = place, project.gold.batch if status else 0
-    return chosen._replace(batch=page_state()["filter"][1])
+    place = project.id, project.version.id, chosen
+    if tool_state().get("filter", [None])[0] != place:
+        tool_state()["filter"] = place, chosen.as_of_now(project)
+    held: Filter = tool_state()["filter"][1]
+    return held
 
 
 def say_empty(chosen: Filter, why: str = "") -> None:
     """In the place of a queue. `why` is Markdown, and holds where nothing is filtered."""
-    st.info(why if chosen == EVERYTHING else "Nothing in this queue passes the filter.", icon=":material/info:")
+    st.info("Nothing in this queue passes the filter." if chosen.narrows else why, icon=":material/info:")
 
 
 def slice_filter(project: Project, then: _Then = None, *, has_labels: bool = False) -> Filter:

@@ -79,6 +79,7 @@ def show_queue(
         **(guess or {}),
         "queue": {
             "total": len(items) + bool(grow and len(items) >= wanted),
+            "sentences": queue.size,
             "cardsAhead": _DEALT_AHEAD if grow else None,
             "address": queue.address,
             "hit": "mixed" if queue.origin == MIXED else "wrong",
@@ -112,6 +113,7 @@ def _card(
     add_advice(rows, shown, advised)
     focus = start - whole.start + 1, stop - whole.start
     card = {"number": number, "reason": item.reason, "focus": focus, "bySentence": item.by_sentence, "rows": rows}
+    card["before"] = queue.sentences_before[number]
     if item.suggested is not None:
         card["suggested"] = item.suggested
     # The review shows the labels, so a blind item does not link to it.

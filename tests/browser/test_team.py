@@ -46,14 +46,15 @@ def test_a_lead_shares_out_documents_and_the_overlap_is_blind(server, new_page, 
     lead = as_reviewer(new_page, server, "first")
     lead.goto(f"{server.url}/team?section=share")
     choose(lead, "Work", "Documents")
-    expect(lead.get_by_text(f"{len(sample.ids)} open items")).to_be_visible()
+    expect(lead.get_by_text(f"{len(sample.ids)} open documents")).to_be_visible()
     lead.get_by_label("At most").fill("5")
     choose(lead, "Reviewers", "first")
     lead.get_by_role("combobox", name="Reviewers").fill("second")
     lead.get_by_role("option", name="second").click()
     press(lead, "Escape")
     lead.locator(".st-key-share-out button").dblclick(delay=150)
-    expect(lead.get_by_text("5 items, 1 in the overlap, for first, second")).to_be_visible()
+    said = f"{sample.starts[5]} sentences, {len(sample.texts_of(4))} in the overlap, for first, second"
+    expect(lead.get_by_text(said)).to_be_visible()
 
     page = as_reviewer(new_page, server, "second")
     page.goto(f"{server.url}/team?section=work")

@@ -11,7 +11,6 @@ from topiclens.analysis.quality.slicing import Slicer
 from topiclens.project.annotators import PARTS, annotator_queue, annotators, examples_csv, to_send_back, usual_column
 from topiclens.project.editing import Edit, decide, undo
 from topiclens.project.filters import slicer_of
-from topiclens.project.lens import Lens, latest_trainings
 from topiclens.project.origins import ANNOTATORS, BLIND, READER, SAMPLE
 from topiclens.project.sight import sight_of, voters_in_sight
 from topiclens.project.topics import merge_topics
@@ -29,8 +28,7 @@ def cards(project, column="annotator"):
 
 
 def sent_back(project, name, column="annotator"):
-    project = acting(project)
-    return to_send_back(project, Lens(project, latest_trainings(project)[0]), column, name)
+    return to_send_back(acting(project), column, name)
 
 
 @pytest.fixture
@@ -111,16 +109,15 @@ def test_blind_work_sees_no_vote(voted, origin):
 def test_each_figure_opens_as_many_sentences_as_it_counts(voted):
     decide(voted, [Edit(3, "label", A)], ANNOTATORS)
     project = acting(voted)
-    lens = Lens(project, latest_trainings(project)[0])
     for name, card in cards(project).items():
         counts = card.labels, card.others.differing, card.reviewed.differing if card.reviewed else 0
-        queues = [annotator_queue(project, lens, "annotator", name, part) for part in PARTS]
+        queues = [annotator_queue(project, "annotator", name, part) for part in PARTS]
         assert [len(queue.items) for queue in queues] == [*counts, len(sent_back(project, name))]
-    [item] = annotator_queue(project, lens, "annotator", "max", "questioned", (B, A)).items
+    [item] = annotator_queue(project, "annotator", "max", "questioned", (B, A)).items
     assert (item.sentences, item.suggested) == (range(1), A)
     assert item.reason == "max gave B. The choice of both other annotators: A."
-    assert not annotator_queue(project, lens, "annotator", "max", "questioned", (B, C)).items
-    assert annotator_queue(project, lens, "annotator", "kim", "reviewed").revisits
+    assert not annotator_queue(project, "annotator", "max", "questioned", (B, C)).items
+    assert annotator_queue(project, "annotator", "kim", "reviewed").revisits
 
 
 def test_a_sentence_that_is_set_aside_counts_for_nobody(voted):
@@ -129,11 +126,12 @@ def test_a_sentence_that_is_set_aside_counts_for_nobody(voted):
 
 
 @pytest.mark.parametrize(("lost", "is_flagged"), [(0, True), (40, False)])
-def test_nobody_is_flagged_where_the_others_mistakes_are_not_audited(lost, is_flagged):
+def test_nobody_has_a_share_where_the_others_mistakes_are_not_audited(lost, is_flagged):
     """The first 40 sentences are suspect. Kim gave their label, and Lee either kept silent or voted against it."""
     votes = [{"kim": "A", "lee": "B" if at < lost else None if at < 40 else "A"} for at in range(400)]
     documents = [{"sentences": [{"text": f"S {at}", "label": "A", "votes": one}]} for at, one in enumerate(votes)]
     corpus, everything = Corpus.from_documents(documents, list("AB")), np.arange(400)
     slicing = Slicer(corpus).by("annotator")
-    kim, _ = slices_of(slicing, everything, corpus.labels, everything < 40, everything < 0)
-    assert (kim.value, kim.stands_out, slicing.caveat is None) == ("kim", is_flagged, is_flagged)
+    found = slices_of(slicing, everything, corpus.labels, everything < 40, everything < 0)
+    assert [(one.value, one.stands_out) for one in found] == [("kim", True), ("lee", False)] * is_flagged
+    assert (slicing.caveat is None) == is_flagged

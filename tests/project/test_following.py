@@ -13,8 +13,11 @@ from topiclens.project import corpora, sharing
 from topiclens.project.counts import totals
 from topiclens.project.editing import Edit, decide, undo
 from topiclens.project.export import corrected_corpus
+from topiclens.project.places import resume
+from topiclens.project.queues import sample_queue
 from topiclens.project.sampling import error_rates, sample_of
 from topiclens.project.topics import merge_topics
+from topiclens.project.verdict import verdict
 from topiclens.project.versions import add_for_review, import_version, left_behind, place_left_behind, preview
 from topiclens.store.assignments import QueueItem
 from topiclens.store.workspace import Workspace
@@ -149,14 +152,20 @@ def test_an_assigned_document_follows_when_it_is_cut_up_and_the_preview_says_wha
     assert [at for one in sharing.assignments(reopened(project)) for at in one.item.sentences] == list(range(1, 101))
 
 
-def test_blind_answers_stay_in_the_estimate_and_new_sentences_join_the_sample(workspace, sheet):
+def test_the_estimate_waits_for_the_new_sentences_that_join_the_sample(workspace, sheet):
     project = start(workspace, read_corpus(sheet(rows(3000))))
     drawn = sample_of(project)[:50].tolist()
     decide(project, [Edit(at, "label", (at + (at in drawn[:5])) % 3) for at in drawn], "sample")
     import_version(project, read_corpus(sheet([*((f"New {at}.", "A") for at in range(1000)), *rows(3000)])))
     project = reopened(project)
-    assert error_rates(project).imported[:2] == (5, 50)
     sample = sample_of(project)
+    first = sample[: sample.tolist().index(drawn[-1] + 1000) + 1]
+    new = first[first < 1000].tolist()
+    assert error_rates(project) is None and f"label {len(new)} more sentences" in verdict(project, None).sentence
+    decide(project, [Edit(at, "label", 1) for at in new[1:]], "sample")  # every new label is wrong
+    assert error_rates(project) is None and resume(project, sample_queue(project)).sentence == new[0]
+    decide(project, [Edit(new[0], "label", 1)], "sample")
+    assert error_rates(project).imported[:2] == (5 + len(new), 50 + len(new))
     assert (sample[sample >= 1000][:50] - 1000).tolist() == drawn
     assert len(set(sample)) == 2000
     assert 440 < np.count_nonzero(sample < 1000) < 560

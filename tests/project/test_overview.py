@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.helpers import acting, by_vendors, finish, opened, run_cli
-from topiclens import write_corpus
+from topiclens import Corpus, write_corpus
 from topiclens.project.annotators import annotators, to_send_back
 from topiclens.project.editing import Edit, decide, undo
 from topiclens.project.filters import Filter
@@ -68,16 +68,33 @@ def charted(report, heading):
     return [(html.unescape(name), figures) for name, figures in rows]
 
 
-def test_before_any_review_an_annotator_is_sent_back_the_suspects_of_their_slice(audited):
-    lens, cards = lens_of(audited), annotators(audited, "vendor").scorecards
-    for one in overview(audited, lens).slices("vendor"):
-        assert (cards[one.value].labels, len(to_send_back(audited, lens, "vendor", one.value))) == one[1:3]
+def test_what_only_the_audit_doubts_is_sent_back_to_nobody(audited):
+    cards = annotators(audited, "vendor").scorecards
+    for one in overview(audited, lens_of(audited)).slices("vendor"):
+        assert one.suspects and cards[one.value].labels == one.sentences
+        assert to_send_back(audited, "vendor", one.value) == []
+
+
+def test_the_report_has_every_column_and_its_times_say_their_zone(delivery, workspace):
+    documents = list(delivery.documents())
+    for number, document in enumerate(documents):
+        for at, sentence in enumerate(document["sentences"]):
+            vendor = sentence.pop("vendor")
+            sentence |= {f"lot{one}": (number + at) % (one + 2) for one in range(14)} | {"year": 2020, "vendor": vendor}
+    project = opened(workspace, workspace.import_corpus(Corpus.from_documents(documents, delivery.topics), "wide"))
+    finish(lens_of(project).audit.job)
+    summary, details = render_report(project).decode().split('<article class="details">')
+    assert charted(summary, "by <bdi>vendor")[0][0] == "B"
+    assert all(f"<bdi>{column}</bdi>" in details for column in overview(project, lens_of(project)).columns)
+    assert set(re.findall(r"\d \d\d:\d\d(.{4})", summary + details)) == {" UTC"}
 
 
 def test_the_overview_finds_the_planted_habit_and_leads_to_it(audited):
     found, names = overview(audited, lens_of(audited)), audited.corpus.topics
     [habit] = found.findings.habits
     assert (names[habit.topic], names[habit.suggested], habit.opens) == ("Summary/Verdict", "Introduction", True)
+    listed = errors_queue(audited, lens_of(audited), Filter(topic=habit.topic, suggested=habit.suggested))
+    assert habit.suspects == listed.size
     assert found.next_step == Step.HABIT and found.rates is None
 
 
@@ -121,6 +138,7 @@ def test_what_is_set_aside_leaves_the_counts_at_once(audited):
     chosen = [at for at in before.findings.suspects.tolist() if not before.findings.is_reviewed[at]][-3:]
     decide(now, [Edit(at, "aside") for at in chosen])
     after = overview(now := acting(audited), lens_of(now))
+    assert errors_queue(now, lens_of(now), Filter().as_of_now(now)).size == after.findings.total.suspects
     undo(now)
     assert (after.findings.total.suspects, after.findings.total.sentences) == (total.suspects - 3, total.sentences - 3)
     assert (after.changed, after.findings.total.reviewed) == (changed, total.reviewed)

@@ -2,10 +2,11 @@
 
 from tests.helpers import acting
 from topiclens.project.editing import Edit, decide, undo
-from topiclens.project.lens import latest_trainings
+from topiclens.project.lens import latest_trainings, retrain
 from topiclens.project.origins import ASSIGNED, ERRORS, MIXED, READER
 from topiclens.project.places import hit_rate, resume
 from topiclens.project.queues import Queue, QueueItem
+from topiclens.project.topics import merge_topics, merges, take_back
 
 
 def ranked(project, origin, *items):
@@ -50,10 +51,26 @@ def test_only_the_reviewers_own_decisions_in_this_queue_are_hits_or_misses(proje
     decide(project, [Edit(1, "label", 2)], READER)
     for edit in (Edit(2, "label"), Edit(3, "label", 0), Edit(4, "unsure"), Edit(6, "label"), Edit(7, "label", 1)):
         decide(project, [edit], ERRORS)
-    assert hit_rate(project, queue).hits == [False, True, True]
+    assert hit_rate(project, queue).hits == [False, True, False, True]
     undo(project)
     decide(project, [Edit(3, "label", 1)], READER)  # back to the label that was judged
     assert hit_rate(project, queue).hits == [False, False, False]
+
+
+def test_a_hit_differs_from_the_label_that_it_replaced_whatever_the_training_saw(project):
+    merge_topics(project, 0, 1)
+    retrain(project)
+    take_back(acting(project), merges(acting(project))[0])
+    queue = ranked(project, ERRORS, *singles(3))
+    for edit in (Edit(0, "label"), Edit(1, "label", 1), Edit(2, "label")):
+        decide(project, [edit], ERRORS)
+    assert hit_rate(project, queue).hits == [False, True, False]
+
+
+def test_one_long_passage_that_is_kept_does_not_spend_a_queue(project):
+    queue = ranked(project, ERRORS, range(25))
+    decide(project, [Edit(at, "label") for at in range(25)], ERRORS)
+    assert hit_rate(project, queue) == ([False] * 20, False)
 
 
 def test_a_mixed_sentence_is_a_hit_only_if_it_is_split(project):

@@ -7,6 +7,7 @@ import shutil
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -17,12 +18,19 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from pages.server.states import state_data
 from tests.helpers import opened
 from topiclens import Corpus, TopicLensError
+from topiclens.analysis.quality.twins import Twins
+from topiclens.analysis.suspicion import Reason, Suspicion
 from topiclens.project import bulk, counts, history, topics
+from topiclens.project.annotators import PARTS, annotator_queue, annotators, to_send_back
 from topiclens.project.corpora import import_version
 from topiclens.project.editing import Edit, decide, redo, undo
 from topiclens.project.export import changes_csv, corrected_corpus
+from topiclens.project.filters import Filter
 from topiclens.project.lens import Lens, latest_trainings, retrain
 from topiclens.project.origins import ADJUDICATION, READER
+from topiclens.project.overview import overview
+from topiclens.project.queues import disputes_queue, errors_queue, twins_queue
+from topiclens.project.reviewed import REVIEWED, disputes
 from topiclens.report import render_report
 from topiclens.store.workspace import Workspace
 
@@ -52,6 +60,23 @@ class Step:
     is_on: bool = True
 
 
+def vendor_of(text):
+    return "XXY"[int(text.split()[-1]) % 3]
+
+
+class Audited(Lens):
+    """The corpus is too small for the real audit. This one doubts all but the last label, in favour of B or else C."""
+
+    @property
+    def audit(self):
+        label = self.training.labels.astype(int)
+        none, is_doubted = np.zeros(len(label)), (label >= 0) & (np.arange(len(label)) < len(label) - 1)
+        suggested, reason = np.where(is_doubted, 1 + (label == 1), label), is_doubted * Reason.WORDS
+        suspicion = Suspicion(none, suggested, reason, none > 0, label, none + 0.5, none.astype(int))
+        twins = Twins(np.arange(4), np.array([0, 4]))
+        return SimpleNamespace(suspicion=lambda: suspicion, twins=lambda: twins, job=SimpleNamespace(folder=""))
+
+
 class Reviewing(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
@@ -66,7 +91,9 @@ class Reviewing(RuleBasedStateMachine):
         shutil.rmtree(self.folder)
 
     def corpus(self):
-        sentences = [{"text": text, "label": NAMES[label]} for text, label in self.file.items()]
+        sentences = [
+            {"text": text, "label": NAMES[label], "vendor": vendor_of(text)} for text, label in self.file.items()
+        ]
         return Corpus.from_documents([{"id": "d", "sentences": sentences}], NAMES)
 
     def project(self, who="lead"):
@@ -224,6 +251,12 @@ class Reviewing(RuleBasedStateMachine):
         self.done["lead"].remove(step)
         self.undone["lead"].append(step)
 
+    @precondition(lambda self: any(step.merge and step.is_on for step in self.steps))
+    @rule()
+    def train_under_a_merge_and_take_it_back(self):
+        self.train_again()
+        self.take_back_the_first_merge()
+
     @rule(topic=topic_numbers)
     def rename(self, topic):
         self.made += 1
@@ -303,6 +336,47 @@ class Reviewing(RuleBasedStateMachine):
         ]
         figures = re.findall(r"<b>(\d+)</b>(?:reviewed|changed)", render_report(project).decode())
         assert figures == [str(reviewed), str(len(changed))]
+
+    @invariant()
+    def every_count_equals_the_list_that_it_opens(self):
+        project, texts = self.project(), list(self.file)
+        lens = Audited(project, latest_trainings(project)[0])
+
+        def listed(make, chosen, **more):
+            queue = make(project, lens, chosen._replace(**more).as_of_now(project))
+            assert queue.size == len(queue.item_of)
+            return [texts[at] for at in sorted(queue.item_of)]
+
+        shares = {one.value: one for one in overview(project, lens).slices("vendor")}
+        for vendor in (None, *shares):
+            found = overview(project, lens, chosen := Filter(vendor and "vendor", vendor))
+            suspects, total = listed(errors_queue, chosen), found.findings.total
+            seen = [text for text in suspects if self.state(text)[2] != "unreviewed"]
+            assert listed(errors_queue, chosen, status=REVIEWED) == seen
+            for figure in filter(None, (total, shares.get(vendor))):
+                assert (figure.suspects, figure.reviewed) == (len(suspects), len(seen))
+            assert found.changed == sum(self.gold(text) != self.root(self.file[text]) for text in seen)
+            assert all(vendor in (None, vendor_of(text)) and self.gold(text) != -1 for text in suspects)
+            for topic, one in found.findings.topics.items():
+                assert one.suspects == len(listed(errors_queue, chosen, topic=topic))
+            for pair in found.findings.confusions(16):
+                assert pair.suspects == len(listed(errors_queue, chosen, topic=pair.topic, suggested=pair.suggested))
+            assert len(found.odd_twins) == len(listed(twins_queue, chosen))
+
+        assert all(
+            lens.suspicion().label[at] in (-1, self.gold(text))
+            for at, text in enumerate(texts)
+            if not any(one.text == text for step in self.steps for one in step.said)
+        )
+        conflicts = [at for at, text in enumerate(texts) if self.state(text)[2] == "conflict"]
+        assert disputes(project) == list(disputes_queue(project).item_of) == conflicts
+        for name, card in annotators(project, "vendor").scorecards.items():
+            own = [text for text in texts if vendor_of(text) == name and self.gold(text) != -1]
+            settled = [text for text in own if self.state(text)[2] in ("confirmed", "changed")]
+            wrong = sum(self.gold(text) != self.root(self.file[text]) for text in settled)
+            sizes = [annotator_queue(project, "vendor", name, part).size for part in PARTS]
+            corrected, sent = card.reviewed.differing if card.reviewed else 0, to_send_back(project, "vendor", name)
+            assert sizes == [card.labels, 0, corrected, len(sent)] == [len(own), 0, wrong, wrong]
 
 
 TestReviewing = Reviewing.TestCase

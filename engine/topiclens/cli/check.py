@@ -43,18 +43,21 @@ def check(
 
     from topiclens.analysis.audit import rank_errors
     from topiclens.analysis.quality.findings import Findings
+    from topiclens.project.reviewed import SETTLED
 
     most = None if max_suspects is None else _share(max_suspects)
     reading = reading_of(source, flags)
     corpus, slicings = reading.corpus, _slicings(reading, by or [])
     encode(encoder := load_encoder(encoder), [corpus], with_clauses=False)
     with progress_bar("Judging labels") as progress:
-        findings = Findings(corpus, rank_errors(corpus, progress, encoder=encoder), np.zeros(len(corpus.texts), bool))
+        suspicion = rank_errors(corpus, progress, encoder=encoder)
+    is_settled = np.zeros(len(corpus.texts), bool)
+    is_settled[[at for at, extras in corpus.sentence_extras.items() if extras.get("status") in SETTLED]] = True
+    findings = Findings(corpus, suspicion, is_settled, is_settled=is_settled)
     total = findings.total
     assert total is not None  # the audit has refused a corpus without labels
     slices = {
-        name: [*findings.topics.values()] if one is None else [] if one.names_rows else findings.slices(one)
-        for name, one in slicings.items()
+        name: [*findings.topics.values()] if one is None else findings.slices(one) for name, one in slicings.items()
     }
     if rare := [repr(corpus.topics[topic]) for topic in findings.too_rare]:
         warn(f"Too rare to judge, and so never suspect: {', '.join(rare)}.")

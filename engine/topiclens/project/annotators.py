@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from topiclens.analysis.agreement import Ratings
-from topiclens.analysis.quality.annotators import Annotators, Doubts, Example, Ground
+from topiclens.analysis.quality.annotators import Annotators, Example, Ground
 from topiclens.analysis.quality.slicing import ANNOTATOR, DOCUMENT, EMPTY, value_of
 from topiclens.arrays import Bools
 from topiclens.corpus import UNLABELLED
@@ -15,12 +15,10 @@ from topiclens.formats.cells import protected_csv
 from topiclens.formats.columns import named
 from topiclens.project import memo
 from topiclens.project.filters import slicer_of
-from topiclens.project.lens import Lens, Pending
 from topiclens.project.opinions import as_ratings
 from topiclens.project.origins import ANNOTATORS
-from topiclens.project.overview import overview
 from topiclens.project.project import Project
-from topiclens.project.queues import LONGEST, Queue, QueueItem
+from topiclens.project.queues import Queue, QueueItem
 from topiclens.project.reviewed import reviewed, settled
 from topiclens.project.sampling import sample_answers
 
@@ -64,18 +62,15 @@ def annotators(project: Project, column: str) -> Annotators:
     return project.remembered(("annotators", column), make)
 
 
-def to_send_back(project: Project, lens: Lens, column: str, name: str) -> list[Example]:
-    """Until the audit is there, it has no say."""
+def to_send_back(project: Project, column: str, name: str) -> list[Example]:
+    """What a review or a majority has settled against them. What only the audit doubts is in their likely errors."""
     if name not in (found := annotators(project, column)).ratings.names:
         raise TopicLensError(f"{column!r} names no annotator {name!r}.")
-    if isinstance(audited := overview(project, lens), Pending):
-        return found.examples(name)
-    findings, at = audited.findings, audited.findings.suspects
-    return found.examples(name, Doubts(at, findings.labels[at], findings.suspicion.suggested[at]))
+    return found.examples(name)
 
 
 def annotator_queue(
-    project: Project, lens: Lens, column: str, name: str, part: str, confusion: tuple[int, int] | None = None
+    project: Project, column: str, name: str, part: str, confusion: tuple[int, int] | None = None
 ) -> Queue:
     """The sentences behind one of the `PARTS` of a scorecard, as it stands now. The caller holds it still.
 
@@ -89,13 +84,11 @@ def annotator_queue(
         return QueueItem(range(one.sentence, one.sentence + 1), reason, one.instead if is_offered else None)
 
     if part == "labels":
-        items = [
-            QueueItem(range(at, at + 1), f"Labelled by {name}.") for at in found.sentences_of(name)[:LONGEST].tolist()
-        ]
+        items = [QueueItem(range(at, at + 1), f"Labelled by {name}.") for at in found.sentences_of(name).tolist()]
     else:
-        examples = found.dissent(name) if part == "others" else to_send_back(project, lens, column, name)
+        examples = found.dissent(name) if part == "others" else to_send_back(project, column, name)
         examples = [one for one in examples if part != "reviewed" or one.ground == Ground.REVIEWER]
-        items = [*map(item, [one for one in examples if confusion in (None, (one.given, one.instead))][:LONGEST])]
+        items = [*map(item, [one for one in examples if confusion in (None, (one.given, one.instead))])]
     is_open = ~reviewed(project.gold)
     address = {"column": column, "annotator": name, "part": part, "confusion": confusion}
     return Queue(ANNOTATORS, items, address, revisits=not any(is_open[one.sentences.start] for one in items))
@@ -105,8 +98,6 @@ def why(example: Example) -> str:
     """Who prefers the other topic."""
     if example.ground == Ground.REVIEWER:
         return "Settled in review"
-    if example.ground == Ground.AUDIT:
-        return "The audit's suggestion"
     if example.others == 1:
         return "The other annotator's choice"
     if example.backers == example.others:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from topiclens.arrays import Bools
-from topiclens.corpus.records import STATUSES
+from topiclens.corpus.records import SET_ASIDE, STATUSES
 from topiclens.project import memo
 from topiclens.project.lens import Lens
 from topiclens.project.project import Project
@@ -29,7 +29,16 @@ class Filter(NamedTuple):
     status: str | None = None
     """One of `STATUS_FILTERS`."""
     batch: int = 0
-    """The status is the one that a sentence had after this batch of decisions."""
+    """Its moment: a sentence has the status that it had after this batch of decisions."""
+
+    @property
+    def narrows(self) -> bool:
+        return self._replace(batch=0) != EVERYTHING
+
+    def as_of_now(self, project: Project) -> "Filter":
+        """For a figure, or for a queue that is being opened. It gets a moment only if that can make a difference."""
+        matters = self.status is not None or project.gold.has_status(SET_ASIDE).any()
+        return self._replace(batch=project.gold.batch if matters else 0)
 
     @property
     def revisits(self) -> bool:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from topiclens.analysis.reading import SentenceReading, TopicEvidence
+from topiclens.arrays import Ints
 from topiclens.store.merges import Merges
 
 if TYPE_CHECKING:
@@ -38,9 +39,14 @@ def merged_evidence(evidence: Sequence[TopicEvidence], merges: Merges) -> list[T
     return sorted(found.values(), key=lambda one: -one.probability) if merges else list(evidence)
 
 
-def merged_suspicion(suspicion: "Suspicion", merges: Merges) -> "Suspicion":
-    """A label is no longer doubted in favour of a topic that it has been merged with."""
-    label, suggested = merges.labels(suspicion.label), merges.labels(suspicion.suggested)
-    is_moot = (label == suggested) & (suspicion.label != suspicion.suggested)
+def merged_suspicion(suspicion: "Suspicion", merges: Merges, labels: Ints | None = None) -> "Suspicion":
+    """A label is no longer doubted in favour of a topic that it has been merged with.
+
+    `labels` are the judged ones in today's topics, where a merge that the audit saw has been taken back.
+    """
+    label = merges.labels(suspicion.label) if labels is None else labels
+    offers_another = suspicion.label != suspicion.suggested
+    suggested = np.where(offers_another, merges.labels(suspicion.suggested), label)
+    is_moot = offers_another & (label == suggested)
     reason, probability = np.where(is_moot, 0, suspicion.reason), np.where(is_moot, 0, suspicion.probability)
     return replace(suspicion, label=label, suggested=suggested, reason=reason, probability=probability)

@@ -9,20 +9,19 @@ from topiclens.analysis.quality.findings import Findings
 from topiclens.analysis.quality.outlook import Outlook, outlook
 from topiclens.analysis.quality.shares import Slice
 from topiclens.analysis.quality.slicing import DOCUMENT
-from topiclens.analysis.quality.twins import OddOne, Twins
-from topiclens.project.filters import EVERYTHING, Filter, in_slice, slicer_of
+from topiclens.analysis.quality.twins import OddOne
+from topiclens.project.changes import changes
+from topiclens.project.filters import EVERYTHING, Filter, slicer_of
 from topiclens.project.lens import Lens, Pending
 from topiclens.project.memo import Once
 from topiclens.project.project import Project
-from topiclens.project.reviewed import reviewed, settled, without_set_aside
-from topiclens.project.sampling import ErrorRates, error_rates
+from topiclens.project.reviewed import settled
+from topiclens.project.sampling import ENOUGH_ANSWERS, ErrorRates, error_rates
+from topiclens.project.suspects import basis, findings_of, odd_twins
 
 NEXT_REVIEWS = 100
-ENOUGH_ANSWERS = 100
-"""In the blind sample, for a first estimate."""
 
 _WORTH_REVIEWING = 0.1  # errors found for each review
-_MOST_COLUMNS = 12  # searched for slices that stand out
 
 
 class Step(Enum):
@@ -37,8 +36,8 @@ class Step(Enum):
 class Overview:
     _project: Project
     _lens: Lens
-    _twins: Twins
     findings: Findings
+    odd_twins: list[OddOne]
 
     @Once
     def rates(self) -> ErrorRates | None:
@@ -46,9 +45,9 @@ class Overview:
 
     @Once
     def changed(self) -> int:
-        """The suspects that have another label by now."""
-        suspects = self.findings.suspects
-        return int(np.count_nonzero(self._project.gold.corpus.labels[suspects] != self.findings.labels[suspects]))
+        """The suspects that a review has given another label. A merge, made or taken back, changes none."""
+        findings = self.findings
+        return int(np.count_nonzero(changes(self._project).relabelled & findings.is_suspect & findings.is_reviewed))
 
     @property
     def edits(self) -> int:
@@ -60,9 +59,8 @@ class Overview:
         """What reviewing the next `NEXT_REVIEWS` suspects would find, or as many as are left."""
         findings, chances = self.findings, self.findings.suspicion.probability
         upcoming = findings.suspects[~findings.is_reviewed[findings.suspects]][:NEXT_REVIEWS]
-        # What was settled before this training has been corrected already, and says nothing of the chances.
-        tried = findings.suspects[(settled(self._project.gold) & ~self._lens.settled)[findings.suspects]]
-        was_wrong = self._project.gold.corpus.labels[tried] != findings.labels[tried]
+        tried = findings.suspects[settled(self._project.gold)[findings.suspects]]
+        was_wrong = changes(self._project).relabelled[tried]
         return outlook(chances[upcoming], chances[tried], was_wrong, findings.corpus.document_of[tried])
 
     @Once
@@ -76,28 +74,27 @@ class Overview:
             return Step.SAMPLE
         return Step.RETRAIN if self._lens.edits_since_training else Step.DELIVER
 
-    @Once
-    def odd_twins(self) -> list[OddOne]:
-        return self.findings.odd_twins(self._twins)
-
     @property
     def columns(self) -> list[str]:
         """Those that it can be sliced by. Topics have `findings.topics`."""
         return slicer_of(self._project).columns
 
     def slices(self, column: str) -> list[Slice]:
-        """The largest share first. A column that only names its rows has none."""
+        """The largest share first."""
         if column not in self._slices:
-            slicing = slicer_of(self._project).by(column)
-            self._slices[column] = [] if slicing.names_rows else self.findings.slices(slicing)
+            self._slices[column] = self.findings.slices(slicer_of(self._project).by(column))
         return self._slices[column]
 
     @Once
     def compared(self) -> list[str]:
-        """The first columns that have slices to compare, documents apart."""
+        """The columns that have slices to compare, documents apart."""
+        return [column for column in self.columns if column != DOCUMENT and column not in self.not_compared]
+
+    @Once
+    def not_compared(self) -> dict[str, str]:
+        """The other imported columns, each with the reason."""
         slicer = slicer_of(self._project)
-        named = [column for column in self.columns if column != DOCUMENT][:_MOST_COLUMNS]
-        return [column for column in named if slicer.by(column).caveat is None]
+        return {column: why for column in self.columns if column != DOCUMENT and (why := slicer.by(column).caveat)}
 
     @Once
     def standing_out(self) -> list[tuple[str, Slice]]:
@@ -113,18 +110,17 @@ class Overview:
 def overview(project: Project, lens: Lens, chosen: Filter = EVERYTHING) -> Overview | Pending:
     """Of the labels at the lens's training, in the filter's slice. What has been set aside since is left out."""
     slicer_of(project)  # while the audit runs, and not after it
-    if (suspicion := lens.suspicion()) is None:
+    if lens.suspicion() is None:
         return Pending(lens.audit.job, lens.audit.suspicion)
-    if (twins := lens.audit.twins()) is None:
+    if lens.audit.twins() is None:
         return Pending(lens.audit.job, lens.audit.twins)
 
     def make() -> Overview:
-        findings = Findings(
-            without_set_aside(project.gold, lens.trained_corpus),
-            suspicion,
-            reviewed(project.gold),
-            in_slice(project, chosen),
-        )
-        return Overview(project, lens, twins, findings)
+        now = Filter(chosen.column, chosen.value).as_of_now(project)
+        findings, odd = findings_of(project, lens, now), odd_twins(project, lens, now)
+        assert not isinstance(findings, Pending) and not isinstance(odd, Pending)
+        return Overview(project, lens, findings, odd)
 
-    return project.remembered(("overview", str(lens.audit.job.folder), lens.training.id, *chosen[:2]), make)
+    return project.remembered(
+        ("overview", str(lens.audit.job.folder), lens.training.id, basis(lens), *chosen[:2]), make
+    )

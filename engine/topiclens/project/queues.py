@@ -1,20 +1,20 @@
 """What is in each queue.
 
 A queue that a model ranks is made once for each training, and leaves out what had been settled by then. It then holds
-still under the reviewer's hands: what is done stays in its place, and the cursor passes over it.
+still under the reviewer's hands: what is done stays in its place, and the cursor passes over it. It is never cut short,
+and its size is its number of sentences, so that it equals the figure that opened it.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, groupby
 from textwrap import shorten
 from typing import Any
 
 import numpy as np
 
 from topiclens.analysis.certainty import certainty, rank
-from topiclens.analysis.quality.twins import odd_ones
 from topiclens.analysis.search import documents_matching
 from topiclens.arrays import Bools
 from topiclens.project.advice import advised_topics
@@ -27,11 +27,10 @@ from topiclens.project.roles import Right
 from topiclens.project.sampling import sample_of
 from topiclens.project.sharing import assignments
 from topiclens.project.sight import is_blind
+from topiclens.project.suspects import asked, basis, findings_of, odd_twins
 from topiclens.store.assignments import QueueItem
 
 __all__ = ["QueueItem"]
-
-LONGEST = 5000
 
 _QUOTED = 160  # characters of a twin
 
@@ -52,21 +51,35 @@ class Queue:
         """The number of the item that each sentence is in."""
         return {at: number for number, item in enumerate(self.items) for at in item.sentences}
 
+    @cached_property
+    def sentences_before(self) -> list[int]:
+        """For each item, and then for the end."""
+        return list(accumulate((len(item.sentences) for item in self.items), initial=0))
+
+    @property
+    def size(self) -> int:
+        """In sentences."""
+        return self.sentences_before[-1]
+
 
 def errors_queue(project: Project, lens: Lens, chosen: Filter = EVERYTHING) -> Queue | Pending:
-    """Likely errors, the most suspect first."""
+    """The suspects, the most suspect first. A topic that is too rare to judge is listed if the filter names it."""
     from topiclens.analysis.audit import queue_items
 
     if (suspicion := lens.suspicion()) is None:
         return Pending(lens.audit.job, lens.audit.suspicion)
 
     def make() -> Queue:
-        wanted, advised = _wanted(project, lens, chosen), advised_topics(suspicion)
-        found = queue_items(project.corpus, suspicion, LONGEST, wanted)
-        items = (QueueItem(range(one.start, one.stop), one.reason, int(advised[one.start])) for one in found)
-        return _ranked(ERRORS, items, wanted, lens, chosen)
+        findings, advised = findings_of(project, lens, chosen), advised_topics(suspicion)
+        assert not isinstance(findings, Pending)
+        wanted = findings.is_suspect
+        if chosen.topic in findings.too_rare:
+            wanted = wanted | (suspicion.too_rare & asked(project, lens, chosen))
+        found = queue_items(project.corpus, suspicion, len(wanted), wanted)
+        items = [QueueItem(range(one.start, one.stop), one.reason, int(advised[one.start])) for one in found]
+        return _ranked(ERRORS, items, lens, chosen)
 
-    return lens.remembered((ERRORS, chosen), make)
+    return lens.remembered((ERRORS, chosen, basis(lens)), make)
 
 
 def openings_queue(project: Project, lens: Lens, topic: int, other: int, chosen: Filter = EVERYTHING) -> Queue:
@@ -85,8 +98,9 @@ def openings_queue(project: Project, lens: Lens, topic: int, other: int, chosen:
         return QueueItem(range(start, stop), f"Reads like {own_name} elsewhere: {sign}.", other)
 
     def make() -> Queue:
-        items = (item(one.start, one.stop, one.score) for one in rank_openings(lens.trained_corpus, topic, other))
-        return _ranked(OPENINGS, items, _wanted(project, lens, chosen), lens, chosen, pair=[topic, other])
+        ranked = lens.remembered((OPENINGS, topic, other), lambda: rank_openings(lens.trained_corpus, topic, other))
+        items = (item(one.start, one.stop, one.score) for one in ranked)
+        return _ranked(OPENINGS, _cut_to(items, asked(project, lens, chosen)), lens, chosen, pair=[topic, other])
 
     return lens.remembered((OPENINGS, topic, other, chosen), make)
 
@@ -103,14 +117,14 @@ def mixed_queue(project: Project, lens: Lens, chosen: Filter = EVERYTHING) -> Qu
         found = found[np.argsort(-predictions.change_percent[found].astype(int), kind="stable")]
         reasons = map(_why_mixed, predictions.change_percent[found].tolist(), predictions.is_calibrated[found].tolist())
         items = (QueueItem(range(at, at + 1), reason) for at, reason in zip(found.tolist(), reasons, strict=True))
-        return _ranked(MIXED, items, _wanted(project, lens, chosen), lens, chosen, model=lens.model)
+        return _ranked(MIXED, _cut_to(items, asked(project, lens, chosen)), lens, chosen, model=lens.model)
 
     return lens.remembered((MIXED, lens.model, chosen), make)
 
 
 def twins_queue(project: Project, lens: Lens, chosen: Filter = EVERYTHING) -> Queue | Pending:
     """Sentences whose twins have another label. Where most twins agree, those are left out and theirs is offered."""
-    if (twins := lens.audit.twins()) is None:
+    if lens.audit.twins() is None:
         return Pending(lens.audit.job, lens.audit.twins)
     corpus = lens.trained_corpus
 
@@ -121,17 +135,18 @@ def twins_queue(project: Project, lens: Lens, chosen: Filter = EVERYTHING) -> Qu
         return QueueItem(range(at, at + 1), reason, topic if is_outvoted else None)
 
     def make() -> Queue:
-        items = (item(*one) for family in twins.at_odds(corpus.labels) for one in odd_ones(family, corpus.labels))
-        return _ranked(TWINS, items, _wanted(project, lens, chosen), lens, chosen)
+        odd = odd_twins(project, lens, chosen)
+        assert not isinstance(odd, Pending)
+        return _ranked(TWINS, (item(*one) for one in odd), lens, chosen)
 
-    return lens.remembered((TWINS, chosen), make)
+    return lens.remembered((TWINS, chosen, basis(lens)), make)
 
 
 def narrowed(project: Project, lens: Lens, queue: Queue, chosen: Filter) -> Queue:
     """A queue that no model ranks, under a filter. A blind one stays whole, since a filter would tell its labels."""
-    if chosen == EVERYTHING or is_blind(queue.origin):
+    if not chosen.narrows or is_blind(queue.origin):
         return queue
-    items = list(_with(queue.items, matching(project, lens, chosen)))
+    items = list(_cut_to(queue.items, matching(project, lens, chosen)))
     return Queue(queue.origin, items, {**queue.address, "filter": chosen}, revisits=chosen.revisits)
 
 
@@ -176,7 +191,8 @@ def disputes_queue(project: Project, listed: Iterable[int] = ()) -> Queue:
 
 def open_items(project: Project, queue: Queue) -> list[QueueItem]:
     """The items with a sentence that nobody has reviewed."""
-    return list(_with(queue.items, ~reviewed(project.gold)))
+    is_open = ~reviewed(project.gold)
+    return [item for item in queue.items if is_open[item.sentences.start : item.sentences.stop].any()]
 
 
 def _why_mixed(percent: int, is_calibrated: bool) -> str:
@@ -186,17 +202,15 @@ def _why_mixed(percent: int, is_calibrated: bool) -> str:
     return f"The model sees a {said} sign of a change of topic inside this sentence."
 
 
-def _wanted(project: Project, lens: Lens, chosen: Filter) -> Bools:
-    passes = matching(project, lens, chosen)
-    return passes if chosen.revisits else passes & ~lens.settled
+def _cut_to(items: Iterable[QueueItem], is_wanted: Bools) -> Iterable[QueueItem]:
+    """The wanted runs of each, so that no key reaches a sentence that was not asked for."""
+    for item in items:
+        for wanted, run in groupby(item.sentences, is_wanted.__getitem__):
+            if wanted:
+                sentences = list(run)
+                yield replace(item, sentences=range(sentences[0], sentences[-1] + 1))
 
 
-def _with(items: Iterable[QueueItem], is_wanted: Bools) -> Iterable[QueueItem]:
-    return (item for item in items if is_wanted[item.sentences.start : item.sentences.stop].any())
-
-
-def _ranked(
-    origin: str, items: Iterable[QueueItem], wanted: Bools, lens: Lens, chosen: Filter, **address: Any
-) -> Queue:
+def _ranked(origin: str, items: Iterable[QueueItem], lens: Lens, chosen: Filter, **address: Any) -> Queue:
     address = {"training": lens.training.id, **address, **({} if chosen == EVERYTHING else {"filter": chosen})}
-    return Queue(origin, list(islice(_with(items, wanted), LONGEST)), address, lens.training, chosen.revisits)
+    return Queue(origin, list(items), address, lens.training, chosen.revisits)

@@ -11,7 +11,7 @@ from topiclens.models.settings import FEWEST_TO_CALIBRATE
 from topiclens.project.guessing import open_sentences
 from topiclens.project.origins import LABELLING
 from topiclens.project.project import Project
-from topiclens.project.queues import LONGEST, Queue, QueueItem
+from topiclens.project.queues import Queue, QueueItem
 from topiclens.project.versions import store_predictions
 
 
@@ -50,7 +50,7 @@ def unsure_queue(project: Project, guess: Guess, least_confidence: int, **addres
     """The open sentences that are less sure than that, the least sure first."""
     confidence = guess.confidence
     below = np.flatnonzero(open_sentences(project) & (confidence < least_confidence))
-    below = below[np.argsort(confidence[below], kind="stable")][:LONGEST].tolist()
+    below = below[np.argsort(confidence[below], kind="stable")].tolist()
     return Queue(
         LABELLING, [QueueItem(range(at, at + 1), f"The model is {confidence[at]}% sure.") for at in below], address
     )

@@ -7,18 +7,17 @@ confirmed, changed or set aside. It is *done* in a queue once that queue asks no
 import numpy as np
 
 from topiclens.arrays import Bools, Ints
-from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.records import SET_ASIDE, STATUSES
 from topiclens.project.origins import ADJUDICATION, ASSIGNED, BLIND, SAMPLE
 from topiclens.project.project import Project
-from topiclens.store.layers import in_force, resolve
+from topiclens.store.layers import State, in_force, resolve
 from topiclens.store.ledger import Gold, Ledger
 
 REVIEWED = "reviewed"
 """In a filter, it stands for every status that counts as reviewed."""
 
-_SETTLED = ("confirmed", "changed", SET_ASIDE)
-_REVIEWED = (*_SETTLED, "unsure", "conflict")
+SETTLED = ("confirmed", "changed", SET_ASIDE)
+_REVIEWED = (*SETTLED, "unsure", "conflict")
 
 
 def reviewed(gold: Gold) -> Bools:
@@ -26,37 +25,41 @@ def reviewed(gold: Gold) -> Bools:
 
 
 def settled(gold: Gold) -> Bools:
-    return gold.has_status(*_SETTLED)
+    return gold.has_status(*SETTLED)
 
 
 def statuses_by(ledger: Ledger, last_batch: int) -> Ints:
     """The status that each sentence had by then, as an index into `STATUSES`."""
     with ledger.held() as gold:
         statuses = gold.statuses.copy()
-        for at in ledger.decided():
-            earlier = in_force([entry for entry in ledger.logged(at) if entry.batch.id <= last_batch])
-            statuses[at] = STATUSES.index(resolve(ledger.imported_state(at), earlier).status)
+        for at in ledger.changed_since(last_batch):
+            statuses[at] = STATUSES.index(state_by(ledger, at, last_batch).status)
     return statuses
+
+
+def labels_by(ledger: Ledger, last_batch: int) -> Ints:
+    """The label that each sentence had by then, under today's merges."""
+    with ledger.held() as gold:
+        labels = gold.kept_labels.copy()
+        for at in ledger.changed_since(last_batch):
+            labels[at] = state_by(ledger, at, last_batch).label
+    return labels
+
+
+def state_by(ledger: Ledger, sentence: int, last_batch: int) -> State:
+    earlier = in_force([entry for entry in ledger.logged(sentence) if entry.batch.id <= last_batch])
+    return resolve(ledger.imported_state(sentence), earlier)
 
 
 def settled_by(ledger: Ledger, last_batch: int) -> Bools:
     """The sentences that had been settled by then."""
-    return has_status(statuses_by(ledger, last_batch), *_SETTLED)
+    return has_status(statuses_by(ledger, last_batch), *SETTLED)
 
 
 def has_status(statuses: Ints, *names: str) -> Bools:
     """A name is one of `STATUSES`, or `REVIEWED`."""
     spelt_out = (one for name in names for one in (_REVIEWED if name == REVIEWED else (name,)))
     return np.isin(statuses, [STATUSES.index(one) for one in spelt_out])
-
-
-def without_set_aside(gold: Gold, corpus: Corpus) -> Corpus:
-    """`corpus`, with no label on the sentences that are set aside by now."""
-    if not (is_set_aside := gold.has_status(SET_ASIDE)).any():
-        return corpus
-    labels = corpus.labels.copy()
-    labels[is_set_aside] = UNLABELLED
-    return corpus.with_labels(labels)
 
 
 def has_decided(ledger: Ledger, reviewer: str, sentence: int, is_blind: bool = False) -> bool:
@@ -69,7 +72,7 @@ def has_decided(ledger: Ledger, reviewer: str, sentence: int, is_blind: bool = F
 def is_disputed(ledger: Ledger, sentence: int) -> bool:
     """Whether a lead has to settle it: reviewers decided differently, or imported votes differ and it is open."""
     status = ledger.state(sentence).status
-    return status == "conflict" or (status not in _SETTLED and len(set(ledger.votes(sentence).values())) > 1)
+    return status == "conflict" or (status not in SETTLED and len(set(ledger.votes(sentence).values())) > 1)
 
 
 def disputes(project: Project) -> list[int]:

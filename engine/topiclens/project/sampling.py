@@ -8,7 +8,11 @@ from topiclens.analysis.error_rate import Estimate, draw_sample, estimate
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.project.project import Project
+from topiclens.store import imports
 from topiclens.store.layers import State
+
+ENOUGH_ANSWERS = 100
+"""In the blind sample, for a first estimate."""
 
 
 class ErrorRates(NamedTuple):
@@ -25,7 +29,7 @@ def sample_of(project: Project) -> Ints:
 
 
 def error_rates(project: Project, within: Bools | None = None) -> ErrorRates | None:
-    """Of the corpus, or of the sentences that `within` marks. None until one of them has an answer in the sample."""
+    """Of the corpus, or of the sentences that `within` marks. None until one of them has an answer that counts."""
     gold = project.ledger.gold()
     states = {at: state for at, state in _answered(project).items() if within is None or within[at]}
     if not (answers := _topics(states)):
@@ -41,11 +45,37 @@ def sample_answers(project: Project) -> dict[int, int]:
     return _topics(_answered(project))
 
 
+def is_renewed(project: Project) -> bool:
+    """Whether a newer version may have put sentences among those that were answered."""
+    with project.ledger.database.reading() as db:
+        return imports.versions(db, project.id)[0].id != project.version.id
+
+
+def answers_awaited(project: Project) -> int:
+    """How many sentences must be answered before the answers that were given earlier make an estimate again."""
+    return _counted(project)[1]
+
+
 def _answered(project: Project) -> dict[int, State]:
-    ledger = project.ledger
-    answered = np.intersect1d(sample_of(project), ledger.answered()).tolist()
-    is_set_aside = ledger.gold().has_status(SET_ASIDE)
-    return {at: ledger.answer(at) for at in answered if not is_set_aside[at]}
+    return _counted(project)[0]
+
+
+def _counted(project: Project) -> tuple[dict[int, State], int]:
+    """The answers that count, and how many are awaited.
+
+    Only an unbroken start of a renewed sample is random: beyond the first gap, the answered are the older sentences.
+    """
+    ledger, sample = project.ledger, sample_of(project)
+    sample = sample[~ledger.gold().has_status(SET_ASIDE)[sample]]
+    states = {at: ledger.answer(at) for at in np.intersect1d(sample, ledger.answered()).tolist()}
+    states = {at: state for at, state in states.items() if state.standing}
+    if not states or not is_renewed(project):
+        return states, 0
+    is_answered = np.isin(sample, list(states))
+    gaps = np.flatnonzero(~is_answered[: np.flatnonzero(is_answered)[-1]])
+    if awaited := int(np.count_nonzero(gaps < ENOUGH_ANSWERS)):
+        return {}, awaited
+    return {at: states[at] for at in sample[: gaps[0] if len(gaps) else len(states)].tolist()}, 0
 
 
 def _topics(states: dict[int, State]) -> dict[int, int]:

@@ -9,9 +9,9 @@ import numpy as np
 
 from topiclens.analysis.error_rate import CONFIDENCE, Estimate, estimate
 from topiclens.corpus import UNLABELLED
-from topiclens.project.overview import ENOUGH_ANSWERS, Overview, Step
+from topiclens.project.overview import Overview, Step
 from topiclens.project.project import Project
-from topiclens.project.sampling import error_rates
+from topiclens.project.sampling import ENOUGH_ANSWERS, answers_awaited, error_rates
 from topiclens.project.wording import counted
 
 _WRONG_IN_THE_EXAMPLE = 5
@@ -37,6 +37,8 @@ def verdict(project: Project, found: Overview | None) -> Verdict:
         return _measured(rates.current, min(ENOUGH_ANSWERS, labels))
     if not labels:
         return Verdict("No sentence has a label, so there is nothing to judge yet.", "")
+    if waiting := why_waiting(project):
+        return Verdict(waiting, "The earlier answers are kept. Alone, they would speak only for the older sentences.")
     needed = min(ENOUGH_ANSWERS, labels)
     way = f"it takes a blind sample of {counted(needed, 'sentence')} to measure it"
     if found and (total := found.findings.total):
@@ -53,6 +55,14 @@ def verdict(project: Project, found: Overview | None) -> Verdict:
     return Verdict(f"The error rate is not known yet: {way}.", sureness)
 
 
+def why_waiting(project: Project) -> str | None:
+    """If the blind sample has answers, and yet gives no estimate."""
+    if not (awaited := answers_awaited(project)):
+        return None
+    more = counted(awaited, "more sentence")
+    return f"The error rate of this version is not known yet: label {more} at the start of the blind sample."
+
+
 def next_step(found: Overview) -> NextStep:
     match found.next_step:
         case Step.HABIT:
@@ -61,7 +71,7 @@ def next_step(found: Overview) -> NextStep:
         case Step.SUSPECTS:
             title = "Review the likely errors"
         case Step.SAMPLE:
-            title = f"Label {ENOUGH_ANSWERS} sentences of the blind sample"
+            title = f"Label the first {ENOUGH_ANSWERS} sentences of the blind sample"
         case Step.RETRAIN:
             title = "Retrain, to audit the corrected labels"
         case Step.DELIVER:

@@ -18,7 +18,7 @@ from topiclens.project.changes import changes
 from topiclens.project.lens import Lens, Pending, Training, latest_trainings
 from topiclens.project.overview import overview
 from topiclens.project.sampling import error_rates
-from topiclens.project.verdict import verdict
+from topiclens.project.verdict import verdict, why_waiting
 from topiclens.project.wording import counted
 from topiclens.report.suspects import suspects_data
 
@@ -57,6 +57,7 @@ def render_report(
             other_pairs=pairs[_PAIRS_SHOWN:],
             habits={"imported": _habits(gold.imported), "current": _habits(gold.corpus)},
             rates=error_rates(project),
+            waiting=why_waiting(project),
             confidence=f"{CONFIDENCE:.0%}",
             work=counts.work(project),
             settings={

@@ -53,7 +53,7 @@ def suspects_data(project: Project, found: Overview) -> dict[str, Any] | None:
         "numbers": {one.value: topic for topic, one in findings.topics.items()},
         "too_rare": findings.too_rare,
         "slices": [chart for chart in charts if chart.slices > 1],
-        "compared": found.compared,
+        "not_compared": found.not_compared,
         "pairs": findings.confusions(_PAIRS),
         "guidelines": guidelines(project),
         "habits": findings.habits,

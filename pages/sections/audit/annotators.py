@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.sections.audit.links import HANDLERS, Data, link, share_data
 from pages.widgets import address, components
-from pages.widgets.current import page_state
+from pages.widgets.current import tool_state
 from pages.widgets.downloads import download_button
 from pages.widgets.progress import awaited
 from pages.widgets.queue import show_queue
@@ -37,7 +37,7 @@ _BACK = "Back to the scorecard"
 _BARE = {"label_visibility": "collapsed", "width": 230}
 _ORDERS = {
     "others": "Least agreement with others",
-    "reviewed": "Least agreement with review",
+    "reviewed": "Most corrected in review",
     "suspect": "Surest suspects first",
     "labels": "Most labels first",
 }
@@ -61,16 +61,16 @@ def annotators_tool(project: Project, lens: Lens) -> None:
     if name is not None and (part := address.read_optional("show", PARTS)):
         _queue(project, lens, column, name, part)
         return
-    page_state().pop("annotator-queue", None)
+    tool_state().pop("annotator-queue", None)
     found = awaited(overview(project, lens))
     is_fair = not slicer_of(project).by(column).is_selective
-    slices = {one.value: one for one in by_sureness(found.slices(column))} if found and is_fair else {}
+    slices = {one.value: one for one in by_sureness(found.slices(column))} if found else {}
     if name is None:
         with bar:
             order = _order_box(cards, is_fair)
         _table(column, cards, slices, order)
     else:
-        examples = to_send_back(project, lens, column, name)
+        examples = to_send_back(project, column, name)
         row = {**_row(column, cards[name], slices.get(name)), "hasSuspects": bool(slices)}
         _scorecard(project, lens, row, column, examples)
 
@@ -128,7 +128,7 @@ def _row(column: str, card: Scorecard, suspect: Slice | None) -> Data:
         "queues": {part: _link(column, card.name, show=part) for part in PARTS},
         "others": card.others and card.others._asdict(),
         "reviewed": card.reviewed and card.reviewed._asdict(),
-        "blind": card.blind and {**card.blind._asdict(), "link": link("sample", EVERYTHING)},
+        "blind": card.blind and card.blind._asdict(),
         "suspect": suspect and {**share_data(suspect), "link": link("errors", Filter(column, card.name))},
     }
 
@@ -137,8 +137,10 @@ def _table(column: str, cards: dict[str, Scorecard], slices: dict[str, Slice], o
     names = [name for name in {**slices, **cards} if name in cards]
     if order == "labels":
         names.sort(key=lambda name: -cards[name].labels)
-    elif order != "suspect":
-        names.sort(key=lambda name: one.share if (one := getattr(cards[name], order)) else math.inf)
+    elif order == "reviewed":
+        names.sort(key=lambda name: -one.differing if (one := cards[name].reviewed) else math.inf)
+    elif order == "others":
+        names.sort(key=lambda name: one.share if (one := cards[name].others) else math.inf)
     table = st.container()
     rows = [
         _row(column, cards[name], slices.get(name)) for name in names[page_of(len(names), "annotators", _PAGE, "page")]
@@ -158,11 +160,12 @@ def _scorecard(project: Project, lens: Lens, row: Data, column: str, examples: l
     data = {**row, "confusions": confusions, "topics": components.topics_data(project)}
     components.show("scorecard", {**data, "confidence": f"{CONFIDENCE:.0%}"}, on=HANDLERS)
     if not examples:
-        st.caption("There is nothing to send back: none of these labels is in question.")
+        way = " Review their suspect labels to find some." if row["suspect"] and row["suspect"]["suspects"] else ""
+        st.caption(f"There is nothing to send back: no review and no majority has settled against them.{way}")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         count = counted(len(examples), "label")
-        section("To send back", f"{count} in question, the surest first. Check those that are not reviewed.")
+        section("To send back", f"{count} that a review or a majority has settled against them, the surest first.")
         st.button("Review them", on_click=address.write, args=("show", "questioned"))
         with st.container(width=170):
             download_button(project, lens, "annotator", "Download as CSV", column=column, annotator=name)
@@ -177,14 +180,12 @@ def _scorecard(project: Project, lens: Lens, row: Data, column: str, examples: l
 
 def _queue(project: Project, lens: Lens, column: str, name: str, part: str) -> None:
     """It is kept while it is open, or each decision would move its own sentence."""
-    if part == "questioned" and awaited(overview(project, lens)) is None:
-        return
     pair = re.fullmatch(r"(\d{1,9})-(\d{1,9})", address.get("confusion") or "")
     confusion = (int(pair[1]), int(pair[2])) if pair else None
-    place = project.version.id, lens.training.id, project.gold.merges, column, name, part, confusion
-    if page_state().get("annotator-queue", [None])[0] != place:
-        page_state()["annotator-queue"] = place, annotator_queue(project, lens, column, name, part, confusion)
-    if (queue := page_state()["annotator-queue"][1]).items:
+    place = project.version.id, project.gold.merges, column, name, part, confusion
+    if tool_state().get("annotator-queue", [None])[0] != place:
+        tool_state()["annotator-queue"] = place, annotator_queue(project, column, name, part, confusion)
+    if (queue := tool_state()["annotator-queue"][1]).items:
         show_queue(project, lens, queue, buttons={_BACK: _first_page})
     else:
         st.info("There are no such sentences.", icon=":material/info:")

@@ -43,7 +43,7 @@ def overview_tool(project: Project, lens: Lens) -> None:
         "sample": {"link": link("sample", chosen), "estimates": _estimates(found)},
         "step": _step(found, chosen),
         "worst": _worst_topics(project, found, chosen),
-        "tooRare": found.findings.too_rare,
+        "tooRare": [{"topic": one, "link": link("errors", chosen, gold=one)} for one in found.findings.too_rare],
         "pairs": [
             {
                 **one._asdict(),
@@ -93,7 +93,8 @@ def _worst_topics(project: Project, found: Overview, chosen: Filter) -> list[Dat
 
 def _habit(habit: HabitFound, chosen: Filter) -> Data:
     evidence = link("pair", chosen, first=habit.topic, second=habit.suggested)
-    return {**habit._asdict(), "link": _to_habit(habit, chosen), "evidence": evidence}
+    listed = link("errors", chosen, gold=habit.topic, suggested=habit.suggested)
+    return {**habit._asdict(), "link": listed, "evidence": evidence}
 
 
 def _to_habit(habit: HabitFound, chosen: Filter) -> Data:

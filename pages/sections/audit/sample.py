@@ -12,6 +12,7 @@ from topiclens.project import Project
 from topiclens.project.lens import Lens
 from topiclens.project.queues import sample_queue
 from topiclens.project.sampling import error_rates
+from topiclens.project.verdict import why_waiting
 
 
 def sample_tool(project: Project, lens: Lens) -> None:
@@ -31,7 +32,7 @@ def sample_tool(project: Project, lens: Lens) -> None:
 
 def _estimate(project: Project) -> None:
     if (rates := error_rates(project)) is None:
-        st.info("Label some sentences of the sample first.", icon=":material/info:")
+        st.info(why_waiting(project) or "Label some sentences of the sample first.", icon=":material/info:")
         return
     cards = [
         {

@@ -7,7 +7,7 @@ import streamlit as st
 from pages.widgets.actions import attempt
 from pages.widgets.progress import awaited
 from pages.widgets.section import section
-from pages.widgets.text import counted, plain
+from pages.widgets.text import counted, plain, time_text
 from topiclens.project import Project
 from topiclens.project.lens import Lens, Pending
 from topiclens.project.queues import Queue, documents_queue, errors_queue, mixed_queue, open_items
@@ -17,14 +17,18 @@ _SOURCES = ("Likely errors", "Mixed sentences", "Documents")
 
 
 def sharing_section(project: Project, lens: Lens) -> None:
-    section("Share out work", "Each item goes to one reviewer. Those in the overlap go to two, who both work blind.")
+    section(
+        "Share out work",
+        "Each sentence goes to one reviewer, or in the overlap to two, who both work blind.",
+    )
     known = known_reviewers(project)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         source = st.selectbox("Work", _SOURCES, width=190)
+        unit = "document" if source == "Documents" else "passage"
         query = (
             st.text_input("With this text or id", placeholder="Any", width=190).strip() if source == "Documents" else ""
         )
-        most = st.number_input("At most", 1, 1_000_000, 100, width=130)
+        most = st.number_input(f"{unit.capitalize()}s, at most", 1, 1_000_000, 100, width=150, key="share-most")
         overlap = st.number_input("Overlap in %", 0, 100, 20, 5, width=130)
         # Where reviewers sign in, a name without a token could never do the work.
         is_local = project.reviewer.role == "owner"
@@ -39,7 +43,8 @@ def sharing_section(project: Project, lens: Lens) -> None:
             is_pressed = st.button(
                 "Share out", type="primary", icon=":material/group_add:", key=key, disabled=not items
             )
-            st.caption(f"{counted(len(items), 'open item')} that nobody has been given.")
+            size = counted(sum(len(item.sentences) for item in items), "sentence")
+            st.caption(f"{size}, in {counted(len(items), f'open {unit}')} that nobody has been given.")
         if is_pressed:
             attempt(lambda: share_out(project, title, items, most, reviewers, overlap / 100))
     _given(project)
@@ -54,14 +59,15 @@ def _queue(project: Project, lens: Lens, source: str, query: str) -> Queue | Pen
 def _given(project: Project) -> None:
     if not (given := shares(project)):
         return
-    section("Shared out", "Withdrawing frees the items for others. The decisions made on them stay.")
+    section("Shared out", "Withdrawing frees the sentences for others. The decisions made on them stay.")
     dealt = assignments(project)
     for share in reversed(given):
         own = [one for one in dealt if one.share == share.id]
-        items, blind = len({one.item.sentences for one in own}), sum(one.is_blind for one in own) // 2
+        size = len({at for one in own for at in one.item.sentences})
+        blind = len({at for one in own if one.is_blind for at in one.item.sentences})
         names = ", ".join(sorted({one.reviewer for one in own}))
-        said = f"{counted(items, 'item')}, {blind:,} in the overlap, for {names}."
-        by = f"By {share.made_by} on {share.made_at[:10]}."
+        said = f"{counted(size, 'sentence')}, {blind:,} in the overlap, for {names}."
+        by = f"By {share.made_by} on {time_text(share.made_at)}."
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             st.markdown(f"**{plain(share.title)}:** {plain(said)} {plain(by)}", width="stretch")
             is_pressed = st.button("Withdraw", key=f"withdraw-{share.id}")

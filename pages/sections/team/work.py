@@ -4,6 +4,7 @@ import streamlit as st
 
 from pages.widgets.filters import queue_filter, say_empty
 from pages.widgets.queue import show_queue
+from pages.widgets.text import counted
 from topiclens.project import Project
 from topiclens.project.filters import EVERYTHING
 from topiclens.project.lens import Lens
@@ -20,7 +21,7 @@ def work_section(project: Project, lens: Lens) -> None:
     origin = st.radio(
         "Part",
         list(queues),
-        format_func=lambda one: f"{_TITLES[one]} ({len(queues[one].items):,})",
+        format_func=lambda one: f"{_TITLES[one]} ({counted(queues[one].size, 'sentence')})",
         horizontal=True,
         label_visibility="collapsed",
     )

@@ -90,7 +90,9 @@ export class Sheet {
       this.#named.set(row.name, [...(this.#named.get(row.name) ?? []), row]);
     }
     const place = card.link ? reviewLink(card, send, `${card.place.document} · ${card.place.sentence}`) : null;
-    const title = data.queue && el("header", {}, el("b", {}, `${card.number + 1}`), el("span", {}, card.reason), place);
+    const size = card.rows.filter((row) => row.isFocus).length;
+    const numbers = size > 1 ? `${card.before + 1}–${card.before + size}` : `${card.before + 1}`;
+    const title = data.queue && el("header", {}, el("b", {}, numbers), el("span", {}, card.reason), place);
     card.node = el("section.card", {}, title, this.blocks.arrange(card.rows));
     card.setCurrent = (isCurrent) => {
       card.node.classList.toggle("current", isCurrent);
@@ -131,10 +133,10 @@ export class Sheet {
     const { data, actions } = this.reader;
     const link = data.link && el("a", { href: data.link, title: "This document's own address" }, "Link");
     const size = el("span.muted", {}, counted(this.rows.length, "sentence"));
-    const skipped = data.queue && this.cards[0]?.number;
+    const skipped = data.queue && this.cards[0]?.before;
     const top =
       skipped > 0 &&
-      el("button.top", { onclick: () => this.reader.send("top") }, `Back to the first item (${skipped} earlier)`);
+      el("button.top", { onclick: () => this.reader.send("top") }, `Back to the start (${counted(skipped, "sentence")} earlier)`);
     fill(this.heading, this.#legend(), top, data.title && el("div.title", {}, el("h1", {}, data.title), size, link));
     const isLoading = data.queue && this.cards.at(-1)?.number + 1 < data.queue.total;
     const next =
@@ -142,7 +144,7 @@ export class Sheet {
       el("button", { onclick: () => actions.turn(1), tabIndex: -1 }, "Next document ", el("kbd", {}, "n"));
     fill(
       this.end,
-      data.queue ? (isLoading ? "More items load as you go." : "End of the list.") : "End of the document.",
+      data.queue ? (isLoading ? "More sentences load as you go." : "End of the list.") : "End of the document.",
       next,
     );
   }

@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from topiclens.analysis.agreement import Ratings
-from topiclens.analysis.quality.annotators import Annotators, Doubts, Ground, mixups
+from topiclens.analysis.quality.annotators import Annotators, Ground, mixups
 
 NONE = -1
 
@@ -51,22 +51,24 @@ def test_someone_who_works_alone_is_compared_with_nobody():
     assert found.scorecards["a"] == ("a", 2, None, None, None) and found.examples("a") == []
 
 
-def test_a_reviewer_outweighs_the_others_who_outweigh_the_audit():
+def test_a_reviewer_outweighs_the_majority_and_a_blind_answer_has_no_say():
     found = annotators(
         [[0, 0, 0, 0, 0, 0, 0, 0], [1, 1, 1, 1, 0, 0, NONE, NONE], [1, 1, 1, 2, 0, 0, NONE, NONE]],
         reviewed=[0, 2, *[NONE] * 6],
         answers=[*[NONE] * 7, 1],
     )
-    # The audit's doubt of sentence 6 is of a label that is not theirs.
-    doubts = Doubts(np.array([5, 0, 2, 4, 6]), np.array([0, 0, 0, 0, 1]), np.array([1, 1, 2, 1, 2]))
-    examples = found.examples("a", doubts)
-    assert examples == [
-        (1, 0, 2, Ground.REVIEWER, 0, 2),
-        (2, 0, 1, Ground.OTHERS, 2, 2),
-        (5, 0, 1, Ground.AUDIT, 0, 2),
-        (4, 0, 1, Ground.AUDIT, 0, 2),
-    ]
-    assert mixups(examples) == [(0, 1, [0, 1, 2]), (0, 2, [1, 0, 0])]
+    examples = found.examples("a")
+    assert examples == [(1, 0, 2, Ground.REVIEWER, 0, 2), (2, 0, 1, Ground.OTHERS, 2, 2)]
+    assert mixups(examples) == [(0, 2, [1, 0]), (0, 1, [0, 1])]
+
+
+@pytest.mark.parametrize(
+    ("votes", "blamed"),
+    [([0, 1], ""), ([0, 0, 1, 1], ""), ([0, 0, 1, 2], ""), ([0, 1, 1], "a"), ([0, 1, 1, 1, 2], "ae")],
+)
+def test_a_disagreement_goes_back_only_to_those_whom_a_majority_outvotes(votes, blamed):
+    found = annotators([[vote] for vote in votes])
+    assert "".join(name for name in found.scorecards if found.examples(name)) == blamed
 
 
 def test_dissent_names_the_strongest_other_topic_even_where_most_agree():

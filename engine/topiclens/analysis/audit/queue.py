@@ -43,14 +43,16 @@ def queue_items(corpus: Corpus, suspicion: Suspicion, limit: int, among: Bools |
 
     Adjacent sentences with the same label and the same suggestion are one item. Topics that are too rare
     to judge come last, and there the suggestion may be the label itself. The labels are those that
-    `suspicion` judged, so later edits do not move the queue. Each item has a sentence that `among` marks.
+    `suspicion` judged, so later edits do not move the queue. They hold only sentences that `among` marks.
     """
     changes = np.union1d(run_starts(suspicion.label, corpus.starts), run_starts(suspicion.suggested))
+    if among is not None:
+        changes = np.union1d(changes, run_starts(among.astype(np.int8)))
     bonus = np.where(suspicion.too_rare[changes[:-1]], 0, np.log(np.diff(changes)) / 2)
     scores = run_means(suspicion.score.astype(np.float64), changes) + bonus
     doubted = np.flatnonzero(suspicion.reason[changes[:-1]] != Reason.NONE)
     if among is not None:
-        doubted = doubted[np.logical_or.reduceat(among, changes[:-1])[doubted]]
+        doubted = doubted[among[changes[doubted]]]
     order = doubted[np.argsort(-scores[doubted], kind="stable")[: max(limit, 0)]]
     return [
         Item(start, stop, int(suspicion.suggested[start]), score, _explain(corpus, suspicion, start, stop))

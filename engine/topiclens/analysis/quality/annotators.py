@@ -40,7 +40,6 @@ class Ground(IntEnum):
 
     REVIEWER = 0
     OTHERS = 1
-    AUDIT = 2
 
 
 class Example(NamedTuple):
@@ -61,14 +60,6 @@ class Mixup(NamedTuple):
     """Of examples, by `Ground`."""
 
 
-class Doubts(NamedTuple):
-    """For each of `sentences`, the most suspect first: the label that the audit doubts, and the one it suggests."""
-
-    sentences: Ints
-    labels: Ints
-    suggested: Ints
-
-
 @dataclass(frozen=True, eq=False)
 class Annotators:
     """`reviewed` and `answers`, the blind sample's, have a topic or `UNLABELLED` for each sentence of the corpus."""
@@ -81,28 +72,23 @@ class Annotators:
     def scorecards(self) -> dict[str, Scorecard]:
         return {name: self._scorecard(name) for name in self.ratings.names}
 
-    def examples(self, name: str, doubts: Doubts | None = None) -> list[Example]:
-        """Their labels that are questioned, by `Ground` and then the clearest first.
+    def examples(self, name: str) -> list[Example]:
+        """Their labels that are settled against them, by `Ground` and then the clearest first.
 
-        A reviewer's word is final, also where it bears them out. Without one, more than half of the other annotators
-        must agree on another topic, or the audit must doubt this very label. Blind answers have no say: a sample whose
-        errors were sent back to be mended would flatter the next delivery.
+        A reviewer's word is final, also where it bears them out. Without one, more than half of all who labelled the
+        sentence must agree on another topic. Blind answers have no say: a sample whose errors were sent back to be
+        mended would flatter the next delivery.
         """
         sentences, given = self._work(name)
         votes = self._others_votes(sentences, given)
         others, favourite = _flat(votes.sum(axis=1)), _flat(votes.argmax(axis=1))
-        has_majority = 2 * _flat(votes.max(axis=1).toarray()) > others
-        suggested, rank = np.full(len(given), UNLABELLED), np.zeros(len(given))
-        if doubts is not None:
-            _, mine, theirs = np.intersect1d(sentences, doubts.sentences, True, return_indices=True)
-            suggested[mine] = np.where(doubts.labels[theirs] == given[mine], doubts.suggested[theirs], UNLABELLED)
-            rank[mine] = theirs
+        has_majority = 2 * _flat(votes.max(axis=1).toarray()) > others + 1
         reviewed = self.reviewed[sentences]
-        applies = [reviewed != UNLABELLED, has_majority & (favourite != given), suggested != UNLABELLED]
-        instead = np.select(applies, [reviewed, favourite, suggested], given)
+        applies = [reviewed != UNLABELLED, has_majority & (favourite != given)]
+        instead = np.select(applies, [reviewed, favourite], given)
         grounds = np.select(applies, [ground.value for ground in Ground])
         backers = _flat(votes[np.arange(len(given)), instead])
-        order = np.lexsort((sentences, np.where(grounds == Ground.AUDIT, rank, -backers), grounds))
+        order = np.lexsort((sentences, -backers, grounds))
         rows = np.column_stack((sentences, given, instead, grounds, backers, others))
         return _examples(rows[order[(instead != given)[order]]])
 

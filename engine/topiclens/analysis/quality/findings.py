@@ -11,7 +11,6 @@ from topiclens.analysis.audit.habits import find_habits
 from topiclens.analysis.passages import Passages, Place
 from topiclens.analysis.quality.shares import Slice, slices_of
 from topiclens.analysis.quality.slicing import Slicing
-from topiclens.analysis.quality.twins import OddOne, Twins, odd_ones
 from topiclens.analysis.suspicion import Reason, Suspicion
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus import UNLABELLED, Corpus
@@ -32,7 +31,10 @@ class Confusion(NamedTuple):
 
 
 class HabitFound(NamedTuple):
-    """`topic` is used in two places of documents, and in one of them it reads like `suggested`."""
+    """`topic` is used in two places of documents, and in one of them it reads like `suggested`.
+
+    The counts are those of that `Confusion`, wherever its sentences stand.
+    """
 
     topic: int
     suggested: int
@@ -42,11 +44,8 @@ class HabitFound(NamedTuple):
     sentence: str
     opens: bool
     """Whether that place is the opening."""
-
-    @property
-    def is_open(self) -> bool:
-        """Whether most of it has yet to be reviewed."""
-        return 2 * self.reviewed < self.suspects
+    is_open: bool
+    """Whether most of what stands in that place has yet to be reviewed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,12 +56,14 @@ class Findings:
         corpus: Under the labels that were judged.
         is_reviewed: For each sentence.
         within: For each sentence, whether it is in the slice that the figures are of. None is the whole corpus.
+        is_settled: For each sentence, whether a review had settled it before the audit. Then it is not suspect.
     """
 
     corpus: Corpus
     suspicion: Suspicion
     is_reviewed: Bools
     within: Bools | None = None
+    is_settled: Bools | None = None
 
     @cached_property
     def labels(self) -> Ints:
@@ -71,7 +72,8 @@ class Findings:
 
     @cached_property
     def is_suspect(self) -> Bools:
-        return np.asarray(self.suspicion.suspect & (self.labels != UNLABELLED))
+        is_doubted = np.asarray(self.suspicion.suspect & (self.labels != UNLABELLED))
+        return is_doubted if self.is_settled is None else is_doubted & ~self.is_settled
 
     @cached_property
     def suspects(self) -> Ints:
@@ -83,17 +85,20 @@ class Findings:
     def total(self) -> Slice | None:
         """All of it as one slice. None if it has no label."""
         everything = np.arange(len(self.labels))
-        return next(iter(self.slices(Slicing("", [""], everything, np.zeros_like(everything)))), None)
+        return next(iter(self._slices(Slicing("", [""], everything, np.zeros_like(everything)))), None)
 
     def slices(self, slicing: Slicing) -> list[Slice]:
-        """The largest share first."""
+        """The largest share first. A column that only names its rows has none."""
+        return [] if slicing.names_rows else self._slices(slicing)
+
+    def _slices(self, slicing: Slicing) -> list[Slice]:
         return slices_of(slicing, self.corpus.document_of, self.labels, self.is_suspect, self.is_reviewed)
 
     @cached_property
     def topics(self) -> dict[int, Slice]:
         """By number, the largest share first. Topics that are too rare to judge are left out."""
         names, judged = self.corpus.topics, np.flatnonzero((self.labels != UNLABELLED) & ~self.suspicion.too_rare)
-        found = self.slices(Slicing("topic", list(map(str, range(len(names)))), judged, self.labels[judged]))
+        found = self._slices(Slicing("topic", list(map(str, range(len(names)))), judged, self.labels[judged]))
         return {int(one.value): one._replace(value=names[int(one.value)]) for one in found}
 
     @property
@@ -116,17 +121,14 @@ class Findings:
         """One for each topic that has one, the largest first."""
         habitual, found = self.suspects[self.suspicion.reason[self.suspects] == Reason.HABIT], []
         for topic, _ in Counter(self.labels[habitual].tolist()).most_common():
-            [confusion] = self._confusions(own := habitual[self.labels[habitual] == topic], 1)
-            passages = Passages.of(self.corpus)
+            [there] = self._confusions(own := habitual[self.labels[habitual] == topic], 1)
+            is_alike = (self.labels == topic) & (self.suspicion.suggested == there.suggested)
+            [anywhere] = self._confusions(self.suspects[is_alike[self.suspects]], 1)
+            confusion, passages = anywhere._replace(examples=there.examples), Passages.of(self.corpus)
             opens = bool(np.mean(passages.places[passages.of_sentence[own]] == Place.OPENING) > 0.5)
-            found += [HabitFound(*confusion, habit.sentence, opens) for habit in find_habits(self.corpus, topic)]
+            is_open = 2 * there.reviewed < there.suspects
+            found += [HabitFound(*confusion, one.sentence, opens, is_open) for one in find_habits(self.corpus, topic)]
         return found
-
-    def odd_twins(self, twins: Twins) -> list[OddOne]:
-        """The sentences whose twins, in the slice or outside it, have another label."""
-        labels = self.corpus.labels
-        found = (one for family in twins.at_odds(labels) for one in odd_ones(family, labels))
-        return [one for one in found if self.labels[one.sentence] != UNLABELLED]
 
     def _confusions(self, suspects: Ints, most: int) -> list[Confusion]:
         topics = len(self.corpus.topics)

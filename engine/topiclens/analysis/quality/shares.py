@@ -38,7 +38,7 @@ def slices_of(slicing: Slicing, documents: Ints, labels: Ints, is_suspect: Bools
     """Those that have a labelled sentence, the largest share first. The arrays have an entry for each sentence."""
     is_kept = labels[slicing.sentences] != UNLABELLED
     at = slicing.sentences[is_kept]
-    if not len(at):
+    if not len(at) or slicing.is_selective:  # such shares would flatter whoever is often outvoted
         return []
     used, slices = _distinct(slicing.slices[is_kept])
     suspect = is_suspect[at].astype(np.float64)
@@ -51,7 +51,6 @@ def slices_of(slicing: Slicing, documents: Ints, labels: Ints, is_suspect: Bools
     expected = np.bincount(slices, by_topic) / sizes
     variance *= design_effects(suspect - by_topic, slices, clusters) / sizes**2
     stands_out = _chance_of(counts / sizes, expected, variance) < FALSE_ALARMS / len(used)  # Bonferroni's bound
-    stands_out &= not slicing.is_selective
 
     values = [slicing.values[number] for number in used.tolist()]
     columns = sizes, counts.astype(int), reviewed.astype(int), low, high, expected, stands_out

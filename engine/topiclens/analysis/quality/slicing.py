@@ -51,8 +51,8 @@ class Slicing:
             return f"{self.column!r} is {self.values[0]!r} throughout, so there is no other slice to compare with."
         if self.is_selective:
             return (
-                "Only votes for the imported label are audited, which flatters whoever is often outvoted. So these "
-                "shares do not rank the annotators, and none is flagged: go by their agreement."
+                "The audit judges only the votes for the imported label, and many are for another. So these annotators "
+                "have no suspect share: compare them by their agreement."
             )
         return None
 
