@@ -10,7 +10,7 @@ import numpy as np
 from topiclens.analysis.reading import SentenceReading
 from topiclens.analysis.sweep import Predictions
 from topiclens.arrays import Bools
-from topiclens.corpus import Corpus
+from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.errors import TopicLensError
 from topiclens.jobs.job import Job
 from topiclens.jobs.readings import readings_of
@@ -23,7 +23,7 @@ from topiclens.project.encoding import ready_encoder
 from topiclens.project.memo import Once
 from topiclens.project.merged import merged_readings, merged_suspicion
 from topiclens.project.project import Project
-from topiclens.project.reviewed import settled, settled_by
+from topiclens.project.reviewed import labels_by, settled, settled_by
 from topiclens.project.sight import withheld
 from topiclens.store.encoders import ChosenEncoder, encoder_of, give_to_latest, latest_encoder
 from topiclens.store.gold_spans import GoldSpans, spans_unlike
@@ -99,12 +99,27 @@ class Lens:
     def suspicion(self) -> "Suspicion | None":
         """What the audit makes of each sentence. None until it is there."""
         found, merges = self.audit.suspicion(), self._project.gold.merges
-        return merged_suspicion(found, merges) if found and merges else found
+        if found and (merges or self._is_unmerged):
+            return merged_suspicion(found, merges, self.trained_corpus.labels)
+        return found
 
     @Once
     def trained_corpus(self) -> Corpus:
-        """Under the labels that the models learned from, and the merges since."""
-        return self._project.corpus.with_labels(self._project.gold.merges.labels(self.training.labels))
+        """Under the labels that the models learned from, in today's topics: merges since are made or taken back."""
+        project, labels = self._project, self._project.gold.merges.labels(self.training.labels)
+        if self._is_unmerged:
+            then = self.remembered("labels", lambda: labels_by(project.ledger, self.training.last_batch))
+            labels = np.where(labels == UNLABELLED, labels, then)
+        return project.corpus.with_labels(labels)
+
+    @Once
+    def _is_unmerged(self) -> bool:
+        """Whether a merge that the training may have seen has been taken back since."""
+        ledger, last = self._project.ledger, self.training.last_batch
+        with ledger.held():
+            undone = [ledger.batches[one] for one in ledger.undone if one <= last]
+        merged = any(edit.into is not None for batch in undone for edit in batch.topic_edits)
+        return merged and ledger.topics_changed_since(last)
 
     @Once
     def spans_since_training(self) -> dict[int, GoldSpans]:
