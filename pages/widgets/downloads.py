@@ -30,12 +30,14 @@ def download_button(project: Project, lens: Lens, kind: str, label: str, **more:
 def choose_format(corpus: Callable[[], Corpus], key: str, usual: str | None = None, has_table: bool = False) -> str:
     """A list of the formats that can be written, and under it what the chosen one cannot carry of `corpus()`.
 
-    If the corpus `has_table`, that comes first.
+    If the corpus `has_table`, that comes first. The `usual` one is chosen at the start.
     """
     titles = {ORIGINAL: "The imported table"} if has_table else {}
     titles |= {name: FORMATS[name].title for name in WRITABLE}
-    first = WRITABLE.index(usual) if usual in WRITABLE and not has_table else 0
-    chosen = st.selectbox("Format", list(titles), first, titles.__getitem__, key=f"format-{key}{'-table' * has_table}")
+    first = list(titles).index(usual) if usual in titles else 0
+    chosen = st.selectbox(
+        "Format", list(titles), first, titles.__getitem__, key=f"format-{key}-{usual}{'-table' * has_table}"
+    )
     # JSON Lines carries everything, so the corpus need not be built just to ask.
     if chosen not in ("jsonl", ORIGINAL) and (lost := losses(corpus(), chosen)):
         st.warning(bullets(lost))

@@ -8,7 +8,15 @@ from pages.widgets.section import section
 from pages.widgets.text import counted, plain
 from topiclens.project import Project, Right
 from topiclens.project.counts import Totals, totals
-from topiclens.project.export import NOT_KEPT, ORIGINAL, came_from_table, corrected_corpus, original_of, table_notes
+from topiclens.project.export import (
+    NOT_KEPT,
+    ORIGINAL,
+    came_from_table,
+    corrected_corpus,
+    original_of,
+    table_notes,
+    usual_format,
+)
 from topiclens.project.guessing import exact_guess, shows_guess
 from topiclens.project.lens import Lens
 from topiclens.project.sight import why_downloads_wait
@@ -25,7 +33,12 @@ def export_tool(project: Project, lens: Lens) -> None:
         section("Corrected corpus", "In the original order, with each sentence's status and original label.")
         uploaded_as = st.session_state.get(f"uploaded-as-{project.id}")
         has_table = project.reviewer.may(Right.EXPORT_ORIGINAL) and came_from_table(project)
-        chosen = choose_format(lambda: corrected_corpus(project), f"export-{project.id}", uploaded_as, bool(has_table))
+        chosen = choose_format(
+            lambda: corrected_corpus(project),
+            f"export-{project.id}",
+            usual_format(project, uploaded_as),
+            bool(has_table),
+        )
         if chosen == ORIGINAL:
             _describe_table(project)
         download_button(project, lens, chosen, "Download the corpus")
@@ -77,7 +90,9 @@ def _summary(total: Totals) -> list[str]:
     if total.in_bulk:
         said.append(f"Of those reviewed, {total.in_bulk:,} were decided in bulk.")
     if total.set_aside:
-        said.append(f"{counted(total.set_aside, 'sentence')} will be marked as set aside.")
+        said.append(f"{counted(total.set_aside, 'sentence')} will be marked as set aside, with no label.")
+    if predicted := total.statuses["predicted"]:
+        said.append(f"{counted(predicted, 'prediction')} will be marked as such.")
     if total.newly_labelled:
         said.append(f"Of those changed, {total.newly_labelled:,} came without a label.")
     if total.respanned:

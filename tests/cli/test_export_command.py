@@ -11,9 +11,9 @@ def test_a_mistyped_workspace_is_reported_and_not_created(command, tmp_path):
     assert not any(tmp_path.iterdir())
 
 
-def test_changes_under_another_formats_name_are_said_to_be_csv(tmp_path, monkeypatch):
+def test_changes_are_only_written_as_a_table(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_corpus(tiny_reviews(), "in.jsonl")
     run_cli("import", "in.jsonl", "--name", "R", "--workspace", "w")
-    assert "is a CSV file" in run_cli("export", "R", "--changes", "--out", "c.xlsx", "--workspace", "w").stderr
+    assert ".csv or .xlsx" in run_cli("export", "R", "--changes", "--out", "c.json", "--workspace", "w").stderr
     assert run_cli("export", "R", "--changes", "--out", "c.csv", "--workspace", "w").stderr == ""

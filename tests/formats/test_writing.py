@@ -104,10 +104,12 @@ def test_losses_name_what_this_corpus_would_lose():
         "A document's sentences are joined by one space, also where line breaks stood between them.",
         "The predicted labels of 1 sentence are only in the metadata: a span would pass for gold.",
         "The spans in 1 sentence would give another label, so the label is written in their place.",
+    ]
+    assert set(losses(small(), "laptop")) > {
         "The review status of 1 sentence is left out.",
         "The original label of 1 sentence is left out.",
         "The annotators' votes on 1 sentence are left out.",
-    ]
+    }
 
 
 @pytest.mark.parametrize("format", WRITABLE)

@@ -102,6 +102,7 @@ def test_columns_of_another_model_are_left_alone(desk):
     assert (columns["predicted"], columns["probability"]) == (["Wine"] * 4, ["0.1"] * 4)
     assert columns["topiclens_predicted"][2] == "Service" and predictions(read(content, "csv")) == made
     withdraw_predictions(desk.project)
+    assert [one["predicted"] for one in sentences(corrected_corpus(desk.project))] == ["Wine"] * 4
     assert [one["probability"] for one in sentences(corrected_corpus(desk.project))] == ["0.1"] * 4
 
 
@@ -198,6 +199,28 @@ def test_a_conflict_says_who_chose_what(desk, format):
         {"reviewer": "second", "label": "Price", "spans": [[0, 12, "Service"], [13, 23, "Price"]]},
         {"reviewer": "third", "status": "set aside"},
     ]
+
+
+@pytest.mark.parametrize("format", ["doccano", "label-studio"])
+def test_a_review_comes_back_from_a_tool_unless_the_label_changed_there(desk, format):
+    desk.bring("a.csv", as_file(RECORDS, "csv"))
+    desk.label(0, "Price", comment="Dear")
+    content, keys = render(corrected_corpus(desk.project), format), ("label", "status", "original_label", "comment")
+    assert list(map(sentences(read(content, format))[0].get, keys)) == ["Price", "changed", "Food", "Dear"]
+    relabelled = content.replace(b'"Price"]', b'"Service"]', 1)
+    assert list(map(sentences(read(relabelled, format))[0].get, keys)) == ["Service", None, None, "Dear"]
+
+
+def test_a_file_is_never_written_under_the_name_of_another_format(desk):
+    desk.bring("a.csv", as_file(RECORDS, "csv"))
+    desk.label(0, "=1+1")
+    assert desk.run("export", "mine", "--changes", "--out", book := desk.folder / "changes.xlsx").code == 0
+    assert columns_of(book.read_bytes(), "xlsx")["label"] == ["=1+1"]
+    assert {cell.data_type for row in load_workbook(book).active for cell in row} == {"s", "n"}
+    for flags, name in ((["--changes"], "b.jsonl"), (["--to", "original"], "b.xlsx")):
+        assert (
+            desk.run("export", "mine", *flags, "--out", desk.folder / name).code and not (desk.folder / name).exists()
+        )
 
 
 def workbook_with(ranged):

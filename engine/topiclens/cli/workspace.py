@@ -1,6 +1,5 @@
 """`topiclens import`, `fetch`, `export` and `report`: the workspace without the browser."""
 
-import gzip
 import sys
 import time
 from pathlib import Path
@@ -150,45 +149,47 @@ def export(
             help=f"What to write: {WRITTEN}; or original, for the table that was imported. [default: by the name]",
         ),
     ] = None,
-    changes: Annotated[bool, typer.Option("--changes", help="Write a CSV of the changed sentences only.")] = False,
+    changes: Annotated[
+        bool, typer.Option("--changes", help="Write only the changed sentences, as .csv or .xlsx.")
+    ] = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write a corpus of the workspace, with its corrected labels."""
-    from topiclens.files import whole_file
     from topiclens.formats import output_format
-    from topiclens.project.export import ORIGINAL, changes_csv, corrected_corpus
+    from topiclens.formats.writing import write_file
+    from topiclens.project.export import ORIGINAL, changes_csv, changes_workbook, corrected_corpus
 
     if to and to.lower() == ORIGINAL:
         if changes:
             raise TopicLensError("Choose either --changes or --to original.")
         _write_original(_open(name, workspace), out)
         return
-    if changes and output_format(out, to, otherwise="csv") != "csv":
-        warn(f"Warning: the changes are always written as CSV, so {out} is a CSV file.")
+    if changes and (format := output_format(out, to, otherwise="csv")) not in ("csv", "xlsx"):
+        raise TopicLensError("The changes are a table. Write them as .csv or .xlsx.")
     with progress_bar("Exporting"):
         project = _open(name, workspace)
         if changes:
-            with whole_file(out) as file:
-                file.write(changes_csv(project))
+            write_file(changes_csv(project) if format == "csv" else changes_workbook(project), out)
             return
         corpus = corrected_corpus(project)
     write(corpus, out, to)
 
 
 def _write_original(project: "Project", out: Path) -> None:
-    from topiclens.files import whole_file
+    from topiclens.formats import FORMATS
     from topiclens.formats.rewriting import extension_of
+    from topiclens.formats.writing import write_file
     from topiclens.project.export import corrected_table, original_of, table_notes
 
     original = original_of(project)
-    if not out.name.lower().removesuffix(".gz").endswith(extension := extension_of(original)):
-        warn(f"Warning: the table is written as it came, so {out} is a {extension} file.")
+    own = extension_of(original), FORMATS[original.format].extension, ".txt"
+    suffix = Path(out.name.lower().removesuffix(".gz")).suffix
+    if suffix not in own and suffix in {format.extension for format in FORMATS.values()}:
+        raise TopicLensError(f"The table is written as it came, as {own[0]}. End the name in that, or leave out --to.")
     for note in table_notes(project, original):
         warn(note)
     with progress_bar("Exporting"):
-        content = corrected_table(project, original)
-    with whole_file(out) as file:
-        file.write(gzip.compress(content, 6, mtime=0) if out.suffix.lower() == ".gz" else content)
+        write_file(corrected_table(project, original), out)
 
 
 def report(

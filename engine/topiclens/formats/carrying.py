@@ -80,15 +80,13 @@ def _of_labels(corpus: Corpus, format: str) -> Iterator[str]:
     counts: Counter[str] = Counter()
     for at, extras in corpus.sentence_extras.items():
         predicted = extras.get("status") == "predicted"
-        in_metadata = format in _TOOLS and extras.get("status") == "conflict"
-        counts["comment"] += bool(extras.get("comment"))
-        counts["votes"] += bool(extras.get("votes")) and not in_metadata
+        counts.update(key for key in ("comment", "votes") if extras.get(key))
         if extras.get("status") == SET_ASIDE:
             counts["only in metadata" if format in _TOOLS else SET_ASIDE] += 1
             counts["spans"] += bool(extras.get("spans"))
             continue
         counts["original_label"] += extras.get("original_label") not in (None, names[labels[at]])
-        counts["status"] += extras.get("status") not in (None, "unreviewed", "predicted") and not in_metadata
+        counts["status"] += extras.get("status") not in (None, "unreviewed", "predicted")
         if predicted and format != "label-studio":
             counts["predicted in metadata" if format == "doccano" else "predicted"] += 1
         elif spans := extras.get("spans"):
@@ -111,7 +109,7 @@ def _of_labels(corpus: Corpus, format: str) -> Iterator[str]:
         "spans": "The spans in {} are left out.",
         "stale": "The spans in {} would give another label, so the label is written in their place.",
         "words": "The spans in {} are kept as whole words, with no overlaps.",
-        **_REVIEW_KEYS,
+        **({} if format in _TOOLS else _REVIEW_KEYS),
     }
     yield from (message.format(_sentences(counts[key])) for key, message in messages.items() if counts[key])
 

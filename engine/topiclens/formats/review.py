@@ -46,6 +46,8 @@ def keys_of(cells: Mapping[str, Any], roles: Iterable[str], place: str) -> Recor
         keys[PREDICTION] = {"label": as_name(cells.get("predicted"), "a label", place)}
         if "probability" in cells:
             keys[PREDICTION] |= {"probability": as_probability(cells["probability"]), "change_probability": None}
+    elif "predicted" in cells:  # another model's
+        keys["predicted"] = cells["predicted"]
     return keys
 
 

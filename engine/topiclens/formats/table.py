@@ -186,9 +186,9 @@ def _add_review(
     if voters and (votes := {role[len(VOTE) :]: row[role] for role in voters if role in row}):
         sentence["votes"] = votes
     check_sentence(sentence, place)
-    if "predicted" in row and sentence["label"] is None and review.PREDICTION not in sentence:
+    if "predicted" in sentence and sentence["label"] is None:
         sentence.pop("spans", None)
-        context.warn("a prediction is not a gold label, and was left out.", place)
+        context.warn("a prediction is not a gold label, so it is kept as metadata.", place)
     if sentence.get("status") == "changed":
         sentence.setdefault("original_label", None)
     tidy(sentence)

@@ -30,7 +30,7 @@ def write_doccano(corpus: Corpus) -> bytes:
 
 
 def _doccano_record(document: Record) -> Record:
-    text, gold, _, meta = as_task(document, DOCCANO_RESERVED, ("conflict", "predicted"))
+    text, gold, _, meta = as_task(document, DOCCANO_RESERVED, shows_predictions=False)
     units = utf16_offsets(text)
     spans = [[units[start], units[end], topic] for start, end, topic in gold]
     return {"id": document["id"], "text": text, "label": spans, **meta}
@@ -41,7 +41,7 @@ def write_label_studio(corpus: Corpus) -> bytes:
 
 
 def _label_studio_record(document: Record) -> Record:
-    text, gold, predicted, meta = as_task(document, LABEL_STUDIO_RESERVED, ("conflict",))
+    text, gold, predicted, meta = as_task(document, LABEL_STUDIO_RESERVED, shows_predictions=True)
 
     def results(spans: list[Span], prefix: str) -> list[Record]:
         return [
@@ -63,13 +63,23 @@ def _label_studio_record(document: Record) -> Record:
     }
 
 
-def as_task(
-    document: Record, reserved: Iterable[str], marks: tuple[str, ...]
-) -> tuple[str, list[Span], list[Span], Record]:
-    """A document as one text, with its gold spans, its predicted spans and its metadata.
+def _mark(sentence: Record, shows_predictions: bool) -> Record:
+    """What the tool has no place for, with the label that it goes with. Empty if there is nothing to say."""
+    mark = {
+        key: sentence[key] for key in MARK_KEYS if sentence.get(key) or (key == "original_label" and key in sentence)
+    }
+    if mark.get("status") != "predicted":
+        mark.pop("spans", None)
+    elif shows_predictions:  # and one that is deleted there must stay deleted
+        return {key: mark[key] for key in ("comment", "votes") if key in mark}
+    untouched = {"status": "unreviewed", "label": sentence["label"], "original_label": sentence["label"]}
+    return {} if all(key in untouched and untouched[key] == value for key, value in mark.items()) else mark
 
-    The sentences with a status in `marks` are described in the metadata.
-    """
+
+def as_task(
+    document: Record, reserved: Iterable[str], shows_predictions: bool
+) -> tuple[str, list[Span], list[Span], Record]:
+    """A document as one text, with its gold spans, its predicted spans and its metadata."""
     gold: list[Span] = []
     predicted: list[Span] = []
     offset, labels, set_aside, marked = 0, {}, {}, {}
@@ -77,9 +87,8 @@ def as_task(
         own = spans_to_write(sentence)
         if sentence.get("status") == SET_ASIDE:  # a span would pass for a gold label
             own, set_aside[str(number)] = [], sentence["label"] or ""
-        if sentence.get("status") in marks:
-            keys = [key for key in MARK_KEYS if key != "spans" or sentence["status"] == "predicted"]
-            marked[str(number)] = {key: sentence[key] for key in keys if sentence.get(key)}
+        if mark := _mark(sentence, shows_predictions):
+            marked[str(number)] = mark
         if own and label_of(sentence["text"], own) != sentence["label"]:
             labels[str(number)] = sentence["label"]
         spans = predicted if sentence.get("status") == "predicted" else gold

@@ -31,9 +31,9 @@ from topiclens.formats.spans import Span, by_sentence, label_of
 OWN_KEY = "topiclens"
 """Metadata that TopicLens exports, and the tools hand back: the document's id, the lengths of its sentences, and the
 labels, by sentence number, that are not the topic of most words, those of the sentences that are set aside, the
-predictions and conflicts, and the sentences' own metadata."""
+reviews and predictions, and the sentences' own metadata."""
 
-MARK_KEYS = ("status", "label", "spans", "votes", CHOICES)
+MARK_KEYS = ("status", "label", "spans", "original_label", "comment", "votes", CHOICES)
 
 GOLD = "\0gold"
 """In place of an annotator, for a record's own label beside the annotators' ones."""
@@ -67,7 +67,7 @@ class Task:
     set_aside: Record = field(default_factory=dict)
     """The label that each set-aside sentence keeps, by its number, as we exported it."""
     marked: Record = field(default_factory=dict)
-    """The same for the predictions and conflicts that the tool has no place for."""
+    """The same for its status, comment, votes and prediction, which the tool has no place for."""
     has_gold_field: bool = False
     """Whether the record has a field for its gold label, beside the annotators' ones."""
     review: Record = field(default_factory=dict)
@@ -206,12 +206,8 @@ def _sentences(task: Task, split: bool, keep_votes: bool, context: Context) -> I
             sentence["labels"] = several
         if isinstance(own := task.of_sentences.get(str(number + 1)), dict):
             sentence = check_sentence({metadata_key(key): value for key, value in own.items()} | sentence, task.place)
-        mark = task.marked.get(str(number + 1))
-        if isinstance(mark, dict) and sentence["label"] == (
-            None if mark.get("status") == "predicted" else mark.get("label")
-        ):
-            # Another label, given in the tool, has settled it.
-            sentence = check_sentence(sentence | {key: mark[key] for key in MARK_KEYS if key in mark}, task.place)
+        if isinstance(mark := task.marked.get(str(number + 1)), dict):
+            sentence = check_sentence(_with_mark(sentence, mark), task.place)
         if task.review and len(ranges) == 1:
             sentence = check_sentence(sentence | task.review, task.place)
             if sentence.get("status") == "changed":
@@ -219,6 +215,15 @@ def _sentences(task: Task, split: bool, keep_votes: bool, context: Context) -> I
         if task.rows:
             sentence[ROWS] = task.rows
         yield tidy(sentence)
+
+
+def _with_mark(sentence: Record, mark: Record) -> Record:
+    """What our export said of a sentence's review. Another label, given in the tool, ends all but its history."""
+    history = {key: mark[key] for key in ("votes", "comment") if key in mark}
+    is_same = sentence["label"] == (None if mark.get("status") == "predicted" else mark.get("label"))
+    if not is_same or (mark.get("status") == SET_ASIDE) != (sentence.get("status") == SET_ASIDE):
+        return history | sentence
+    return history | sentence | {key: mark[key] for key in MARK_KEYS if key in mark and key not in history}
 
 
 def _ranges(task: Task) -> list[tuple[int, int]]:

@@ -45,7 +45,11 @@ def write_corpus(corpus: Corpus, path: str | Path, format: str | None = None) ->
     if format == "laptop" and path.suffix.lower() not in (".zip", ".gz"):
         _write_folder(corpus, path)
         return
-    content = render(corpus, format)
+    write_file(render(corpus, format), path)
+
+
+def write_file(content: bytes, path: Path) -> None:
+    """Whole or not at all, and compressed if the name ends in `.gz`."""
     with whole_file(path) as file:
         file.write(gzip.compress(content, 6, mtime=0) if path.suffix.lower() == ".gz" else content)
 

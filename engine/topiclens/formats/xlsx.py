@@ -1,8 +1,9 @@
 """Excel workbooks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Any
 from xml.sax.saxutils import escape
 
 from topiclens.corpus import Corpus
@@ -81,14 +82,18 @@ _SHEET = (
 
 
 def write(corpus: Corpus) -> bytes:
+    return write_rows(table.rows_of(corpus), len(corpus.texts))
+
+
+def write_rows(lines: Iterable[Sequence[Any]], sentences: int) -> bytes:
     """Written directly: openpyxl stamps the time into the file, refuses control characters, and is far slower."""
     from openpyxl.utils import get_column_letter
 
-    if len(corpus.texts) >= MOST_ROWS:
-        raise TopicLensError(f"A sheet holds {MOST_ROWS - 1:,} sentences, not {len(corpus.texts):,}. Write CSV.")
+    if sentences >= MOST_ROWS:
+        raise TopicLensError(f"A sheet holds {MOST_ROWS - 1:,} sentences, not {sentences:,}. Write CSV.")
     rows = []
     letters: list[str] = []
-    for number, row in enumerate(table.rows_of(corpus), start=1):
+    for number, row in enumerate(lines, start=1):
         letters = letters or [get_column_letter(at + 1) for at in range(len(row))]
         cells = [_cell(value, letter, number) for letter, value in zip(letters, row, strict=True) if value != ""]
         rows.append(f'<row r="{number}">{"".join(cells)}</row>')

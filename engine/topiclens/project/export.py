@@ -11,7 +11,7 @@ from topiclens.corpus.marks import CHOICES, without_probabilities
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.corpus.spans import Span
 from topiclens.errors import TopicLensError
-from topiclens.formats import WRITABLE, rewriting
+from topiclens.formats import WRITABLE, rewriting, xlsx
 from topiclens.formats.carrying import keeps_marks
 from topiclens.formats.cells import protected_csv
 from topiclens.formats.options import Original
@@ -138,18 +138,21 @@ def corrected_table(project: Project, original: Original) -> bytes:
 
 def table_notes(project: Project, original: Original) -> list[str]:
     """What to say before `corrected_table` is handed over."""
-    corrected = corrected_corpus(project)
-    is_apart = not rewriting.sorts_as_one(original, project.ledger.source, corrected)
-    return rewriting.notes(original, corrected) + [_APART] * is_apart
+    return rewriting.notes(original, corrected_corpus(project)) + [_APART] * (not _sorts_as_one(project, original))
+
+
+def _sorts_as_one(project: Project, original: Original) -> bool:
+    return original.format != "xlsx" or project.remembered(
+        ("sorts as one", hash(original.content)),
+        lambda: rewriting.sorts_as_one(original, project.ledger.source, corrected_corpus(project)),
+    )
 
 
 def usual_format(project: Project, uploaded_as: str | None = None) -> str:
     """The format that the corpus came in, unless a download in it would lose work."""
     if project.reviewer.may(Right.EXPORT_ORIGINAL) and came_from_table(project):
-        original, corrected = original_of(project), corrected_corpus(project)
-        if rewriting.holds_all(original, corrected) and rewriting.sorts_as_one(
-            original, project.ledger.source, corrected
-        ):
+        original = original_of(project)
+        if rewriting.holds_all(original, corrected_corpus(project)) and _sorts_as_one(project, original):
             return ORIGINAL
         uploaded_as = "csv" if original.format == "tsv" else original.format
     is_marked = project.gold.has_status("predicted", "conflict", SET_ASIDE).any()
@@ -157,8 +160,17 @@ def usual_format(project: Project, uploaded_as: str | None = None) -> str:
 
 
 def changes_csv(project: Project) -> bytes:
+    return protected_csv(_CHANGE_COLUMNS, _changed_rows(project))
+
+
+def changes_workbook(project: Project) -> bytes:
+    rows = _changed_rows(project)
+    return xlsx.write_rows([_CHANGE_COLUMNS, *rows], len(rows))
+
+
+def _changed_rows(project: Project) -> list[Sequence[str | int]]:
     """A row for each sentence that is set aside or has not the delivered label or spans, in reading order."""
-    rows = []
+    rows: list[Sequence[str | int]] = []
     with project.held() as project:
         ledger, corpus, changed = project.ledger, project.gold.corpus, changes(project)
         names, topic_edits = [*changed.names, ""], _topic_edits(project)
@@ -178,7 +190,7 @@ def changes_csv(project: Project) -> bytes:
                 decision = None
             row = (
                 corpus.ids[document],
-                at - corpus.starts[document] + 1,
+                at - int(corpus.starts[document]) + 1,
                 names[changed.delivered[at]],
                 "" if changed.set_aside[at] else names[state.label],
                 json.dumps(_named_spans(state.spans, names), ensure_ascii=False)
@@ -195,7 +207,7 @@ def changes_csv(project: Project) -> bytes:
                 names[state.label] if changed.set_aside[at] else "",
             )
             rows.append(row)
-    return protected_csv(_CHANGE_COLUMNS, rows)
+    return rows
 
 
 def _topic_edits(project: Project) -> dict[int | None, tuple[str, Batch]]:

@@ -23,9 +23,7 @@ def rewrite(original: Original, imported: Corpus, corrected: Corpus) -> bytes:
 
 
 def sorts_as_one(original: Original, imported: Corpus, corrected: Corpus) -> bool:
-    """False for a workbook in which something else stands where our columns would adjoin the table."""
-    if original.format != "xlsx":
-        return True
+    """For a workbook: false if something else stands where our columns would adjoin the table."""
     table = WorkbookTable(original)
     return table.has_room(len(corrections(table, original, imported, corrected)[1]))
 
