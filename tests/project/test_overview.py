@@ -14,6 +14,7 @@ from topiclens.project.lens import Lens, latest_trainings
 from topiclens.project.overview import Step, overview
 from topiclens.project.places import resume
 from topiclens.project.queues import errors_queue, narrowed, queue_at, sample_queue
+from topiclens.project.sharing import share_out
 from topiclens.project.verdict import next_step, verdict
 from topiclens.report import render_report
 from topiclens.store.workspace import Workspace
@@ -124,6 +125,18 @@ def test_a_filter_by_status_holds_still_and_keeping_every_suspect_lowers_the_out
     assert (found.findings.total.reviewed, found.changed) == (len(kept), 0)
     assert found.outlook.errors < outlook.errors / 3
     assert next_step(found).outlook.endswith(f"{len(kept)} reviews found 0.")
+
+
+def test_open_blind_work_is_in_neither_the_figure_nor_the_list(audited):
+    whole = errors_queue(audited, lens_of(audited))
+    share_out(audited, "Some", whole.items, 3, ["kim", "lee"], 1)
+    kim, given = acting(audited, "kim", "reviewer"), whole.sentences_before[3]
+    assert (
+        errors_queue(kim, lens_of(kim)).size
+        == overview(kim, lens_of(kim)).findings.total.suspects
+        == whole.size - given
+    )
+    assert sum(card.labels for card in annotators(kim, "vendor").scorecards.values()) == len(kim.corpus.texts) - given
 
 
 def test_a_blind_queue_takes_no_filter(audited):

@@ -21,6 +21,7 @@ from topiclens.project.project import Project
 from topiclens.project.queues import Queue, QueueItem
 from topiclens.project.reviewed import reviewed, settled
 from topiclens.project.sampling import sample_answers
+from topiclens.project.sight import in_sight
 
 PARTS = ("labels", "others", "reviewed", "questioned")
 """All their labels; those that another annotator, or a review, differs from; and those to send back."""
@@ -42,7 +43,7 @@ def usual_column(project: Project) -> str | None:
 def annotators(project: Project, column: str) -> Annotators:
     """Those whom `column` names, under the names of its slices. What reviewers decide is not their work.
 
-    Sentences that are set aside count nowhere.
+    Sentences that are set aside, or withheld for blind work, count nowhere.
     """
 
     def make() -> Annotators:
@@ -54,7 +55,7 @@ def annotators(project: Project, column: str) -> Annotators:
             (version, "labels by", column, gold.merged_into.tobytes()), lambda: _ratings(project, column)
         )
         return Annotators(
-            _without(rated, gold.has_status(SET_ASIDE)),
+            _without(rated, gold.has_status(SET_ASIDE) | ~in_sight(project)),
             np.where(settled(gold), gold.corpus.labels, UNLABELLED),
             answers,
         )

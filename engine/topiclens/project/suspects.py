@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from topiclens.analysis.quality.twins import OddOne, odd_ones
 from topiclens.arrays import Bools
 from topiclens.corpus import UNLABELLED, Corpus
@@ -12,6 +10,7 @@ from topiclens.project.filters import Filter, matching
 from topiclens.project.lens import Lens, Pending
 from topiclens.project.project import Project
 from topiclens.project.reviewed import has_status, reviewed, statuses_by
+from topiclens.project.sight import in_sight
 
 if TYPE_CHECKING:
     from topiclens.analysis.quality.findings import Findings
@@ -37,7 +36,7 @@ def odd_twins(project: Project, lens: Lens, chosen: Filter) -> list[OddOne] | Pe
 
 def asked(project: Project, lens: Lens, chosen: Filter) -> Bools:
     """What passes the filter, and was not settled by the training unless the filter asks for that."""
-    passes = matching(project, lens, chosen) & ~_set_aside(project, chosen)
+    passes = matching(project, lens, chosen) & ~_left_out(project, chosen)
     return passes if chosen.revisits else passes & ~lens.settled
 
 
@@ -47,16 +46,17 @@ def basis(lens: Lens) -> int:
 
 
 def _judged(project: Project, lens: Lens, chosen: Filter) -> Corpus:
-    corpus, is_set_aside = lens.trained_corpus, _set_aside(project, chosen)
-    if not is_set_aside.any():
+    corpus, is_left_out = lens.trained_corpus, _left_out(project, chosen)
+    if not is_left_out.any():
         return corpus
     labels = corpus.labels.copy()
-    labels[is_set_aside] = UNLABELLED
+    labels[is_left_out] = UNLABELLED
     return corpus.with_labels(labels)
 
 
-def _set_aside(project: Project, chosen: Filter) -> Bools:
-    """At the filter's moment, unless it asks for just those."""
+def _left_out(project: Project, chosen: Filter) -> Bools:
+    """The reviewer's open blind work, and what was set aside at the filter's moment, unless it asks for just that."""
+    is_withheld = ~in_sight(project)
     if not chosen.batch or chosen.status == SET_ASIDE:
-        return np.zeros(len(project.corpus.texts), dtype=bool)
-    return has_status(statuses_by(project.ledger, chosen.batch), SET_ASIDE)
+        return is_withheld
+    return is_withheld | has_status(statuses_by(project.ledger, chosen.batch), SET_ASIDE)
