@@ -8,12 +8,14 @@ from urllib.parse import quote
 from starlette.responses import Response
 
 from pages.server.visit import Visit
+from topiclens.errors import TopicLensError
 from topiclens.formats import FORMATS, render
 from topiclens.formats.rewriting import extension_of
 from topiclens.models.settings import ALPHAS
 from topiclens.project.export import ORIGINAL, changes_csv, corrected_corpus, corrected_table, original_of
 from topiclens.project.lens import Lens
 from topiclens.project.models import guess_file, model_file
+from topiclens.project.sight import why_downloads_wait
 
 
 def file_stem(name: str) -> str:
@@ -22,6 +24,8 @@ def file_stem(name: str) -> str:
 
 def download(visit: Visit, message: dict[str, Any]) -> Response:
     project, kind = visit.open(message["corpus"]), message["kind"]
+    if why := why_downloads_wait(project):
+        raise TopicLensError(why)
     if kind == "report":
         from topiclens.report import render_report  # slow to import, and the server waits for this module to start
 

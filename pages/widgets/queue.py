@@ -1,6 +1,7 @@
 """A queue of passages in the reader. The browser gets a stretch of it, and asks for more as it goes."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
@@ -16,7 +17,7 @@ from topiclens.project.lens import Lens
 from topiclens.project.origins import MIXED
 from topiclens.project.places import Place, hit_rate, resume
 from topiclens.project.queues import Queue, QueueItem
-from topiclens.project.sight import is_blind
+from topiclens.project.sight import is_blind, items_in_sight, withheld
 
 _BEHIND = 20
 _AHEAD = 60
@@ -64,6 +65,12 @@ def show_queue(
     wanted = max(asked or 0, _DEALT_AHEAD) + _DEALT_AT_ONCE
     if grow:
         items = (queue := grow(wanted)).items
+    may_grow = bool(grow and len(items) >= wanted)
+    if hidden := 0 if is_blind(queue.origin) else len(withheld(project)):
+        queue = replace(queue, items=(items := items_in_sight(project, queue.origin, items)))
+        if not items:
+            st.info("All of this queue is in your blind work.", icon=":material/visibility_off:")
+            return
     place = Place(0, items[0].sentences.start) if asked == -1 else resume(project, queue)
     behind = _stretch(items, range(place.item - 1, -1, -1)[:_BEHIND])
     numbers = [*reversed(behind), *_stretch(items, range(place.item, len(items))[:_AHEAD])]
@@ -74,11 +81,11 @@ def show_queue(
     advised = reader.awaited_advice(lens, is_due=True) if readings and not guess else None
     data = {
         **reader.common_data(project, lens, queue.origin, [lens.model] if readings else []),
-        "id": f"{key} {rounds}",
+        "id": f"{key} {rounds} {hidden}",
         "step": 0,
         **(guess or {}),
         "queue": {
-            "total": len(items) + bool(grow and len(items) >= wanted),
+            "total": len(items) + may_grow,
             "sentences": queue.size,
             "cardsAhead": _DEALT_AHEAD if grow else None,
             "address": queue.address,

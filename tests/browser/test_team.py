@@ -39,6 +39,8 @@ def test_two_browsers_in_conflict_through_adjudication_to_export(server, new_pag
     wait_until_saved(lead)
     assert first_sentences(lead, server) == [("Noise", "changed"), (sample.topics[sample.labels[1]], "conflict")]
     lead.get_by_role("link", name="Team").click()
+    expect(lead.get_by_text("No sentence has blind labels from two people")).to_be_visible()
+    lead.get_by_text("Count labels that were not blind").click()
     expect(lead.get_by_role("row", name="first and second 0.000 2")).to_be_visible()
 
 
@@ -68,3 +70,8 @@ def test_a_lead_shares_out_documents_and_the_overlap_is_blind(server, new_page, 
     assert len(shares(stored(server))) == 1
     assigned = sum(len(sample.texts_of(document)) for document in (1, 3, 4))
     expect(page.get_by_role("row", name="second")).to_contain_text(f"1 of {assigned}")
+
+    lead.goto(f"{server.url}/?document={sample.ids[4]}")
+    expect(row(lead, 1)).to_contain_text("Your blind work")
+    expect(lead.locator(".cards .topic, .cards [data-topic]")).to_have_count(0)
+    expect(lead.get_by_text(f"leave out {len(sample.texts_of(4))} sentences")).to_be_visible()

@@ -5,12 +5,17 @@ import json
 import numpy as np
 import pytest
 
+from pages.server.downloads import download
 from pages.server.rows import add_advice, row_data
 from pages.server.states import sentence_data
+from pages.server.visit import Visit
 from tests.helpers import acting, opened
 from topiclens import Corpus, TopicLensError
+from topiclens.formats import WRITABLE
 from topiclens.project import bulk, history, sight
 from topiclens.project.editing import Edit, decide, undo
+from topiclens.project.filters import Filter, matching
+from topiclens.project.lens import Lens, latest_trainings
 from topiclens.project.origins import ADJUDICATION, ASSIGNED, BLIND, READER, SAMPLE
 from topiclens.project.queues import QueueItem, assigned_queues
 from topiclens.project.sharing import share_out, shares, withdraw
@@ -114,3 +119,17 @@ def test_history_bulk_edits_queues_and_the_sample_leave_it_out(owed):
 def test_it_is_decided_only_in_the_blind_work(owed, edit):
     with pytest.raises(TopicLensError, match="Your blind work has sentence 1 of 1"):
         decide(owed, [edit])
+
+
+@pytest.mark.parametrize("chosen", [Filter(), Filter(topic=0), Filter(topic=1), Filter(status="changed", batch=9)])
+def test_no_filter_finds_it(owed, chosen):
+    assert not matching(owed, Lens(owed, latest_trainings(owed)[0]), chosen)[0]
+
+
+def test_every_download_waits_for_the_answer(owed):
+    visit = Visit(owed.workspace, owed.reviewer)
+    for kind in (*WRITABLE, "original", "changes", "report", "annotator", "model", "guess"):
+        with pytest.raises(TopicLensError, match="Answer its 1 open sentence"):
+            download(visit, {"corpus": owed.id, "kind": kind})
+    decide(owed, [Edit(0, "label", 1)], BLIND)
+    assert b"It is B" in download(visit, {"corpus": owed.id, "kind": "jsonl"}).body

@@ -10,6 +10,7 @@ from topiclens.project import memo
 from topiclens.project.lens import Lens
 from topiclens.project.project import Project
 from topiclens.project.reviewed import REVIEWED, has_status, statuses_by
+from topiclens.project.sight import in_sight
 
 if TYPE_CHECKING:
     from topiclens.analysis.quality.slicing import Slicer
@@ -65,6 +66,11 @@ def in_slice(project: Project, chosen: Filter) -> Bools | None:
 
 
 def matching(project: Project, lens: Lens, chosen: Filter) -> Bools:
+    """For each sentence, whether a list under this filter has it: it passes, and is not withheld."""
+    return passing(project, lens, chosen) & in_sight(project)
+
+
+def passing(project: Project, lens: Lens, chosen: Filter) -> Bools:
     """For each sentence, whether it passes. Until the audit is there, none has a suggestion."""
     passes = np.ones(len(project.corpus.texts), dtype=bool)
     if (within := in_slice(project, chosen)) is not None:

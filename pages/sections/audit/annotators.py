@@ -31,6 +31,7 @@ from topiclens.project.annotators import (
 from topiclens.project.filters import EVERYTHING, Filter, slicer_of
 from topiclens.project.lens import Lens
 from topiclens.project.overview import overview
+from topiclens.project.sight import is_withheld
 
 _PAGE, _EXAMPLES, _MIXUPS = 25, 20, 6
 _BACK = "Back to the scorecard"
@@ -70,7 +71,7 @@ def annotators_tool(project: Project, lens: Lens) -> None:
             order = _order_box(cards, is_fair)
         _table(column, cards, slices, order)
     else:
-        examples = to_send_back(project, column, name)
+        examples = [one for one in to_send_back(project, column, name) if not is_withheld(project, one.sentence)]
         row = {**_row(column, cards[name], slices.get(name)), "hasSuspects": bool(slices)}
         _scorecard(project, lens, row, column, examples)
 

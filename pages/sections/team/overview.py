@@ -27,8 +27,8 @@ def overview_section(project: Project) -> None:
             "Agreement",
             "Beyond chance: 1 is perfect and 0 is guessing. n counts sentences. Rulings and bulk edits are left out.",
         )
-        why = "Imported votes and the blind overlap. A reviewer who sees a label tends to agree with it."
-        independent = st.toggle("Blind labels only", help=why)
+        why = "Otherwise only imported votes and the blind overlap count. Who sees a label tends to agree with it."
+        independent = not st.toggle("Count labels that were not blind", help=why)
     rated = project.remembered(("ratings", independent), lambda: ratings(project, independent))
     alpha, reviewed = rated.alpha(), total.reviewed
     cards = [
@@ -45,12 +45,12 @@ def overview_section(project: Project) -> None:
         {
             "title": "Krippendorff's alpha",
             "rows": [["Overall", _figure(alpha) if alpha.n else "–", f"n = {alpha.n:,}"]],
-            "note": "On sentences that two or more have labelled.",
+            "note": "On sentences that two or more have labelled" + " blind" * independent + ".",
         },
     ]
     with place:
         components.show("evidence", {"cards": cards})
-    _agreement(project, rated)
+    _agreement(project, rated, independent)
 
 
 def _figure(figure: Figure) -> str:
@@ -77,10 +77,10 @@ def _progress(project: Project) -> None:
     _table("progress", ["Reviewer", "Assigned work done", "Decided in all", "Last active"], rows)
 
 
-def _agreement(project: Project, rated: Ratings) -> None:
+def _agreement(project: Project, rated: Ratings, independent: bool) -> None:
     if not (pairs := rated.pairs()):
         st.info(
-            "No sentence has labels from two people yet. Share out work with an overlap to get some.",
+            f"No sentence has {'blind ' * independent}labels from two people yet. Share out work with an overlap.",
             icon=":material/info:",
         )
         return
