@@ -10,21 +10,20 @@ from topiclens.project.filters import Filter, matching, passing
 from topiclens.project.lens import Lens, Pending
 from topiclens.project.project import Project
 from topiclens.project.reviewed import has_status, reviewed, statuses_by
-from topiclens.project.sight import in_sight, withheld
+from topiclens.project.sight import in_sight
 
 if TYPE_CHECKING:
     from topiclens.analysis.quality.findings import Findings
 
 
 def findings_of(project: Project, lens: Lens, chosen: Filter) -> "Findings | Pending":
-    """Among the sentences that pass the filter. What was settled by the training, or is withheld, is not suspect."""
+    """Among the sentences that pass the filter. What a review had settled by the training is not suspect."""
     from topiclens.analysis.quality.findings import Findings
 
     if (suspicion := lens.suspicion()) is None:
         return Pending(lens.audit.job, lens.audit.suspicion)
     within = passing(project, lens, chosen) if chosen.narrows else None
-    passed_over = lens.settled | ~in_sight(project)
-    return Findings(_judged(project, lens, chosen), suspicion, reviewed(project.gold), within, passed_over)
+    return Findings(_judged(project, lens, chosen), suspicion, reviewed(project.gold), within, lens.settled)
 
 
 def odd_twins(project: Project, lens: Lens, chosen: Filter) -> list[OddOne] | Pending:
@@ -32,8 +31,7 @@ def odd_twins(project: Project, lens: Lens, chosen: Filter) -> list[OddOne] | Pe
     if (twins := lens.audit.twins()) is None:
         return Pending(lens.audit.job, lens.audit.twins)
     labels, is_asked = _judged(project, lens, chosen).labels, asked(project, lens, chosen)
-    odd, hidden = (one for family in twins.at_odds(labels) for one in odd_ones(family, labels)), withheld(project)
-    return [one for one in odd if is_asked[one.sentence] and one.twin not in hidden]
+    return [one for family in twins.at_odds(labels) for one in odd_ones(family, labels) if is_asked[one.sentence]]
 
 
 def asked(project: Project, lens: Lens, chosen: Filter) -> Bools:
