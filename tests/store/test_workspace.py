@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from tests.helpers import make_corpus, opened, tiny_reviews
-from topiclens import Corpus, TopicLensError
+from topiclens import TopicLensError
 from topiclens.project.editing import Edit, decide
 from topiclens.project.lens import retrain
 from topiclens.project.reviewed import reviewed, settled_by
@@ -64,10 +64,3 @@ def test_training_labels_hold_still_until_someone_retrains(project, ledger):
     newest, oldest = trainings(ledger, newest=5)
     assert (newest.labels[0], oldest.id) == (2, first.id)
     assert settled_by(ledger, newest.last_batch).nonzero()[0].tolist() == [0]
-
-
-def test_an_id_that_is_too_long_for_an_address_is_refused_and_nothing_is_stored(workspace):
-    documents = [{"id": name, "sentences": [{"text": "Fine."}]} for name in ("x" * 2000, "y" * 2001)]
-    with pytest.raises(TopicLensError, match=r"document 2, .* has 2,001 characters"):
-        workspace.import_corpus(Corpus.from_documents(documents), "long")
-    assert not workspace.corpora()

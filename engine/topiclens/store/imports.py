@@ -11,10 +11,7 @@ import numpy as np
 
 from topiclens.corpus import UNLABELLED, Corpus, Record
 from topiclens.corpus.metadata import OWN_KEYS
-from topiclens.errors import TopicLensError
 from topiclens.store.database import now
-
-_LONGEST_ID = 2000  # it stands in the address of its page, and servers refuse a request line of much more
 
 
 @dataclass(frozen=True)
@@ -63,7 +60,6 @@ def stored_with_less_metadata(db: Connection, corpus: Corpus) -> int | None:
 
 def add_version(db: Connection, corpus_id: int, corpus: Corpus, records: Sequence[str], names: Sequence[str]) -> int:
     """Store a version, and return its id. `names` are the current names of the topics that this corpus has."""
-    _require_short_ids(db, corpus_id, corpus.ids)
     known = imported_names(db, corpus_id) | {name: number for number, name in enumerate(names)}
     new = [name for name in corpus.topics if name not in known]
     known |= {name: add_topic(db, corpus_id, name) for name in new}
@@ -73,19 +69,6 @@ def add_version(db: Connection, corpus_id: int, corpus: Corpus, records: Sequenc
     [[version]] = db.execute("INSERT INTO imports VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id", row).fetchall()
     db.executemany("INSERT INTO documents VALUES (?, ?, ?)", ((version, *row) for row in enumerate(records)))
     return int(version)
-
-
-def _require_short_ids(db: Connection, corpus_id: int, ids: Sequence[str]) -> None:
-    """Those that the corpus has already may stay, so that it can always get a newer version."""
-    if not (long := {name: place for place, name in enumerate(ids, 1) if len(name) > _LONGEST_ID}):
-        return
-    query = "SELECT json_extract(record, '$.id') FROM documents JOIN imports ON import = imports.id WHERE corpus = ?"
-    if new := long.keys() - {name for [name] in db.execute(query, [corpus_id])}:
-        name = min(new, key=long.__getitem__)
-        raise TopicLensError(
-            f"The id of document {long[name]:,}, “{name[:30]}…”, has {len(name):,} characters, and an id can have "
-            f"{_LONGEST_ID:,}. Shorten it, or take the ids from another column."
-        )
 
 
 def imported_names(db: Connection, corpus_id: int) -> dict[str, int]:
