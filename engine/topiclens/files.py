@@ -61,7 +61,7 @@ def whole_folder(path: Path) -> Iterator[Path]:
 @contextmanager
 def watched(folder: Path) -> Iterator[None]:
     """If this process is killed within the block, another one, which only waits for that, removes `folder`."""
-    command, quiet = [sys.executable, "-I", "-S", "-c", _JANITOR, folder], subprocess.DEVNULL
+    command, quiet = [sys.executable, "-I", "-S", "-c", _JANITOR, str(folder)], subprocess.DEVNULL
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True) as other:
         try:
             yield

@@ -1,10 +1,14 @@
 """The demo's scratch copies."""
 
+import os
 import tempfile
+from unittest.mock import patch
 
 import pytest
 
+from pages.server import demo
 from tests.helpers import opened
+from topiclens.encoder.vector_cache import cache_home
 from topiclens.errors import TopicLensError
 from topiclens.jobs import cache
 from topiclens.jobs.results import Results
@@ -85,7 +89,7 @@ def test_a_place_goes_to_a_newcomer_only_if_it_is_unclaimed_idle_or_expired(copi
 def test_a_copy_cannot_grow_past_its_limit(copies):
     workspace = copies.find(copies.admit())
     with pytest.raises(TopicLensError, match="scratch copy is full"):
-        decide(opened(workspace, name="Visitor"), [Edit(0, "comment", comment="x" * 1_000_000)])
+        decide(opened(workspace, name="Visitor"), [Edit(at, "comment", comment="x" * 5000) for at in range(200)])
     assert workspace.database.path.stat().st_size <= 1_000_000
 
 
@@ -93,3 +97,11 @@ def test_a_new_demo_clears_away_a_killed_one_but_not_a_running_one(copies, tmp_p
     (tmp_path / "topiclens-demo-killed" / "template").mkdir(parents=True)
     ScratchCopies(Limits()).close()
     assert list(tmp_path.iterdir()) == [copies.folder]
+
+
+def test_the_demo_keeps_its_vectors_in_the_folder_that_goes_with_it(copies, monkeypatch):
+    monkeypatch.setattr(demo, "copies", lambda: copies)
+    with patch.dict(os.environ, TOPICLENS_ENCODER="default"), patch.object(demo, "_encode", side_effect=EOFError):
+        with pytest.raises(EOFError):  # stops it where it would begin to encode
+            demo.prepare()
+        assert cache_home().is_relative_to(copies.folder)

@@ -71,6 +71,7 @@ def _confirm(project: Project) -> None:
     more = f" and the {counted(left, 'decision')} left behind by earlier versions" if left else ""
     st.markdown(
         f"**{plain(project.stored.name)}** goes from the workspace, with the decisions on its {reviewed}{more}. "
+        "It is erased from the backups that upgrades made, too. "
         "This cannot be undone. The files that it was imported from are not touched."
     )
 
