@@ -1,5 +1,8 @@
 """From raw text to a model, on the Label page."""
 
+import csv
+import io
+
 import numpy as np
 from playwright.sync_api import expect
 
@@ -10,8 +13,8 @@ from topiclens import load, write_corpus
 
 def test_from_a_list_of_topics_to_predictions_and_a_model(serve, page, sample, tmp_path):
     reviews = sample.select(range(6))
-    write_corpus(reviews.with_labels(np.full_like(reviews.labels, -1), ()), tmp_path / "raw.jsonl")
-    server = serve(tmp_path / "raw.jsonl")
+    write_corpus(reviews.with_labels(np.full_like(reviews.labels, -1), ()), tmp_path / "raw.csv")
+    server = serve(tmp_path / "raw.csv")
     page.goto(f"{server.url}/label")
     page.get_by_role("button", name="Use the 17 laptop topics").click()
     expect(page.get_by_text("A guess, from names and descriptions")).to_be_visible()
@@ -36,3 +39,8 @@ def test_from_a_list_of_topics_to_predictions_and_a_model(serve, page, sample, t
     assert (stored(server).gold().corpus.labels >= 0).sum() == 64
     (tmp_path / "model").write_bytes(download(page, "Download the model"))
     assert load(tmp_path / "model").predict_proba(reviews).shape == (len(reviews.texts), 17)
+
+    page.get_by_role("button", name="Export", exact=True).click()
+    expect(page.get_by_text("raw.csv with all its rows and columns")).to_be_visible()
+    rows = list(csv.DictReader(io.StringIO(download(page, "Download the corpus").decode("utf-8-sig"))))
+    assert sum(bool(row["label"]) for row in rows) == 64 and all(row["label"] or row["predicted"] for row in rows)

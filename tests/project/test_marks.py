@@ -265,6 +265,18 @@ def test_a_workbook_with_no_room_beside_its_table_is_not_the_default(desk):
     assert "not sorted with it" in desk.said
 
 
+def test_the_tables_own_formulas_come_back_as_text(desk):
+    rows = [
+        "text,label,{0}=6+6",
+        "{0}=A1 starts it.,A,-5",
+        '- Light (very).,B,"{0}@SUM(1,2)"',
+        "Fine.,B,{0}-2+cmd|x!A0",
+    ]
+    desk.bring("a.csv", "\n".join(rows).format(""))
+    for line, row in zip(desk.take_and_bring_back().decode().splitlines(), rows, strict=True):
+        assert line.startswith(row.format("'") + ",")
+
+
 @pytest.mark.parametrize("name", ["=6+6", "+1", "@x", "a;=1", "'=2"])
 def test_a_columns_name_never_becomes_a_formula(name):
     corpus = Corpus.from_documents([{"sentences": [{"text": "Fine.", "label": "A", name: "x"}]}])

@@ -94,7 +94,7 @@ def test_a_text_table_keeps_every_byte_but_the_corrected_label(desk, encoding, m
         ("", ""),
         ("r2;;Food;1,50", ";;;;"),
         ('r1;"Two\nlines; one ""cell"".";{};', ";changed;Food;;"),
-        ("r1;=A1 is how it starts.;Service;=B2", ";unreviewed;Service;;"),
+        ("r1;- Light is how it starts.;Service;+49 30", ";unreviewed;Service;;"),
     ]
     before = mark + "\r\n".join(row for row, _ in rows).format("Food")
     desk.bring("a.csv", before.encode(encoding), *["--encoding", encoding] * (encoding == "cp1252"))

@@ -99,7 +99,7 @@ def _with_predictions(ledger: Ledger, corpus: Corpus, places: list[int]) -> Corp
         own, at = extras.get(place, {}), earlier.get(place, unplaced.get(corpus.texts[place], NOWHERE))
         is_open = own.get("status", "unreviewed") in ("unreviewed", "predicted")
         if at in stored and label == UNLABELLED and is_open and not (own.get("label") or own.get("spans")):
-            prediction = stored[at] | {"label": spelt[stored[at]["label"]]}
+            prediction: Record = stored[at] | {"label": spelt[stored[at]["label"]]}
             if (spans := prediction.pop("spans", None)) and source.texts[at] == corpus.texts[place]:
                 prediction["spans"] = [[start, end, spelt[topic]] for start, end, topic in spans]
             extras[place], is_changed = with_prediction(own, prediction), True

@@ -1,4 +1,4 @@
-"""Editing CSV and TSV. Whatever is not edited keeps its characters: quotes, spaces and line ends."""
+"""Editing CSV and TSV. Whatever is not edited, and is no formula, keeps its quotes, spaces and line ends."""
 
 import re
 
@@ -11,6 +11,9 @@ from topiclens.formats.table import as_text
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _NO_FORMULA = re.compile(r"[+-]|[+-]?[0-9]+(?:\.[0-9]+)?")
 _NEEDS_QUOTES = re.compile(r'["\r\n]|[,;\t|]\s*[=+\-@]')
+# The file's own text gets an apostrophe only where it could do something: "- light" and "+49 30" stay as they are.
+_RUNS = re.compile(r'[\ufeff\s]*+"?\s*+(?==|[+\-@](?:.*?\w\(|[^|]*+\|.*!))', re.DOTALL)
+_RUNS_AS_TITLE = re.compile(r'[\ufeff\s]*+"?\s*+(?=[=+\-@](?![0-9.]*"?\s*$))')
 
 
 class DelimitedTable:
@@ -46,6 +49,8 @@ class DelimitedTable:
                 field, text = fields[places[name]], as_text(value)
                 if text != self._value(field):
                     fields[places[name]] = self._field(text, field.lstrip().startswith('"') if field else all_quoted)
+            runs = _RUNS_AS_TITLE if number == self._original.header or old == header else _RUNS
+            fields = [self._defused(field, found.end()) if (found := runs.match(field)) else field for field in fields]
             lines.append(self._separator.join(fields) + self._ends[number])
         return bytes_of(self._original, self._mark + "".join(lines))
 
@@ -82,6 +87,10 @@ class DelimitedTable:
         if self._is_quoted and field.startswith('"'):
             field = field[1:-1].replace('""', '"').strip()
         return restore(field)
+
+    def _defused(self, field: str, sign: int) -> str:
+        """In a file without quoting, a quotation mark is text, and an apostrophe after it would stay in the text."""
+        return field if '"' in field[:sign] and not self._is_quoted else f"{field[:sign]}'{field[sign:]}"
 
     def _field(self, text: str, in_quotes: bool) -> str:
         text = text if _NO_FORMULA.fullmatch(text) else protect(text)
