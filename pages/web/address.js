@@ -1,5 +1,7 @@
 // Keeps the browser's address in step with the page, without the entries that Streamlit would add to its history.
 import { component } from "./dom.js";
+import { runEnded } from "./focus.js";
+import { shareTheme } from "./theme.js";
 
 /** Streamlit opens whatever the address says, as it does after Back. */
 const openAddress = () => dispatchEvent(new PopStateEvent("popstate"));
@@ -7,8 +9,10 @@ const openAddress = () => dispatchEvent(new PopStateEvent("popstate"));
 /** @type {string | undefined} */
 let knownSession;
 
-/** @param {{link: string, isLeaving: boolean, session: string}} data */
-function update({ link, isLeaving, session }) {
+/** @param {{link: string, isLeaving: boolean, session: string, paths: string[]}} data Comes last in every run. */
+function update({ link, isLeaving, session, paths }) {
+  if (!isLeaving) runEnded();
+  shareTheme(paths);
   const [here, wanted] = [new URL(location.href), new URL(link, location.href)];
   const hasRestarted = knownSession !== undefined && knownSession !== session;
   knownSession = session;

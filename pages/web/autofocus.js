@@ -1,6 +1,6 @@
 // Streamlit's text boxes cannot ask for the focus themselves, and forget their text when their dialog is closed.
 import { component } from "./dom.js";
-import { takeStrayed } from "./typing.js";
+import { takeTypedAhead } from "./typing.js";
 
 const ASK_MS = 50;
 const drafts = new Map(); // in memory alone: a pasted text is not stored
@@ -14,7 +14,7 @@ export default component(() => {
         box?.focus();
         if (!box || document.activeElement !== box) return;
         clearInterval(timer);
-        const text = (drafts.get(draft) ?? "") + takeStrayed();
+        const text = (drafts.get(draft) ?? "") + takeTypedAhead();
         box.addEventListener("input", () => drafts.set(draft, box.value));
         if (drafts.has(draft)) box.select(); // a dialog that is reopened at once may still have it
         // As if typed, since React ignores a value that is assigned.

@@ -1,12 +1,8 @@
 // On every page: keeps the outbox going, and says so when edits cannot be saved or the server is away.
+import "./clicks.js";
+import "./typing.js";
 import { component, counted, el, fill } from "./dom.js";
 import { outbox } from "./outbox.js";
-
-/** The second click of a double click would act on whatever the first has brought in its place. */
-function ignoreSecondClick(event) {
-  const acting = "[data-testid^=stBaseButton-primary], [class*=st-key-withdraw-] button";
-  if (event.detail > 1 && event.target.closest?.(acting)) event.stopPropagation();
-}
 
 export default component((root) => {
   const waiting = el("div.banner", { role: "alert", hidden: true });
@@ -42,7 +38,6 @@ export default component((root) => {
   const { signal } = ended;
   outbox.addEventListener("change", show, { signal });
   addEventListener("message", hear, { signal });
-  addEventListener("click", ignoreSecondClick, { capture: true, signal });
   return {
     update: ({ scope }) => outbox.open(scope),
     destroy: () => ended.abort(),

@@ -1,5 +1,6 @@
 // The reader: one document, or a queue of passages in context, to read and to correct.
 import { component, el, fill } from "./dom.js";
+import { holdKeys, offerFocus } from "./focus.js";
 import { outbox, post } from "./outbox.js";
 import { Actions } from "./reader/actions.js";
 import { Ahead } from "./reader/ahead.js";
@@ -14,7 +15,6 @@ import { Sheet } from "./reader/sheet.js";
 import { Toolbar } from "./reader/toolbar.js";
 import { View } from "./reader/view.js";
 import { WordCard } from "./reader/word.js";
-import { isTextBox } from "./typing.js";
 
 const CARDS_AHEAD = 40;
 const ROWS_AHEAD = 1000; // where an item is a whole document
@@ -38,7 +38,6 @@ class Reader {
     this.panel = new Panel(this);
     this.dialogs = new Dialogs(this);
     this.wordCard = new WordCard(this);
-    root.tabIndex = -1;
     root.classList.add("reader");
     fill(
       root,
@@ -46,8 +45,10 @@ class Reader {
       this.panel.node,
       this.dialogs.node,
       this.wordCard.node,
+      el("p.keys-off", {}, el("b", {}, "The keys are off. "), "Click the text, or press ", el("kbd", {}, "Esc")),
     );
     const { signal } = this.#ended;
+    holdKeys(root, signal);
     listenToKeys(this, signal);
     listenToPointer(this, signal);
     followNews(this, signal);
@@ -85,8 +86,8 @@ class Reader {
     if (isNew) {
       this.sheet.paint(); // first, because painting changes the rows' heights, and with them where to scroll to
       this.cursor.start(isFirst);
-      this.#takeFocus();
     } else this.cursor.resume();
+    offerFocus(isNew);
     this.paint();
     this.dialogs.update();
     this.ahead.prepare(data);
@@ -149,13 +150,6 @@ class Reader {
       this.#asked = last + 1;
       this.send("more", last + 1);
     }
-  }
-
-  /** A button or list that opened this text would otherwise keep the keys. A box that is in use keeps them. */
-  #takeFocus() {
-    const active = document.activeElement;
-    const isInUse = isTextBox(active) && !active.matches("[role=combobox]:not([aria-expanded=true])");
-    if (!isInUse && !this.dialogs.isOpen && !active?.closest("[role=dialog]")) this.root.focus({ preventScroll: true });
   }
 }
 

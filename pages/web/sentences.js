@@ -4,18 +4,17 @@ import { component, el, fill, reviewLink, topicChip } from "./dom.js";
 
 export default component((root, send) => {
   let drawn = null;
+  // Every box that has been clicked. All are sent each time, since a run of the page can swallow a message.
+  const ticks = {};
 
   function tickBox({ sentence, isOn, isLocked }) {
-    const onchange = () =>
-      send(
-        "unticked",
-        [...root.querySelectorAll("input:enabled:not(:checked)")].map((box) => box.sentence),
-      );
+    const onchange = ({ target }) => send("ticks", Object.assign(ticks, { [sentence]: target.checked }));
+    const checked = !isLocked && (ticks[sentence] ?? isOn);
     const title = isLocked ? "Reviewed, and so protected" : "Include this sentence";
     return el(
       "span.tick",
       {},
-      el("input", { type: "checkbox", sentence, checked: isOn, disabled: isLocked, title, onchange }),
+      el("input", { type: "checkbox", checked, disabled: isLocked, title, onchange }),
     );
   }
 

@@ -1,11 +1,11 @@
 // The story: one slide at a time. The browser has all seven, so a key turns at once, and the server only hears of it.
 import { component, el, fill, reviewLink } from "./dom.js";
+import { holdKeys, isCovered, isWrittenIn, offerFocus, targetOf } from "./focus.js";
 import { alphaSlide } from "./story/alpha.js";
 import { chainSlide } from "./story/chain.js";
 import { habitSlide } from "./story/habit.js";
 import { mixupsSlide } from "./story/mixups.js";
 import { aloneSlide, labelSlide, weightsSlide } from "./story/words.js";
-import { isStray, isTextBox } from "./typing.js";
 
 /** @import {Send, Slide, Story} from "./story/types.js" */
 
@@ -100,9 +100,9 @@ export default component((/** @type {HTMLElement} */ root, /** @type {Send} */ s
 
   /** @param {KeyboardEvent} event */
   function pressed(event) {
-    const target = /** @type {Element} */ (event.composedPath()[0]);
+    const target = targetOf(event);
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    if (isTextBox(target) || isStray(event) || document.querySelector("[role=dialog]")) return;
+    if (isWrittenIn(target) || isCovered()) return;
     if (target.matches("[type=range]") && event.key.startsWith("Arrow")) return;
     if (event.key in TURNS) turn(step + TURNS[event.key]);
     else if (!slides[step]?.press?.(event.key)) return;
@@ -112,19 +112,22 @@ export default component((/** @type {HTMLElement} */ root, /** @type {Send} */ s
   const resizing = new ResizeObserver(() => fit(stage));
   resizing.observe(deck);
   document.fonts.ready.then(() => fit(stage));
-  addEventListener("keydown", pressed);
+  const ended = new AbortController();
+  holdKeys(deck, ended.signal);
+  addEventListener("keydown", pressed, { signal: ended.signal });
   return {
     /** @param {{story: Story, step: number, heard: string | null}} data */
     update(data) {
       if (data.heard === unheard) unheard = null;
       const [wanted, isNew] = [unheard ? step : data.step, JSON.stringify(data.story) !== JSON.stringify(story)];
       if (isNew) [story, slides] = [data.story, []];
+      offerFocus(isNew);
       if (!isNew && wanted === step) return;
       step = wanted;
       draw();
     },
     destroy() {
-      removeEventListener("keydown", pressed);
+      ended.abort();
       resizing.disconnect();
     },
   };

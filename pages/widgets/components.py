@@ -30,9 +30,15 @@ def show(name: str, data: dict[str, Any], *, key: str | None = None, on: Handler
     mount(key=f"component-{key}", data=json.dumps(data).encode(), **callbacks)
 
 
+def last_sent(key: str, event: str) -> Any:
+    """The value of a component's latest `send(event, value)`, even if its handler has yet to be called. Or None."""
+    message = (st.session_state.get(f"component-{key}") or {}).get(event)
+    return message.get("value") if isinstance(message, dict) else None
+
+
 def _deliver(key: str, event: str, handle: Callable[[Any], None]) -> None:
-    if isinstance(message := st.session_state[f"component-{key}"].get(event), dict):
-        handle(message.get("value"))
+    if isinstance(st.session_state[f"component-{key}"].get(event), dict):
+        handle(last_sent(key, event))
 
 
 @lru_cache

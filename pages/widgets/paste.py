@@ -18,7 +18,7 @@ def button(lens: Lens) -> bool:
     """Whether the dialog is open. It stays so through other runs of the page, until its user closes it."""
     has_no_model = lens.results.job.status().state == "failed"
     why = "It takes a trained model to label a text" if has_no_model else "Label a text of your own"
-    # The key tells `web/typing.js` that the next keys are for the box.
+    # The key tells `web/focus.js` and `web/typing.js` that the next keys are for the box.
     if st.button("Paste", icon=":material/content_paste:", help=why, disabled=has_no_model, key="opens-box-paste"):
         page_state()["is-pasting"] = True
     return "is-pasting" in page_state()

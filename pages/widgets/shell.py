@@ -48,7 +48,7 @@ def run(pages: Sequence[Page]) -> None:
         show_error(TopicLensError(OUT_OF_MEMORY))
     address.take_step()
     with unseen:
-        components.show("address", address.browser_data())
+        components.show("address", {**address.browser_data(), "paths": [f"/{one.url_path}" for one in pages]})
 
 
 def team_visibility() -> Literal["visible", "hidden"]:

@@ -2,6 +2,51 @@
 
 from playwright.sync_api import expect
 
+OPENERS = """
+    :is([data-testid=stMain], [data-testid=stHeader]) :is(
+        [aria-haspopup]:not([role=combobox] ~ *), textarea, summary,
+        input:not([type=radio], [type=checkbox], [type=range], [type=file])
+    ), [class*=st-key-opens-] button, .reader select,
+    .reader button:is(:text-is("Legend"), :text-is("Show the estimate"), [aria-label="Edit the guideline"]),
+    .reader button:has(:text-is("Comment"), :text-is("Find"), :text-is("Keys"))
+"""
+NAMES = "nodes => nodes.map(node => node.disabled ? null : node.ariaLabel || node.innerText)"
+
+
+def expect_idle(page):
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def type_at_every_control(page, tried=None):
+    """Open each control, type keys that would decide, and close it. The text must lose the focus and get it back.
+
+    `tried` gathers the controls, so that one which several pages share is opened once with a text and once without.
+    """
+    expect_idle(page)
+    reader, controls = page.locator(".reader"), page.locator(OPENERS).filter(visible=True)
+    has_text, tried = bool(reader.count()), set() if tried is None else tried
+    if has_text:
+        expect(reader).to_be_focused()
+    while fresh := [
+        (at, name) for at, name in enumerate(controls.evaluate_all(NAMES)) if name and (name, has_text) not in tried
+    ]:
+        at, name = fresh[0]
+        tried.add((name, has_text))
+        controls.nth(at).click()
+        page.keyboard.type("svmu")
+        if "Paste" in name or "estimate" in name:
+            expect(page.get_by_role("dialog")).to_be_visible()
+        assert not page.locator(".reader:focus, .saving:not([data-state=idle])").count(), name
+        for key in [*["Backspace"] * 4, "Escape"]:
+            page.keyboard.press(key)
+        if name.startswith("Focus"):  # the first Escape closes the browser's own list
+            controls.nth(at).select_option("")
+            page.keyboard.press("Escape")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        if has_text:
+            expect(reader, name).to_be_focused()
+        expect_idle(page)
+
 
 def download(page, name):
     with page.expect_download() as started:

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.reader import open_coloured, press, row, wait_until_saved
+from tests.browser.reader import open_coloured, press, row, stored, wait_until_saved
 
 CLEAR = "rgba(0, 0, 0, 0)"
 
@@ -29,6 +29,13 @@ def test_agreement_is_quiet_and_a_focus_leads_the_keys(server, page, sample):
     expect(row(page, 1)).to_have_class(re.compile("elsewhere"))
     press(page, "Escape", *"j" * labels.count("Temperature"))
     expect(row(page, second)).to_have_class(re.compile("selected"))
+
+    hidden = page.locator(".row.elsewhere").evaluate_all("rows => rows.map(row => +row.dataset.sentence)")
+    before = max(set(range(1, second)) - set(hidden))
+    assert before < second - 1
+    press(page, "k", "Shift+j", "u")
+    wait_until_saved(page)
+    assert [at + 1 for at in range(len(labels)) if stored(server).state(at).status == "unsure"] == [before, second]
 
 
 def test_the_list_counts_what_the_reader_shows_and_sorts(server, page, sample):

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.controls import choose
 from tests.browser.reader import press
 from topiclens import MeHmm, evaluate
 
@@ -50,3 +51,8 @@ def test_the_steps_fit_a_projector_have_addresses_and_take_a_pasted_text(server,
     page.get_by_role("button", name="Label it").click()
     expect(page.locator(".lead")).to_contain_text("turn from Display to Sound")
     expect(page.locator(".staff").first).to_contain_text("<b>screen</b>")
+
+    choose(page, "Corpus", page.get_by_role("combobox", name="Corpus").input_value())
+    expect(page.get_by_role("listbox")).to_have_count(0)
+    press(page, "ArrowRight")
+    expect_step(2)

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.controls import expect_idle
 from tests.browser.reader import drag_alpha, gold, open_coloured, press, row, stored, topic_key, wait_until_saved
 
 TEXT = "this is mostly sound"
@@ -11,10 +12,6 @@ TEXT = "this is mostly sound"
 
 def actions(server):
     return [decision.action for batch in stored(server).history() for decision in batch.decisions]
-
-
-def expect_idle(page):
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
 def test_text_lands_in_its_box_whatever_arrives(server, page, sample):

@@ -1,17 +1,19 @@
 """What bulk edits share: a preview with rows to leave out, and one undo."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
+from pages.widgets import components
 from pages.widgets.actions import attempt
 from pages.widgets.sentence_list import page_of, sentence_row, show_rows
 from pages.widgets.text import counted, plain
 from topiclens.arrays import Ints
 from topiclens.corpus.records import STATUSES
 from topiclens.project import Project, Right
-from topiclens.project.bulk import Plan
+from topiclens.project.bulk import Plan, relabel
 from topiclens.project.editing import next_undo, undo
 
 
@@ -42,7 +44,7 @@ def protect_box(project: Project, key: str) -> bool:
 
 def preview(project: Project, sentences: Ints, key: str, plan: Plan | None, parameter: str | None = None) -> None:
     """The sentences; with a `plan`, each with a tick that can be taken off."""
-    left_out, place = unticked(key), st.container()
+    left_out, place = unticked(project), st.container()
     shown = sentences[page_of(len(sentences), key, parameter=parameter)].tolist()
 
     def row(at: int) -> dict[str, Any]:
@@ -55,20 +57,28 @@ def preview(project: Project, sentences: Ints, key: str, plan: Plan | None, para
         becomes = {} if plan.topic is None else {"becomes": plan.topic}
         return {**data, **becomes, "tick": {"sentence": at, "isOn": at not in left_out}}
 
-    def ticked(boxes: Any) -> None:
-        left_out.difference_update(shown)
-        left_out.update(at for at in boxes if at in shown)
-
     with place:
-        show_rows(project, [row(at) for at in shown], f"preview-{key}", on={"unticked": ticked})
+        show_rows(project, [row(at) for at in shown], _list_key(project), on={"ticks": lambda _: unticked(project)})
 
 
-def unticked(key: str) -> set[int]:
-    """Kept for one search at a time."""
-    if st.session_state.get("left-out", [None])[0] != key:
-        st.session_state["left-out"] = key, set()
-    left_out: set[int] = st.session_state["left-out"][1]
+def unticked(project: Project) -> set[int]:
+    """A sentence stays unticked until it is ticked again, whatever becomes of the search."""
+    left_out: set[int] = st.session_state.setdefault(f"left-out-{_list_key(project)}", set())
+    for sentence, is_on in (components.last_sent(_list_key(project), "ticks") or {}).items():
+        (left_out.discard if is_on else left_out.add)(int(sentence))
     return left_out
+
+
+def carry_out(project: Project, plan: Plan) -> None:
+    """Without the rows that were unticked so shortly before the click that `plan` still has them."""
+    is_off = np.isin(plan.chosen, list(unticked(project)))
+    relabel(
+        project, replace(plan, chosen=plan.chosen[~is_off], left_out=np.union1d(plan.left_out, plan.chosen[is_off]))
+    )
+
+
+def _list_key(project: Project) -> str:
+    return f"preview-{project.id}-{project.version.id}"
 
 
 def undo_note(project: Project, *origins: str) -> None:

@@ -14,7 +14,7 @@ from topiclens.analysis.passages import Place
 from topiclens.analysis.search import Query, find_sentences
 from topiclens.arrays import Ints
 from topiclens.project import Project
-from topiclens.project.bulk import Plan, plan_relabel, plan_set_aside, relabel
+from topiclens.project.bulk import Plan, plan_relabel, plan_set_aside
 from topiclens.project.filters import Filter, matching
 from topiclens.project.lens import Lens
 from topiclens.project.origins import BULK
@@ -38,14 +38,14 @@ def search_tool(project: Project, lens: Lens) -> None:
     corpus = project.searchable(query.text)
     found = project.remembered(key, lambda: find_sentences(corpus, query, topics, matching(project, lens, chosen)))
     name = f"search-{project.version.id}-{hash((query, chosen._replace(batch=0)))}"
-    plan = _plan(project, found, name)
+    plan = _plan(project, found)
     if plan is not None:
         _offer(project, plan, len(found) - len(plan.sentences))
     bulk.undo_note(project, BULK)
     bulk.preview(project, found if plan is None else plan.sentences, name, plan, parameter="page")
 
 
-def _plan(project: Project, found: Ints, name: str) -> Plan | None:
+def _plan(project: Project, found: Ints) -> Plan | None:
     """Draw the choice of a bulk edit, and return what it would do."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader(counted(len(found), "sentence"), anchor=False, width=232)
@@ -59,7 +59,7 @@ def _plan(project: Project, found: Ints, name: str) -> Plan | None:
         sets_aside = st.toggle("Set them aside", key=key, help=why)
         if target is None and not sets_aside:
             return None
-        left_out, protects = bulk.unticked(name), bulk.protect_box(project, "search")
+        left_out, protects = bulk.unticked(project), bulk.protect_box(project, "search")
     if sets_aside or target is None:
         return plan_set_aside(project, found, left_out, protects)
     return plan_relabel(project, found, target, left_out, protects)
@@ -69,7 +69,9 @@ def _offer(project: Project, plan: Plan, already: int) -> None:
     name, is_so = ("Set aside", "set aside") if plan.topic is None else ("Relabel", "with that label")
     others = f" {already:,} {is_so} already." if already else ""
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(name, type="primary", disabled=not len(plan.chosen), **on_click(lambda: relabel(project, plan)))
+        st.button(
+            name, type="primary", disabled=not len(plan.chosen), **on_click(lambda: bulk.carry_out(project, plan))
+        )
         st.markdown(f"{bulk.summary(plan)}{others} Untick a row to leave it out.")
 
 

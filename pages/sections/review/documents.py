@@ -14,8 +14,6 @@ from topiclens.project import Project
 from topiclens.project.documents import ORDERS, document_counts
 from topiclens.project.lens import Lens
 
-_LISTED = 30
-
 
 class Sorting(NamedTuple):
     order: str
@@ -75,10 +73,7 @@ def choose_document(project: Project, lens: Lens, filter_row: DeltaGenerator) ->
     document = numbers[address.read("document", numbers, ids[order[0] if order else 0])]
     choice = Choice(ids, order, document, query, narrowed, sorting, is_listing)
 
-    # Only the neighbourhood is listed: each option slows every turn, and the list and the search reach the rest.
-    at = order.index(choice.document) if choice.document in order else 0
-    listed = order[max(at - _LISTED // 2, 0) :][:_LISTED]
-    labels = {ids[one]: ids[one] + remarks.get(one, "") for one in [*listed, choice.document]}
+    labels = {ids[one]: ids[one] + remarks.get(one, "") for one in [*order, choice.document]}
     st.selectbox(
         "Document",
         list(labels),

@@ -34,7 +34,8 @@ def narrowing(project: Project, lens: Lens, row: DeltaGenerator, then: Callable[
         address.forget(*_PARAMETERS)
 
     icon, hint = ("filter_list_off", "Remove the filter") if is_open else ("filter_list", "Filter the documents")
-    st.button(f":material/{icon}:", help=hint, key="filter-documents", on_click=switch)
+    # "opens-" tells `web/focus.js` that the text is not to have the keys back yet.
+    st.button(f":material/{icon}:", help=hint, key="closes-filter" if is_open else "opens-filter", on_click=switch)
     with row:
         chosen = queue_filter(project, then)._replace(batch=0) if is_open else EVERYTHING
     if chosen == EVERYTHING:

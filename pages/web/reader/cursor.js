@@ -51,7 +51,8 @@ export class Cursor {
     this.rows[0]?.card.setCurrent(false);
     [this.#anchor, this.#head, this.words] = [anchor, head, null];
     const [first, last] = anchor ? [anchor.index, head.index].sort((a, b) => a - b) : [0, -1];
-    this.rows = this.#all.slice(first, last + 1);
+    // A run passes over what Focus hides.
+    this.rows = this.#all.slice(first, last + 1).filter((row) => row.isInFocus || row === anchor);
     // A blind review asks about its own sentences, and takes no answer for those around them.
     if (this.reader.data.isBlind && this.rows.some((row) => row.isFocus))
       this.rows = this.rows.filter((row) => row.isFocus);
@@ -102,7 +103,9 @@ export class Cursor {
 
   /** Grow or shrink the run of sentences, within its card. */
   extend(by) {
-    if (this.#head) this.extendTo(this.#all[this.#head.index + by]);
+    if (!this.#head) return;
+    const fits = (row) => (row.index - this.#head.index) * by > 0 && (row.isInFocus || row === this.#anchor);
+    this.extendTo(by > 0 ? this.#all.find(fits) : this.#all.findLast(fits));
   }
 
   extendTo(row, scroll = "nearest") {

@@ -2,14 +2,13 @@
 import { el, fill, topicChip } from "../dom.js";
 import { draft, keepDraft } from "../drafts.js";
 import { post } from "../outbox.js";
-import { setTyping } from "../typing.js";
 import { COMMANDS, keyName } from "./keys.js";
 import { wholeLegend } from "./legend.js";
 import { STATUSES } from "./row.js";
 
 const MODIFIER = /Mac/.test(navigator.platform) ? "⌘" : "Ctrl";
 
-export const addTopicButton = ({ send }) => el("button.add", { onclick: () => send("topics") }, "Add a topic…");
+export const addTopicButton = ({ send }) => el("button.add.leads-away", { onclick: () => send("topics") }, "Add a topic…");
 
 const folded = (text) =>
   text
@@ -23,13 +22,13 @@ export class Dialogs {
   constructor(reader) {
     this.reader = reader;
     this.node = el("dialog");
-    // A drag that ends outside is a click on the backdrop too, and so is the rest of a double click that opened it.
+    // A drag that ends outside is a click on the backdrop too.
     let isPressedOutside = false;
     this.node.onpointerdown = ({ target }) => (isPressedOutside = target === this.node);
-    this.node.onclick = ({ target, detail }) => {
+    this.node.onclick = ({ target }) => {
       const box = this.node.querySelector("textarea, input");
       if (target !== this.node) return;
-      if (isPressedOutside && detail === 1 && !box?.matches("textarea")) this.close();
+      if (isPressedOutside && !box?.matches("textarea")) this.close();
       else box?.focus();
     };
     this.node.onkeydown = (event) => {
@@ -48,7 +47,6 @@ export class Dialogs {
   close() {
     if (!this.node.open) return;
     this.node.close();
-    setTyping(false);
     this.reader.resume();
   }
 

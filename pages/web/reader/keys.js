@@ -1,5 +1,4 @@
 // The keys. One table drives the keyboard, the help and the hints on buttons.
-import { isStray, isTextBox } from "../typing.js";
 
 /** [keys, what the help says, what it does]. With Shift, a key is written "⇧" and then the key. */
 export const COMMANDS = {
@@ -77,14 +76,12 @@ function toDisagreement({ cursor, panel, data }, by) {
   else if (!cursor.toDisagreement(by)) panel.say(`There is no disagreement further ${by > 0 ? "down" : "up"}.`);
 }
 
-function returnToText({ root, cursor }) {
-  root.focus({ preventScroll: true });
+function returnToText({ cursor }) {
   if (cursor.rows[0]) cursor.select(cursor.rows[0]);
 }
 
 function stepWord(reader, by, isSpan) {
   const { cursor, wordCard } = reader;
-  reader.root.focus({ preventScroll: true });
   const isBackwards = reader.root.querySelector(".row.selected p:dir(rtl)");
   cursor.stepWord(isBackwards ? -by : by, isSpan);
   reader.paint();
@@ -96,31 +93,16 @@ function spelled({ key, shiftKey }) {
   return (shiftKey && /[a-z]/i.test(key) ? "⇧" : "") + key.toLowerCase();
 }
 
-/** Whether the key belongs to the control that has the focus. */
-function isForControl(target, key) {
-  if (target.closest("dialog, [role=dialog], [role=listbox], [role=menu], [role=grid], canvas")) return true;
-  if (/⇧Arrow(Left|Right)/.test(key)) return isTextBox(target);
-  if (target.matches("input[type=range]")) return /Left|Right/.test(key);
-  if (key === "Escape") return target.matches("[aria-expanded=true][aria-haspopup], [aria-expanded=true][role]");
-  if (target.closest("[role=toolbar]") && /^Arrow(Up|Down)/.test(key)) return true;
-  if (target.matches("input[type=radio], input[type=checkbox]")) return /Arrow/.test(key);
-  if (target.matches("input, textarea, select")) return true;
-  return Boolean(target.closest("button, a, summary, [role=tab]")) && /Enter|Left|Right/.test(key);
-}
-
+/** Keys count only while the text itself has the focus, which `focus.js` gives it. */
 export function listenToKeys(reader, signal) {
+  let held = null; // a key that went down elsewhere, such as the Enter that closed a box, must not repeat here
   function pressed(event) {
-    if (!event.key || !reader.root.checkVisibility()) return;
+    if (!event.key || event.target !== reader.root || (event.repeat && event.code !== held)) return;
+    held = event.code;
     const key = spelled(event);
     // Many keyboards need AltGr, or Option on a Mac, for the square brackets.
     const hasModifier = event.metaKey || (event.altKey ? !/^[[\]]$/.test(key) : event.ctrlKey);
-    if (isForControl(event.composedPath()[0], key) || (hasModifier && (event.altKey || !/^⇧?z$/.test(key)))) return;
-    // A box can be open without having the focus, as when one of its buttons has just gone.
-    if (reader.dialogs.isOpen || document.querySelector("[data-testid=stDialog]")) return;
-    if (isStray(event)) {
-      event.stopPropagation();
-      return reader.panel.say("Waiting for a text box. To label, press Esc or click a sentence.");
-    }
+    if (hasModifier && (event.altKey || !/^⇧?z$/.test(key))) return;
     const command = BY_KEY.get(key);
     const topic = reader.panel.keys.indexOf(key);
     if (!command && !reader.topics[topic]?.offered) return;
@@ -130,5 +112,6 @@ export function listenToKeys(reader, signal) {
     reader.actions.choose(topic);
     reader.paint();
   }
-  addEventListener("keydown", pressed, { capture: true, signal });
+  reader.root.addEventListener("keydown", pressed, { signal });
+  reader.root.addEventListener("blur", () => (held = null), { signal });
 }

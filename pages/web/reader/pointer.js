@@ -51,18 +51,9 @@ export function listenToPointer(reader, signal) {
     if (!event.target.closest(".suggestion")) return;
     const { row } = under(event);
     if (!cursor.rows.includes(row)) cursor.select(row, row, false);
-    root.focus({ preventScroll: true });
     reader.actions.accept();
     reader.paint();
   };
-
-  // The first click has moved the selection on, so the second would decide a sentence that nobody has read.
-  const ignoreSecondClick = (event) => {
-    if (event.detail < 2 || !event.target.closest("button:not(.repeats)")) return;
-    event.stopPropagation();
-    if (!reader.dialogs.isOpen) root.focus({ preventScroll: true });
-  };
-  root.addEventListener("click", ignoreSecondClick, { capture: true });
 
   // After a drag of α the arrows are the text's again. Later, so that the slider reports its value first.
   reader.toolbar.slider.input.onpointerup = () => setTimeout(() => root.focus({ preventScroll: true }));
@@ -71,15 +62,10 @@ export function listenToPointer(reader, signal) {
   const turned = ({ target }) => {
     if (!target.closest?.(":is(.st-key-Next, .st-key-Previous) button:enabled")) return;
     cursor.select(null, null, false);
+    root.focus({ preventScroll: true });
     reader.paint();
   };
   addEventListener("click", turned, { capture: true, signal });
 
   sheet.body.onpointerleave = () => wordCard.hide();
-
-  // A clicked button must not keep the focus, or Enter would press it again and not keep the label.
-  root.addEventListener("click", (event) => {
-    if (event.detail && event.target.closest("button") && !root.querySelector("dialog[open]"))
-      root.focus({ preventScroll: true });
-  });
 }

@@ -40,7 +40,7 @@ export class Toolbar {
     if (this.buttons.textContent !== names.join(""))
       fill(
         this.buttons,
-        names.map((name) => el("button", { onclick: () => this.reader.send("press", name) }, name)),
+        names.map((name) => el("button.leads-away", { onclick: () => this.reader.send("press", name) }, name)),
       );
   }
 

@@ -1,0 +1,108 @@
+"""A key decides only while the text has the focus, and the text has it whenever no control is in use."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.controls import choose, expect_idle, type_at_every_control
+from tests.browser.reader import open_coloured, press, row, stored, wait_until_saved
+
+PAGES = {  # each with something that it draws late
+    "/story": ".st-key-above-story",
+    "/": ".figure.doubts",
+    "/?list=1": "tr.total",
+    "/audit?tool=overview": "div.overview",
+    "/audit?tool=errors": ".card",
+    "/audit?tool=openings": ".card",
+    "/audit?tool=mixed": ".card",
+    "/audit?tool=sample": ".card",
+    "/audit?tool=search": ".sentences",
+    "/label?section=topics": ".st-key-part-topics button",
+    "/topics": "td.cell",
+    "/data": "[data-testid=stFileUploader]",
+    "/evaluate": ".sentences",
+}
+"""The queues of Label and Team need other workspaces, and are typed at in the tests of those pages."""
+GO = "path => { history.pushState({}, '', path); dispatchEvent(new PopStateEvent('popstate')); }"
+
+
+def test_typing_after_opening_any_control_decides_nothing(server, page):
+    page.goto(f"{server.url}/story")
+    tried = set()
+    for path, last in PAGES.items():
+        page.evaluate(GO, path)  # as Forward does, which is quicker than loading the app again
+        if tool := path.partition("tool=")[2]:
+            expect(page.locator(f".st-key-tool-{tool}")).to_be_visible()
+        expect(page.locator(last).first).to_be_visible()
+        type_at_every_control(page, tried)
+    names = " ".join(name for name, _ in tried)
+    assert all(name in names for name in ("Compare", "Search documents", "Legend", "Show the estimate", "Status"))
+    assert not stored(server).history()
+    assert not stored(server).answered()
+
+
+def test_the_text_has_the_keys_again_once_a_control_is_done_with(server, page, sample):
+    open_coloured(page, server.url)
+    reader, title, note = page.locator(".reader"), page.locator(".title h1"), page.locator(".keys-off")
+    page.get_by_role("button", name="Compare").click()
+    expect(note).to_be_visible()
+    page.mouse.click(10, 500)
+    expect(reader).to_be_focused()
+    expect(note).to_be_hidden()
+
+    page.get_by_role("combobox", name="Document").click()
+    press(page, "Control+a")
+    page.keyboard.type(sample.ids[-1])
+    page.get_by_role("option", name=sample.ids[-1], exact=True).dblclick()
+    expect(title).to_have_text(sample.ids[-1])
+    expect(reader).to_be_focused()
+
+    search = page.get_by_label("Search documents")
+    search.click()
+    page.keyboard.type("the\n\n")
+    expect(title).to_have_text(sample.ids[0])
+    expect(reader).to_be_focused()
+    expect_idle(page)
+    search.click()
+    page.mouse.move(600, 500)
+    page.mouse.wheel(0, 600)
+    expect(reader).to_be_focused()
+    press(page, "n")
+    expect(title).to_have_text(sample.ids[1])
+    expect(search).to_have_value("the")
+    assert not stored(server).history()
+
+    # The second click of each would select the sentence that lies under the dialog.
+    page.get_by_role("button", name="Legend").click()
+    page.get_by_role("button", name="Close").dblclick()
+    expect(row(page, 1)).to_have_class(re.compile("selected"))
+    press(page, "/")
+    page.locator(".choices button").nth(3).dblclick()
+    wait_until_saved(page)
+    expect(row(page, 2)).to_have_class(re.compile("selected"))
+    expect(reader).to_be_focused()
+    assert len(stored(server).history()) == 1
+
+    page.get_by_role("link", name="Audit").click()
+    expect(page).to_have_url(re.compile("audit"))
+    page.get_by_test_id("stMainMenuButton").click()
+    page.get_by_role("menuitemradio", name="Dark").click()
+    page.reload()
+    expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", "dark")
+
+
+def test_an_unticked_row_stays_out_of_a_bulk_edit(server, page, sample):
+    found = [at for at, text in enumerate(sample.texts) if "warranty" in text.lower()]
+    page.goto(f"{server.url}/audit?tool=search&search=warrant")
+    choose(page, "Relabel them as", "Touchpad")
+    ticks = page.get_by_title("Include this sentence")
+    ticks.first.uncheck()
+    page.get_by_label("Text", exact=True).fill("warranty")
+    press(page, "Enter")
+    expect(page).to_have_url(re.compile("search=warranty"))
+    expect_idle(page)
+    expect(ticks.first).not_to_be_checked()
+    button = page.get_by_role("button", name="Relabel", exact=True).element_handle()
+    ticks.nth(1).evaluate("(tick, button) => { tick.click(); button.click(); }", button)  # within one run of the page
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    assert [at for at in found if stored(server).state(at).status == "unreviewed"] == found[:2]
