@@ -6,7 +6,7 @@ import io
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.controls import download
+from tests.browser.controls import download, type_at_every_control
 from tests.browser.reader import press, stored, wait_until_saved
 from topiclens import load, write_corpus
 
@@ -21,6 +21,8 @@ def test_from_a_list_of_topics_to_predictions_and_a_model(serve, page, sample, t
     page.get_by_role("button", name="Start labelling").click()
 
     selected = page.locator(".row.selected")
+    expect(selected).to_have_count(1)
+    type_at_every_control(page)
     for done in range(64):
         expect(page.locator(".figure.place b")).to_have_text(str(done))
         expect(selected).to_have_count(1)

@@ -23,7 +23,7 @@ def test_thirty_topics_fit_and_every_one_is_reached_by_keys(serve, new_page, tmp
     search.focus()
     page.keyboard.type("party  4\n")
     expect(page.locator(".title h1")).to_have_text("d5")
-    expect(search).to_be_focused()
+    expect(page.locator(".reader")).to_be_focused()
     press(page, "Escape", "/")
     page.keyboard.type("30 RÉNEW\n")
     wait_until_saved(page)

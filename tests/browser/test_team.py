@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.controls import choose, download
+from tests.browser.controls import choose, download, type_at_every_control
 from tests.browser.reader import gold, open_coloured, press, row, stored, topic_key, wait_until_saved
 from topiclens.store.assignments import shares
 
@@ -35,6 +35,7 @@ def test_two_browsers_in_conflict_through_adjudication_to_export(server, new_pag
 
     lead.goto(f"{server.url}/team?section=adjudicate")
     expect(lead.locator(".card")).to_have_count(2)
+    type_at_every_control(lead)
     press(lead, topic_key(lead, "Noise"))
     wait_until_saved(lead)
     assert first_sentences(lead, server) == [("Noise", "changed"), (sample.topics[sample.labels[1]], "conflict")]
