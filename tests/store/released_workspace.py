@@ -40,7 +40,9 @@ def assert_as_released(content, file):
     if file.endswith(".jsonl"):
         documents = [json.loads(line) for line in content.splitlines()]
         for sentence in (one for document in documents for one in document["sentences"]):
-            assert sentence["status"] != "conflict" or len(sentence.pop("votes")) == 2
+            if sentence["status"] == "conflict":
+                choices = {one["reviewer"]: one["label"] for one in sentence.pop("conflict_choices")}
+                assert sentence.pop("votes") == choices and len(choices) == 2
         assert documents == [json.loads(line) for line in released.splitlines()]
         return
     new, old = (csv.DictReader(io.StringIO(one.decode("utf-8-sig"))) for one in (content, released))
