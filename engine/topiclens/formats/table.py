@@ -285,18 +285,20 @@ def rows_of(corpus: Corpus) -> Iterator[list[Any]]:
     extras = corpus.sentence_extras.values()
     aside = [extra for extra in extras if extra.get("status") == SET_ASIDE]
     keys = ["predicted"] * any(extra.get("status") == "predicted" for extra in extras)
-    keys += [key for key in (*review.ALWAYS, CHOICES) if any(key in extra for extra in extras)]
-    keys += [BESIDE["label"]] * bool(aside) + [BESIDE["spans"]] * any(extra.get("spans") for extra in aside)
+    keys += [key for key in review.ALWAYS if any(key in extra for extra in extras)]
+    last = [CHOICES] * any(CHOICES in extra for extra in extras)
+    last += [BESIDE["label"]] * bool(aside) + [BESIDE["spans"]] * any(extra.get("spans") for extra in aside)
     voters = list(dict.fromkeys(name for extra in extras for name in extra.get("votes") or ()))
     metadata = metadata_columns(corpus)
-    yield unique_names(["document", "position", "text", "label", *keys, *(VOTE + name for name in voters), *metadata])
+    own = ["document", "position", "text", "label", *keys, *(VOTE + name for name in voters)]
+    yield unique_names([*own, *metadata, *last])
     others = zip(*metadata.values(), strict=True) if metadata else repeat(())
     for document in corpus.documents():
         for position, sentence in enumerate(document["sentences"], start=1):
             if "spans" in sentence:
                 sentence["spans"] = tidy(sentence)["spans"] or None  # offsets must fit the text as it will be read
             row, votes = review.cells_of(sentence), sentence.get("votes") or {}
-            cells = [row["label"], *map(row.get, keys), *map(votes.get, voters), *next(others)]
+            cells = [row["label"], *map(row.get, keys), *map(votes.get, voters), *next(others), *map(row.get, last)]
             yield [document["id"], position, sentence["text"], *map(as_text, cells)]
 
 
