@@ -14,7 +14,7 @@ from pages.widgets.actions import show_refusal
 from pages.widgets.current import current_visit, page_state
 from pages.widgets.progress import forget_waits, warn_of_full_disk
 from pages.widgets.text import plain
-from topiclens.errors import OUT_OF_MEMORY, TopicLensError
+from topiclens.errors import OUT_OF_MEMORY, DeletedError, TopicLensError
 from topiclens.project.sharing import has_a_team
 
 
@@ -42,6 +42,9 @@ def run(pages: Sequence[Page]) -> None:
         show_refusal()
         if not address.is_leaving():
             page.run()
+    except DeletedError:  # while this page was being drawn
+        address.forget("corpus")
+        st.rerun()
     except TopicLensError as error:
         show_error(error)
     except MemoryError:

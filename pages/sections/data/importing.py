@@ -44,7 +44,7 @@ def import_section(visit: Visit) -> None:
             _first_steps(visit)
         return
     file_name, reading = uploaded
-    with st.container(key="notes"):
+    with st.container(key="progress-reading"):
         if reading.warnings:
             st.warning(bullets(reading.warnings))
     corpus, is_merged = reading.corpus, False

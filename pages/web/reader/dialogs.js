@@ -191,6 +191,12 @@ export class Dialogs {
     const oninput = () => subject.name && keepDraft(subject.name, area.value === (subject.value ?? "") ? null : area.value);
     const submit = () => {
       if (subject.obstacle) return;
+      // Not `maxLength`, which cuts a pasted text short without a word.
+      const { length } = [...area.value.trim()];
+      if (length > 5000) {
+        problem.textContent = `This can have 5,000 characters, and has ${length.toLocaleString("en")}. Shorten it.`;
+        return;
+      }
       const done = () => {
         keepDraft(subject.name, null);
         if (area.isConnected) this.close();
@@ -204,7 +210,7 @@ export class Dialogs {
       event.preventDefault();
       submit();
     };
-    const area = el("textarea", { rows: 5, maxLength: 5000, dir: "auto", onkeydown, oninput });
+    const area = el("textarea", { rows: 5, dir: "auto", onkeydown, oninput });
     const close = el("button", { onclick: () => this.close(), title: "The draft is kept" }, "Close ", el("kbd", {}, "Esc"));
     const save = el("button", { onclick: submit }, "Save ", el("kbd", {}, `${MODIFIER} ↵`));
     const update = () => {
