@@ -49,7 +49,7 @@ def test_from_upload_through_a_correction_to_a_download_and_a_newer_version(serv
     page.get_by_role("radio", name="Export and manage").click()
     expect(page.locator(".st-key-component-download-original")).to_be_visible()
     lines = download(page, "Download the corpus").decode("cp1252").splitlines()
-    assert lines[3] == "soup;=Simmer for an hour.;Cook;x;changed;Prep;;"
+    assert lines[3] == "soup;'=Simmer for an hour.;Cook;x;changed;Prep;;"
     assert lines[5] == "pie;Roll the crème out.;Prep;x;unreviewed;Prep;;"
     choose(page, "Format", "CSV")
     expect(page.locator(".st-key-component-download-csv")).to_be_visible()
