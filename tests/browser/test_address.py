@@ -126,7 +126,12 @@ def test_back_returns_across_pages_to_a_cell_and_to_a_search(server, page):
 
 
 def test_a_queue_resumes_after_another_tool_and_after_a_reload(server, page):
-    place = page.locator(".figure.place b")
+    def expect_passage(number):
+        page.wait_for_function(
+            "([row, number]) => row.row.reader.cursor.rows[0]?.card.number + 1 === number",
+            arg=[page.locator(".row.selected").first.element_handle(), number],
+        )
+
     page.goto(f"{server.url}/audit?tool=errors")
     expect(page.locator(".card.current")).to_be_visible()
     page.keyboard.type("a" * 30, delay=30)
@@ -138,13 +143,13 @@ def test_a_queue_resumes_after_another_tool_and_after_a_reload(server, page):
     page.get_by_role("radio", name="Likely errors").click()
     expect(page.get_by_text("accepts a change")).to_have_count(0)
     expect_address(page, "/audit", tool="errors")
-    expect(place).to_have_text(re.compile("^31 of"))
+    expect_passage(31)
 
     press(page, "ArrowDown", "ArrowDown", *"a" * 8)
-    expect(place).to_have_text(re.compile("^41 of"))
+    expect_passage(41)
     press(page, *["ArrowUp"] * 12)
-    expect(place).to_have_text(re.compile("^29 of"))
+    expect_passage(29)
     press(page, "u")
     wait_until_saved(page)
     page.reload()
-    expect(place).to_have_text(re.compile("^41 of"))
+    expect_passage(41)

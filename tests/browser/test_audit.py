@@ -20,7 +20,10 @@ def test_the_audit_of_summary_against_introduction_through_to_export(server, pag
     planted, verdicts = ({one["document"] for one in answer_key[kind]} for kind in ("openings", "verdict_openings"))
     page.goto(f"{server.url}/audit")
     expect(page.locator(".step")).to_contain_text("Mend the habit: Summary/Verdict for Introduction")
-    page.get_by_role("link", name=re.compile(r"^\d+ labels$")).first.click()
+    figure = page.get_by_role("link", name=re.compile(r"^\d+ labels$")).first
+    count = figure.inner_text().split()[0]
+    figure.click()
+    expect(page.locator(".figure.place b")).to_have_text(f"1 of {count}")
     expect(page.locator(".card.current")).to_contain_text("reads more like Introduction")
     expect(page.get_by_role("combobox", name="Suggestion")).to_have_value("Introduction")
     page.go_back()
@@ -69,7 +72,8 @@ def test_the_queue_keeps_up_with_fast_keys_holds_still_and_resumes(server, page)
     assert all(one.new_label == one.suggested for batch in ledger.history() for one in batch.decisions)
 
     page.reload()
-    expect(page.locator(".figure.place b")).to_have_text(re.compile("^71 of"))
+    done = reviewed(ledger.gold()).sum()
+    expect(page.locator(".figure.place")).to_have_text(re.compile(rf"^{done + 1} of \d+sentences"))
 
 
 def test_bulk_relabel_history_and_the_blind_sample(server, page, sample):

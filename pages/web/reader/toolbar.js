@@ -113,14 +113,17 @@ export class Toolbar {
 
   #queueFigures() {
     const { data, sheet, cursor } = this.reader;
-    const here = cursor.rows[0]?.card.number ?? sheet.cards.at(-1)?.number ?? -1;
+    const [row] = cursor.rows;
+    const inCard = (card) => card.rows.filter((one) => one.isFocus && (!row || one.index <= row.index)).length;
+    const card = row?.card ?? sheet.cards.at(-1);
+    const here = card ? card.before + Math.max(1, inCard(card)) : 0;
     const place = figure(
       "place",
-      `${here + 1} of ${data.queue.total.toLocaleString("en")}`,
-      cursor.rows.length ? "items" : "at the end",
+      `${here.toLocaleString("en")} of ${data.queue.sentences.toLocaleString("en")}`,
+      row ? "sentences" : "at the end",
     );
     if (data.queue.cardsAhead) {
-      const done = sheet.rows.filter((row) => row.isFocus && row.state.label !== UNLABELLED).length;
+      const done = sheet.rows.filter((one) => one.isFocus && one.state.label !== UNLABELLED).length;
       return [figure("place", (data.guess.labelledElsewhere + done).toLocaleString("en"), "labelled"), this.#guessFigure()];
     }
     if (!data.queue.rate) return [place, this.#guessFigure()];
