@@ -90,9 +90,16 @@ def test_bulk_relabel_history_and_the_blind_sample(server, page, sample):
     assert reviewed(stored(server).gold()).sum() == found - 1
 
     open_tool(page, "Manage", "History")
-    page.get_by_role("button", name="Revert").first.click()
+    page.get_by_role("button", name="Revert", exact=True).first.click()
     expect(page.get_by_text("Saved: Reverted")).to_be_visible()
     assert reviewed(stored(server).gold()).sum() == found - 2
+    choose(page, "Made in", "Bulk relabel")
+    page.wait_for_url("**origin=bulk**")
+    page.reload()
+    expect(page.get_by_role("heading", name=f"{found - 1} decisions")).to_be_visible()
+    page.get_by_role("button", name="Revert all").click()
+    expect(page.get_by_text(f"Reverted a bulk edit of {found - 2} sentences")).to_be_visible()
+    assert not reviewed(stored(server).gold()).any()
 
     open_tool(page, "Assess", "Blind sample")
     expect(page.locator(".card.current")).to_be_visible()
