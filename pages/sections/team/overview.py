@@ -14,12 +14,13 @@ from topiclens.project.counts import totals
 from topiclens.project.opinions import ratings
 from topiclens.project.reviewed import disputes
 from topiclens.project.sharing import progress
+from topiclens.project.sight import withheld
 
 _MOST_PAIRS = 100
 
 
 def overview_section(project: Project) -> None:
-    total, open_disputes = totals(project), len(disputes(project))
+    total, open_disputes = totals(project), len(set(disputes(project)) - withheld(project))
     place = st.container()
     _progress(project)
     with st.container(horizontal=True, vertical_alignment="bottom"):
