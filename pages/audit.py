@@ -12,44 +12,44 @@ from pages.sections.audit.sample import sample_tool
 from pages.sections.audit.search import search_tool
 from pages.sections.audit.slices import slices_tool
 from pages.sections.audit.topics import topics_tool
-from pages.widgets import address, header
-from pages.widgets.current import current_lens, current_project
+from pages.widgets import header, url_state
+from pages.widgets.current import current_predictions, current_project
 from pages.widgets.export import export_tool
-from topiclens.project.lens import Lens
+from topiclens.project.predictions.in_use import PredictionsInUse
 
 project = current_project()
 
 TASKS: dict[str, header.Parts] = {
     "Assess": {
-        "overview": ("Overview", lambda: overview_tool(project, lens)),
-        "slices": ("Slices", lambda: slices_tool(project, lens)),
-        "annotators": ("Annotators", lambda: annotators_tool(project, lens)),
-        "pair": ("Pair view", lambda: pair_tool(project, lens)),
-        "sample": ("Blind sample", lambda: sample_tool(project, lens)),
+        "overview": ("Overview", lambda: overview_tool(project, in_use)),
+        "slices": ("Slices", lambda: slices_tool(project, in_use)),
+        "annotators": ("Annotators", lambda: annotators_tool(project, in_use)),
+        "pair": ("Pair view", lambda: pair_tool(project, in_use)),
+        "sample": ("Blind sample", lambda: sample_tool(project, in_use)),
     },
     "Correct": {
-        "errors": ("Likely errors", lambda: errors_tool(project, lens)),
-        "openings": ("Openings", lambda: openings_tool(project, lens)),
-        "twins": ("Twins", lambda: twins_tool(project, lens)),
-        "mixed": ("Mixed sentences", lambda: mixed_tool(project, lens)),
-        "search": ("Search and relabel", lambda: search_tool(project, lens)),
+        "errors": ("Likely errors", lambda: errors_tool(project, in_use)),
+        "openings": ("Openings", lambda: openings_tool(project, in_use)),
+        "twins": ("Twins", lambda: twins_tool(project, in_use)),
+        "mixed": ("Mixed sentences", lambda: mixed_tool(project, in_use)),
+        "search": ("Search and relabel", lambda: search_tool(project, in_use)),
     },
     "Manage": {
-        "export": ("Export and report", lambda: export_tool(project, lens)),
-        "retrain": ("Retrain", lambda: retrain_tool(project, lens)),
+        "export": ("Export and report", lambda: export_tool(project, in_use)),
+        "retrain": ("Retrain", lambda: retrain_tool(project, in_use)),
         "topics": ("Edit topics", lambda: topics_tool(project)),
         "history": ("History", lambda: history_tool(project)),
     },
 }
 TOOLS = {name: tool for tools in TASKS.values() for name, tool in tools.items()}
 
-tool = address.read("tool", TOOLS, "overview")
-lens: Lens = current_lens(project)  # after the tool, whose place holds its training
+tool = url_state.read("tool", TOOLS, "overview")
+in_use: PredictionsInUse = current_predictions(project)  # after the tool, whose place holds its training
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     header.grouped_tabs("tool", TASKS)
     st.space("stretch")
     header.corpus_switcher(project)
-    header.settings(project, lens)
-header.notes(project, lens)
+    header.settings(project, in_use)
+header.notes(project, in_use)
 with st.container(key=f"tool-{tool}"):
     TOOLS[tool][1]()

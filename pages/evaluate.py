@@ -7,25 +7,25 @@ from pages.sections.evaluate.confusion import confusion_section
 from pages.sections.evaluate.contenders import contenders
 from pages.sections.evaluate.curves import curves_section
 from pages.sections.evaluate.scores import scores_section
-from pages.widgets.current import current_lens, current_project
+from pages.widgets.current import current_predictions, current_project
 from pages.widgets.fragments import on_its_own
 from pages.widgets.header import header
 from pages.widgets.progress import watch_in_turn
 
 project = current_project()
-lens = current_lens(project)
-header(project, lens, "Evaluate")
+in_use = current_predictions(project)
+header(project, in_use, "Evaluate")
 
-results = lens.results
+results = in_use.results
 watch_in_turn(
-    (results.job, lambda: results.predictions(0, lens.decoder)),
-    (results.job, lambda: results.sweep(lens.decoder)),
+    (results.job, lambda: results.predictions(0, in_use.decoder)),
+    (results.job, lambda: results.sweep(in_use.decoder)),
 )
 
-on_its_own(lens, lambda: confusion_section(project, lens))
+on_its_own(in_use, lambda: confusion_section(project, in_use))
 left, right = st.columns([68, 32], gap="medium")
 with left:
-    scores_section(project, lens, contenders(lens))
+    scores_section(project, in_use, contenders(in_use))
 with right:
-    curves_section(project, lens)
-    changes_section(project, lens)
+    curves_section(project, in_use)
+    changes_section(project, in_use)

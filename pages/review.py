@@ -5,42 +5,42 @@ import streamlit as st
 from pages.sections.review.compare import choose_compared, watch_compared
 from pages.sections.review.documents import choose_document, search_note
 from pages.sections.review.listing import document_list
-from pages.widgets import address, header, paste, reader
-from pages.widgets.current import current_lens, current_project
+from pages.widgets import header, paste, reader, url_state
+from pages.widgets.current import current_predictions, current_project
 from pages.widgets.guess import current_guess
 from pages.widgets.progress import watch
-from topiclens.project.guessing import shows_guess
+from topiclens.project.predictions.guessing import shows_guess
 
 project = current_project()
-lens = current_lens(project)
+in_use = current_predictions(project)
 bar, filter_row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall"), st.empty()
 with bar:
     header.corpus_switcher(project)
-    choice = choose_document(project, lens, filter_row)
-    wants_to_paste, pasted = paste.button(lens), paste.pasted()
-    header.settings(project, lens)
-    compared = choose_compared(lens, is_offered=not pasted)
-is_guessed = shows_guess(project, lens) and not compared
-header.notes(project, lens, *search_note(choice), is_guessed=is_guessed)
+    choice = choose_document(project, in_use, filter_row)
+    wants_to_paste, pasted = paste.button(in_use), paste.pasted()
+    header.settings(project, in_use)
+    compared = choose_compared(in_use, is_offered=not pasted)
+is_guessed = shows_guess(project, in_use) and not compared
+header.notes(project, in_use, *search_note(choice), is_guessed=is_guessed)
 
 if pasted:
-    watch(lens.results.job, lens.results.whole_model)
+    watch(in_use.results.job, in_use.results.whole_model)
     st.button("Back to the corpus", icon=":material/arrow_back:", on_click=paste.forget)
-    reader.show_new_text(project, lens, "Your text", pasted)
+    reader.show_new_text(project, in_use, "Your text", pasted)
 elif choice.is_listing:
     if not is_guessed:
-        watch(lens.results.job, lens.results.predictions)
-    document_list(project, lens, choice)
+        watch(in_use.results.job, in_use.results.predictions)
+    document_list(project, in_use, choice)
 else:
     guess = current_guess(project) if is_guessed else None
     if not is_guessed:
-        watch(lens.results.job, lambda: lens.readings(choice.document, lens.model))
-    watch_compared(lens, compared, choice.document)
+        watch(in_use.results.job, lambda: in_use.readings(choice.document, in_use.model))
+    watch_compared(in_use, compared, choice.document)
     reader.show_document(
         project,
-        lens,
+        in_use,
         choice.document,
-        cursor=address.read_number("sentence"),
+        cursor=url_state.read_number("sentence"),
         search=choice.query,
         among=choice.narrowed and choice.narrowed.passes,
         compared=compared,
@@ -48,7 +48,7 @@ else:
         on={"turn": choice.turn},
         hasPrevious=choice.neighbour(-1) is not None,
         hasNext=choice.neighbour(1) is not None,
-        isUntrained=not is_guessed and lens.results.job.status().needs_labels and not lens.edits_since_training,
+        isUntrained=not is_guessed and in_use.results.job.status().needs_labels and not in_use.edits_since_training,
         upcoming=choice.neighbour(1),
     )
 

@@ -11,22 +11,22 @@ from topiclens.project import story
 ABOUT = "Ferner and Wegenkittl's paper, in seven steps."
 
 project = current_project()
-lens, pasted = story.paper_lens(project), paste.pasted()
+in_use, pasted = story.paper_predictions(project), paste.pasted()
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="above-story"):
     st.caption(f"{ABOUT} {header.SAMPLE_NOTE if project.stored.is_sample else 'Every picture is computed live.'}")
     if pasted:
         st.button("Back to the corpus", icon=":material/arrow_back:", on_click=paste.forget)
-    wants_to_paste = paste.button(lens)
+    wants_to_paste = paste.button(in_use)
     header.corpus_switcher(project)
 
-watch_in_turn(*story.needs(lens))
-if story.is_ready(lens):
-    slides(project, lens, pasted)
+watch_in_turn(*story.needs(in_use))
+if story.is_ready(in_use):
+    slides(project, in_use, pasted)
 else:
     st.title("How a model finds topics inside a sentence", anchor=False)
     st.write("This page explains the paper's method in seven pictures, once its model has learned from this corpus.")
-    if lens.edits_since_training:
-        header.notes(project, lens)
+    if in_use.edits_since_training:
+        header.notes(project, in_use)
 
 if wants_to_paste:
     paste.dialog(project)

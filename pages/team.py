@@ -5,22 +5,22 @@ from pages.sections.team.overview import overview_section
 from pages.sections.team.sharing import sharing_section
 from pages.sections.team.work import work_section
 from pages.widgets import header
-from pages.widgets.current import current_lens, current_project
+from pages.widgets.current import current_predictions, current_project
 from topiclens.project import Right
 
 project = current_project()
-lens = current_lens(project)
+in_use = current_predictions(project)
 overview, work = (
     ("Progress and agreement", lambda: overview_section(project)),
-    ("My work", lambda: work_section(project, lens)),
+    ("My work", lambda: work_section(project, in_use)),
 )
 sections = {"work": work, "overview": overview}
 if project.reviewer.may(Right.SHARE_OUT):
     sections = {
         "overview": overview,
-        "share": ("Share out", lambda: sharing_section(project, lens)),
-        "adjudicate": ("Adjudicate", lambda: adjudication_section(project, lens)),
+        "share": ("Share out", lambda: sharing_section(project, in_use)),
+        "adjudicate": ("Adjudicate", lambda: adjudication_section(project, in_use)),
         "work": work,
     }
 
-header.sections(project, lens, sections)
+header.sections(project, in_use, sections)

@@ -11,7 +11,8 @@ import numpy as np
 
 from topiclens import Corpus
 from topiclens.cli import main
-from topiclens.project import Project, Reviewer, bulk
+from topiclens.project import Project, Reviewer
+from topiclens.project.labels import bulk
 
 
 def make_corpus(*documents, topics=()):

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from topiclens.analysis.audit.frame import audit
-    from topiclens.analysis.evaluation import evaluate
+    from topiclens.analysis.evaluation.cross_validation import evaluate
     from topiclens.corpus import Corpus
     from topiclens.errors import TopicLensError
     from topiclens.formats import read_corpus, write_corpus
-    from topiclens.models.maxent import MaxEnt
-    from topiclens.models.me_hmm import MeHmm
+    from topiclens.models.paper.maxent import MaxEnt
+    from topiclens.models.paper.me_hmm import MeHmm
     from topiclens.models.plus.model import MeHmmPlus
     from topiclens.models.saving import load
 
@@ -37,12 +37,12 @@ os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 # Imported on first use, so that `topiclens --help` does not wait for numpy.
 _MODULES = {
     "Corpus": "corpus",
-    "MaxEnt": "models.maxent",
-    "MeHmm": "models.me_hmm",
+    "MaxEnt": "models.paper.maxent",
+    "MeHmm": "models.paper.me_hmm",
     "MeHmmPlus": "models.plus.model",
     "TopicLensError": "errors",
     "audit": "analysis.audit.frame",
-    "evaluate": "analysis.evaluation",
+    "evaluate": "analysis.evaluation.cross_validation",
     "load": "models.saving",
     "read_corpus": "formats",
     "write_corpus": "formats",

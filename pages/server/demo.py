@@ -8,10 +8,11 @@ from functools import cache
 from topiclens.jobs.job import Job, stop_workers
 from topiclens.jobs.results import Results
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
-from topiclens.project import Project, encoding
-from topiclens.project.lens import follow_encoder, latest_trainings
-from topiclens.project.roles import OWNER
+from topiclens.project import Project
+from topiclens.project.predictions import encoding
+from topiclens.project.predictions.in_use import follow_encoder, latest_trainings
 from topiclens.project.scratch import Limits, ScratchCopies
+from topiclens.project.team.roles import OWNER
 
 OPENING_PAGE = "/story"
 """Where the bare address leads."""
@@ -38,8 +39,8 @@ def prepare() -> None:
     while "running" in [job.ensure().state for job in jobs]:
         time.sleep(_POLL_SECONDS)
     project = Project(copies().template, copies().ledger, OWNER)
-    if story.is_ready(lens := story.paper_lens(project)):
-        story.chosen_passage(project, lens)
+    if story.is_ready(in_use := story.paper_predictions(project)):
+        story.chosen_passage(project, in_use)
 
 
 def _encode(name: str) -> None:

@@ -13,9 +13,9 @@ from topiclens.formats import FORMATS, render
 from topiclens.formats.rewriting import extension_of
 from topiclens.models.settings import ALPHAS
 from topiclens.project.export import ORIGINAL, changes_csv, corrected_corpus, corrected_table, original_of
-from topiclens.project.lens import Lens
-from topiclens.project.models import guess_file, model_file
-from topiclens.project.sight import why_downloads_wait
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.predictions.models import guess_file, model_file
+from topiclens.project.visibility import why_downloads_wait
 
 
 def file_stem(name: str) -> str:
@@ -30,17 +30,17 @@ def download(visit: Visit, message: dict[str, Any]) -> Response:
         from topiclens.report import render_report  # slow to import, and the server waits for this module to start
 
         settings = message["model"], message["decoder"], ALPHAS[message["step"]]
-        lens = Lens.numbered(project, int(message["training"]), message["model"])
-        content, ending = render_report(project, *settings, lens.training), "-report.html"
+        in_use = PredictionsInUse.numbered(project, int(message["training"]), message["model"])
+        content, ending = render_report(project, *settings, in_use.training), "-report.html"
     elif kind == "model":
-        lens = Lens.numbered(project, int(message["training"]), message["model"], message["decoder"])
-        content, ending = model_file(replace(lens, step=message["step"])), ".topiclens"
+        in_use = PredictionsInUse.numbered(project, int(message["training"]), message["model"], message["decoder"])
+        content, ending = model_file(replace(in_use, step=message["step"])), ".topiclens"
     elif kind == "guess":
         content, ending = guess_file(project), ".topiclens"
     elif kind == "changes":
         content, ending = changes_csv(project), "-changes.csv"
     elif kind == "annotator":
-        from topiclens.project.annotators import examples_csv, to_send_back  # as slow to import
+        from topiclens.project.quality.annotators import examples_csv, to_send_back  # as slow to import
 
         name = message["annotator"]
         content = examples_csv(project, name, to_send_back(project, message["column"], name))

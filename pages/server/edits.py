@@ -8,10 +8,11 @@ from topiclens.corpus import UNLABELLED
 from topiclens.corpus.keys import Key
 from topiclens.corpus.spans import Run
 from topiclens.errors import NotSignedInError, TopicLensError
-from topiclens.project import Project, editing
-from topiclens.project.editing import Edit, Seen, StaleEditError
+from topiclens.project import Project
+from topiclens.project.labels import editing
+from topiclens.project.labels.editing import Edit, Seen, StaleEditError
 from topiclens.project.origins import BY_KEYS
-from topiclens.project.sight import Shown
+from topiclens.project.visibility import Shown
 from topiclens.store.database import WorkspaceError
 
 TOO_LARGE = "An id or a number in the request is too large. Reload the page."
@@ -27,9 +28,9 @@ def save_edits(visit: Visit, message: dict[str, Any]) -> dict[str, Any]:
         raise TopicLensError("They were made in another workspace or under another name.")
     results: list[dict[str, Any]] = []
     for edit in message["edits"]:
-        receipt = str(edit["receipt"])
+        idempotency_key = str(edit["receipt"])
         try:
-            result = _save(visit, edit, receipt)
+            result = _save(visit, edit, idempotency_key)
         except (WorkspaceError, NotSignedInError) as error:
             return {"results": results, "fault": str(error)}
         except TopicLensError as error:
@@ -38,23 +39,23 @@ def save_edits(visit: Visit, message: dict[str, Any]) -> dict[str, Any]:
             result = {"error": TOO_LARGE}
         except (LookupError, TypeError, ValueError):
             result = {"error": "It does not fit this corpus. Reload the page."}
-        results.append({"receipt": receipt, **result})
+        results.append({"receipt": idempotency_key, **result})
     return {"results": results, "fault": None}
 
 
-def _save(visit: Visit, edit: dict[str, Any], receipt: str) -> dict[str, Any]:
-    if len(receipt) > _LONGEST_RECEIPT:
+def _save(visit: Visit, edit: dict[str, Any], idempotency_key: str) -> dict[str, Any]:
+    if len(idempotency_key) > _LONGEST_RECEIPT:
         raise TopicLensError(TOO_LARGE)
     project, origin = visit.open(edit["corpus"]), BY_KEYS[BY_KEYS.index(edit["origin"])]
     refusal = {}
     if edit["kind"] in ("undo", "redo"):
-        batch = (editing.undo if edit["kind"] == "undo" else editing.redo)(project, receipt, origin)
+        batch = (editing.undo if edit["kind"] == "undo" else editing.redo)(project, idempotency_key, origin)
         target = editing.switched_by(project, batch)
         keys = [project.keys.own(one.key) for one in target.decisions] if target else []
     else:
         keys, target = [Key(*one["key"]) for one in edit["sentences"]], None
         try:
-            batch = editing.decide(project, [_edit(project, one) for one in edit["sentences"]], origin, receipt)
+            batch = editing.decide(project, [_edit(project, one) for one in edit["sentences"]], origin, idempotency_key)
         except StaleEditError as error:
             batch, refusal = None, {"error": str(error)}
     project = visit.open(project.id)  # the one above may remember the labels from before the edit

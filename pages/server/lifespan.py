@@ -19,9 +19,9 @@ from topiclens.encoder import Encoder
 from topiclens.errors import TopicLensError
 from topiclens.project import Project
 from topiclens.project.corpora import corpora_of
-from topiclens.project.encoding import unfinished_encoding
-from topiclens.project.lens import Lens, follow_encoder, latest_trainings
-from topiclens.project.roles import OWNER
+from topiclens.project.predictions.encoding import unfinished_encoding
+from topiclens.project.predictions.in_use import PredictionsInUse, follow_encoder, latest_trainings
+from topiclens.project.team.roles import OWNER
 
 _FIRST_PAGE_SECONDS = 5
 
@@ -54,10 +54,10 @@ def _warm_up() -> None:
         project = Project.open(workspace, opening_corpus(corpora_of(workspace)).id, OWNER)
         unfinished_encoding(project)
         follow_encoder(project)
-        lens = Lens(project, latest_trainings(project)[0])
-        results = lens.results
+        in_use = PredictionsInUse(project, latest_trainings(project)[0])
+        results = in_use.results
         results.job.ensure()
-        lens.readings(0, lens.model)
+        in_use.readings(0, in_use.model)
         time.sleep(_FIRST_PAGE_SECONDS)
         while results.folds() is None:  # until then the worker is tokenising, which need not be done twice
             if results.job.status().state != "running":

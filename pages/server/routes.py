@@ -20,23 +20,23 @@ from pages.server.states import hits_data, sentence_data
 from pages.server.visit import Visit, identify, server_mode
 from pages.server.waits import report_progress
 from topiclens.analysis.certainty import certainty, rank
-from topiclens.analysis.reading import explain_sentence, explain_words
+from topiclens.analysis.sentence_predictions import explain_sentence, explain_words
 from topiclens.corpus.keys import Key
 from topiclens.errors import NotSignedInError, TopicLensError
-from topiclens.jobs.readings import judge_of
+from topiclens.jobs.document_predictions import judge_of
 from topiclens.models.base import Model
 from topiclens.models.settings import ALPHAS, DECODERS
 from topiclens.project import Project
-from topiclens.project.advice import advice
-from topiclens.project.guessing import latest_guess
-from topiclens.project.lens import Lens, Pending
-from topiclens.project.merged import merged_evidence
+from topiclens.project.labels.topics import set_guideline
 from topiclens.project.news import news_since
 from topiclens.project.origins import BY_KEYS, READER
-from topiclens.project.places import hit_rate
-from topiclens.project.queues import queue_at
-from topiclens.project.sight import require_in_sight, withheld
-from topiclens.project.topics import set_guideline
+from topiclens.project.predictions.advice import advice
+from topiclens.project.predictions.guessing import latest_guess
+from topiclens.project.predictions.in_use import Pending, PredictionsInUse
+from topiclens.project.predictions.merged import merged_evidence
+from topiclens.project.queues.contents import queue_at
+from topiclens.project.queues.places import hit_rate
+from topiclens.project.visibility import require_in_sight, withheld
 
 _LARGEST_REQUEST = 16_000_000
 _LARGEST_DEMO_REQUEST = 1_000_000
@@ -75,22 +75,22 @@ def _guideline(visit: Visit, message: Message) -> Message:
 def _prepare(visit: Visit, message: Message) -> Message:
     """Decode the next document while the visitor reads this one. With `wantsRows`, also give its rows."""
     project, decoder = visit.open(message["corpus"]), DECODERS[DECODERS.index(message["decoder"])]
-    lens = Lens.numbered(project, int(message["training"]), message["model"], decoder)
+    in_use = PredictionsInUse.numbered(project, int(message["training"]), message["model"], decoder)
     document = range(len(project.corpus.ids)).index(message["document"])
-    readings, sentences = lens.readings(document, lens.model), project.corpus.sentences_of(document)
+    readings, sentences = in_use.readings(document, in_use.model), project.corpus.sentences_of(document)
     if not (readings and message.get("wantsRows")) or len(sentences) > _MOST_ROWS_AHEAD:
         return {}
     with project.held() as held:
         rows, version = [row_data(held, at, READER) for at in sentences], held.gold.batch
     add_readings(rows, readings)
-    add_advice(rows, sentences, advice(lens))
+    add_advice(rows, sentences, advice(in_use))
     return {"rows": rows, "version": version}
 
 
 def _words(visit: Visit, message: Message) -> Message:
     """The evidence for each word of a sentence: of a stored `document`, or of new `texts`."""
     project = visit.open(message["corpus"])
-    results = Lens.numbered(project, int(message["training"]), message["model"]).results
+    results = PredictionsInUse.numbered(project, int(message["training"]), message["model"]).results
     sentence = int(message["sentence"])
     model: Model | None
     if "texts" in message:

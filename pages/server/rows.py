@@ -7,12 +7,12 @@ from typing import Any
 
 from pages.server.states import Data, sentence_data
 from topiclens.analysis.certainty import certainty
-from topiclens.analysis.reading import SentenceReading
+from topiclens.analysis.sentence_predictions import SentencePrediction
 from topiclens.arrays import Ints
 from topiclens.corpus.tokens import word_offsets
 from topiclens.project import Project
-from topiclens.project.sight import metadata_in_sight, voters_in_sight
-from topiclens.project.splits import offered_split, part_for_label
+from topiclens.project.labels.splits import offered_split, part_for_label
+from topiclens.project.visibility import visible_metadata, visible_voters
 from topiclens.project.wording import counted
 
 _METADATA_COLUMNS = 50
@@ -37,11 +37,11 @@ def _metadata(project: Project, sentence: int, origin: str) -> Data:
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         return text[:_METADATA_CHARACTERS] + "…" * (len(text) > _METADATA_CHARACTERS)
 
-    voters = voters_in_sight(project, origin, sentence).items()
+    voters = visible_voters(project, origin, sentence).items()
     votes = [
         (counted(len(names), "vote"), f"{project.corpus.topics[topic]}: {', '.join(names)}") for topic, names in voters
     ]
-    found = islice(metadata_in_sight(project, origin, sentence).items(), _METADATA_COLUMNS)
+    found = islice(visible_metadata(project, origin, sentence).items(), _METADATA_COLUMNS)
     pairs = [(short(name), short(value)) for name, value in (*votes, *found)]
     return {"metadata": pairs} if pairs else {}
 
@@ -64,7 +64,7 @@ def add_advice(rows: Sequence[Data], sentences: range, advised: Ints | None) -> 
                 row["advised"] = int(advised[at])
 
 
-def add_readings(rows: Sequence[Data], readings: Sequence[SentenceReading]) -> None:
+def add_readings(rows: Sequence[Data], readings: Sequence[SentencePrediction]) -> None:
     """Give each row one more model's outcomes: a topic, its runs, the split to offer and the part for the label."""
 
     def short(values: list[Any]) -> list[Any]:  # one entry stands for every step

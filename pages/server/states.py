@@ -6,21 +6,21 @@ from typing import Any
 from topiclens.corpus import UNLABELLED
 from topiclens.corpus.spans import Run
 from topiclens.project import Project
-from topiclens.project.places import RECENT, HitRate
-from topiclens.project.sight import Sight, State, shown_decisions, shown_runs, sight_of
+from topiclens.project.queues.places import RECENT, HitRate
+from topiclens.project.visibility import State, VisibleSentence, shown_decisions, shown_runs, visible_sentence
 
 Data = dict[str, Any]
 
 
 def sentence_data(project: Project, origin: str, sentence: int) -> Data:
     """What the reviewer may see there. What is empty is left out."""
-    sight, text = sight_of(project, origin, sentence), project.corpus.texts[sentence]
-    data = {"state": _current(text, sight), "imported": _labels(text, sight.imported)}
-    return {**data, "votes": list(sight.votes.items())} if sight.votes else data
+    visible, text = visible_sentence(project, origin, sentence), project.corpus.texts[sentence]
+    data = {"state": _current(text, visible), "imported": _labels(text, visible.imported)}
+    return {**data, "votes": list(visible.votes.items())} if visible.votes else data
 
 
 def state_data(project: Project, origin: str, sentence: int) -> Data:
-    return _current(project.corpus.texts[sentence], sight_of(project, origin, sentence))
+    return _current(project.corpus.texts[sentence], visible_sentence(project, origin, sentence))
 
 
 def hits_data(rate: HitRate | None) -> Data | None:
@@ -28,11 +28,11 @@ def hits_data(rate: HitRate | None) -> Data | None:
     return None if rate is None else {"hits": rate.hits, "most": RECENT, "isSpent": rate.is_spent}
 
 
-def _current(text: str, sight: Sight) -> Data:
-    state, data = sight.state, _labels(text, sight.state)
-    if sight.is_done:
+def _current(text: str, visible: VisibleSentence) -> Data:
+    state, data = visible.state, _labels(text, visible.state)
+    if visible.is_done:
         data["isDone"] = True
-    if sight.is_withheld:
+    if visible.is_withheld:
         data["isWithheld"] = True
     if state.is_whole:
         data["isWhole"] = True
@@ -40,7 +40,7 @@ def _current(text: str, sight: Sight) -> Data:
         data["comments"] = [
             (batch.reviewer, one.comment, one.id if one.action == "comment" else None) for batch, one in state.comments
         ]
-    for (_, decision), shown in zip(state.standing, shown_decisions(text, state, sight.imported), strict=True):
+    for (_, decision), shown in zip(state.standing, shown_decisions(text, state, visible.imported), strict=True):
         said = {"reviewer": shown.reviewer, "action": shown.action, "label": shown.label, **_runs(shown.runs)}
         said |= {"isWhole": True} if decision.spans == () else {}
         said |= {"overrules": True} if decision.overrules else {}

@@ -18,7 +18,7 @@ from topiclens.addresses import is_loopback
 from topiclens.errors import NotSignedInError, TopicLensError
 from topiclens.jobs import cache
 from topiclens.project import Project, Reviewer
-from topiclens.project.roles import reviewer_name, signed_in
+from topiclens.project.team.roles import reviewer_name, signed_in
 from topiclens.store.workspace import StoredCorpus, Workspace
 
 Mode: TypeAlias = Literal["local", "team", "demo"]

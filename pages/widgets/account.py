@@ -7,7 +7,7 @@ from pages.server.visit import NAME_COOKIE, Visit, login_name
 from pages.widgets import components
 from pages.widgets.text import plain
 from topiclens.errors import TopicLensError
-from topiclens.project.roles import LONGEST_NAME, reviewer_name
+from topiclens.project.team.roles import LONGEST_NAME, reviewer_name
 
 
 def is_named(visit: Visit) -> bool:

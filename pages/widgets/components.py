@@ -8,12 +8,12 @@ from typing import Any
 import streamlit as st
 
 from pages.server.assets import WEB, WEB_PATH
-from pages.widgets import address
-from pages.widgets.address import ALPHA_NAMES
+from pages.widgets import url_state
+from pages.widgets.url_state import ALPHA_NAMES
 from topiclens.models.settings import ALPHAS, DECODERS, alpha_text
 from topiclens.palette import topic_colour
 from topiclens.project import Project
-from topiclens.project.lens import Lens
+from topiclens.project.predictions.in_use import PredictionsInUse
 
 Handlers = Mapping[str, Callable[[Any], None]]
 
@@ -56,24 +56,24 @@ def topics_data(project: Project) -> list[dict[str, Any]]:
     ]
 
 
-def alpha_data(lens: Lens) -> dict[str, Any]:
+def alpha_data(in_use: PredictionsInUse) -> dict[str, Any]:
     """As `alpha.js` takes it."""
     names = [alpha_text(alpha) for alpha in ALPHAS]
-    return {"names": names, "step": lens.step, "decoder": lens.decoder, "applies": lens.results.sequential}
+    return {"names": names, "step": in_use.step, "decoder": in_use.decoder, "applies": in_use.results.sequential}
 
 
 def _set_alpha(step: Any) -> None:
     if step in range(len(ALPHAS)):
-        address.write("alpha", ALPHA_NAMES[step])
+        url_state.write("alpha", ALPHA_NAMES[step])
 
 
 def _set_decoder(decoder: Any) -> None:
     if decoder in DECODERS:
-        address.write("decoder", decoder)
+        url_state.write("decoder", decoder)
 
 
 def _open_review(place: Any) -> None:
-    address.go("review", document=str(place["document"]), sentence=str(place["sentence"]))
+    url_state.go("review", document=str(place["document"]), sentence=str(place["sentence"]))
 
 
 ALPHA_HANDLERS: Handlers = {"alpha": _set_alpha, "decoder": _set_decoder}

@@ -13,17 +13,23 @@ from topiclens.corpus import Corpus
 from topiclens.formats import FORMATS, WRITABLE, losses
 from topiclens.project import Project
 from topiclens.project.export import ORIGINAL
-from topiclens.project.lens import Lens
-from topiclens.project.sight import why_downloads_wait
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.visibility import why_downloads_wait
 
 
-def download_button(project: Project, lens: Lens, kind: str, label: str, **more: str) -> None:
+def download_button(project: Project, in_use: PredictionsInUse, kind: str, label: str, **more: str) -> None:
     """`kind` is a format of the corrected corpus, or another that `server/downloads.py` names."""
     if why := why_downloads_wait(project):
         st.caption(why)
         return
-    request = {"corpus": project.id, "kind": kind, "model": lens.model, "decoder": lens.decoder, "step": lens.step}
-    request |= {"training": lens.training.id, **more}
+    request = {
+        "corpus": project.id,
+        "kind": kind,
+        "model": in_use.model,
+        "decoder": in_use.decoder,
+        "step": in_use.step,
+    }
+    request |= {"training": in_use.training.id, **more}
     components.show("download", {"label": label, "request": request}, key=f"download-{kind}")
 
 

@@ -9,7 +9,8 @@ from pages.widgets.actions import do, on_click_in
 from pages.widgets.progress import rerun_when_ready
 from pages.widgets.text import plain
 from topiclens.encoder.sources import DEFAULT_ENCODER, DEFAULT_MEGABYTES, DEFAULT_REPOSITORY
-from topiclens.project import Project, Right, encoding
+from topiclens.project import Project, Right
+from topiclens.project.predictions import encoding
 
 _PURPOSE = "It lets ME+HMM+ and the audit judge sentences by their meaning as well as their words."
 _DOWNLOAD = f"{DEFAULT_REPOSITORY} ({DEFAULT_MEGABYTES} MB) from the Hugging Face hub"

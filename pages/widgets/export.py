@@ -7,7 +7,6 @@ from pages.widgets.progress import awaited, watch
 from pages.widgets.section import section
 from pages.widgets.text import counted, plain
 from topiclens.project import Project, Right
-from topiclens.project.counts import Totals, totals
 from topiclens.project.export import (
     NOT_KEPT,
     ORIGINAL,
@@ -17,12 +16,13 @@ from topiclens.project.export import (
     table_notes,
     usual_format,
 )
-from topiclens.project.guessing import exact_guess, shows_guess
-from topiclens.project.lens import Lens
-from topiclens.project.sight import why_downloads_wait
+from topiclens.project.labels.counts import Totals, totals
+from topiclens.project.predictions.guessing import exact_guess, shows_guess
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.visibility import why_downloads_wait
 
 
-def export_tool(project: Project, lens: Lens) -> None:
+def export_tool(project: Project, in_use: PredictionsInUse) -> None:
     if why := why_downloads_wait(project):
         st.info(why, icon=":material/visibility_off:")
         return
@@ -41,41 +41,41 @@ def export_tool(project: Project, lens: Lens) -> None:
         )
         if chosen == ORIGINAL:
             _describe_table(project)
-        download_button(project, lens, chosen, "Download the corpus")
+        download_button(project, in_use, chosen, "Download the corpus")
         if has_table is None:
             st.caption(NOT_KEPT)
     with changes:
         rows = counted(total.changed + total.renamed + total.set_aside, "row")
         section("Changes", f"A spreadsheet (CSV) of {rows}, one for each sentence: old, new, who, when, why and how.")
-        download_button(project, lens, "changes", "Download the changes")
+        download_button(project, in_use, "changes", "Download the changes")
     with report:
         section("Report", "One HTML file that prints to PDF: a page with the verdict, and then the details.")
-        _offer_report(project, lens)
+        _offer_report(project, in_use)
     with model:
-        offer_model(project, lens, is_guess=shows_guess(project, lens))
+        offer_model(project, in_use, is_guess=shows_guess(project, in_use))
 
 
-def offer_model(project: Project, lens: Lens, is_guess: bool) -> None:
+def offer_model(project: Project, in_use: PredictionsInUse, is_guess: bool) -> None:
     section("Model", "One file, for `topiclens predict --using` and for `topiclens.load` in Python.")
     if is_guess:
         if awaited(exact_guess(project), place="-model"):
-            download_button(project, lens, "guess", "Download the model")
+            download_button(project, in_use, "guess", "Download the model")
         return
-    watch(lens.results.job, lens.results.whole_model, place="model-")
-    if lens.results.whole_model():
-        download_button(project, lens, "model", "Download the model")
-        if edits := lens.edits_since_training:
+    watch(in_use.results.job, in_use.results.whole_model, place="model-")
+    if in_use.results.whole_model():
+        download_button(project, in_use, "model", "Download the model")
+        if edits := in_use.edits_since_training:
             st.caption(f"It has not learned from the last {counted(edits, 'edit')}. Retrain first to include them.")
 
 
-def _offer_report(project: Project, lens: Lens) -> None:
-    watch(lens.audit.job, lens.audit.suspicion, place="report-")
-    if lens.audit.suspicion() is None:
-        if lens.audit.job.status().state in ("idle", "running"):
+def _offer_report(project: Project, in_use: PredictionsInUse) -> None:
+    watch(in_use.audit.job, in_use.audit.suspicion, place="report-")
+    if in_use.audit.suspicion() is None:
+        if in_use.audit.job.status().state in ("idle", "running"):
             st.caption("The report waits for the audit.")
             return
         st.caption("Without the audit, the report names no suspect labels.")
-    download_button(project, lens, "report", "Download the report")
+    download_button(project, in_use, "report", "Download the report")
 
 
 def _describe_table(project: Project) -> None:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from pages.widgets import address
+from pages.widgets import url_state
 from pages.widgets.current import tool_state
 from topiclens.project import Project
-from topiclens.project.filters import EVERYTHING, STATUS_FILTERS, Filter, slicer_of
+from topiclens.project.queues.filters import EVERYTHING, STATUS_FILTERS, Filter, slicer_of
 
 STATUS_TITLES = {one: one.capitalize() for one in STATUS_FILTERS}
 
@@ -23,7 +23,7 @@ def queue_filter(project: Project, then: _Then = None, *, by_topic: bool = True,
     """Draw a row of boxes, and return what they say. A status is judged as of the moment when it was chosen."""
 
     def box(label: str, name: str, titles: dict[str, str], placeholder: str) -> str | None:
-        return address.filter_box(label, name, titles, then, placeholder=placeholder, **_BARE)
+        return url_state.filter_box(label, name, titles, then, placeholder=placeholder, **_BARE)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="filters"):
         chosen, topics = slice_filter(project, then), topic_titles(project)
@@ -50,21 +50,21 @@ def slice_filter(project: Project, then: _Then = None, *, has_labels: bool = Fal
         return EVERYTHING
     values = slicer_of(project).by(column).values
     listed = values[:_MOST_VALUES]
-    if len(values) > _MOST_VALUES and (linked := address.get("value")) in values[_MOST_VALUES:]:
+    if len(values) > _MOST_VALUES and (linked := url_state.get("value")) in values[_MOST_VALUES:]:
         listed = [str(linked), *listed]
     titles = {value: value for value in sorted(listed, key=str.casefold)}
-    value = address.filter_box("Slice", "value", titles, then, placeholder="All slices", **looks)
+    value = url_state.filter_box("Slice", "value", titles, then, placeholder="All slices", **looks)
     return Filter(column, value) if value else EVERYTHING
 
 
 def column_box(project: Project, then: _Then = None, **looks: Any) -> str | None:
     def changed() -> None:
-        address.forget("value", "page")
+        url_state.forget("value", "page")
         if then:
             then()
 
     titles = {column: column for column in slicer_of(project).columns}
-    return address.filter_box("Slice by", "by", titles, changed, placeholder="Slice by…", **looks)
+    return url_state.filter_box("Slice by", "by", titles, changed, placeholder="Slice by…", **looks)
 
 
 def topic_titles(project: Project) -> dict[str, str]:

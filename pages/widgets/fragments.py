@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from pages.widgets import address
+from pages.widgets import url_state
 from pages.widgets.current import current_visit
-from topiclens.project.lens import Lens
+from topiclens.project.predictions.in_use import PredictionsInUse
 
 
 @st.fragment
-def on_its_own(lens: Lens, draw: Callable[[], None]) -> None:
-    """`draw()`. If it moves the lens's α or decoder, or follows a link, the whole page runs again."""
+def on_its_own(in_use: PredictionsInUse, draw: Callable[[], None]) -> None:
+    """`draw()`. If it moves α or the decoder, or follows a link, the whole page runs again."""
     current_visit()  # a fragment runs without the page's own check
-    if not address.is_at(alpha=address.ALPHA_NAMES[lens.step], decoder=lens.decoder):
+    if not url_state.is_at(alpha=url_state.ALPHA_NAMES[in_use.step], decoder=in_use.decoder):
         st.rerun()
     draw()
-    address.take_step()
+    url_state.take_step()

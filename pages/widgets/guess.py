@@ -4,10 +4,10 @@ import streamlit as st
 
 from pages.widgets.progress import awaited, rerun_when_ready
 from pages.widgets.text import counted
-from topiclens.analysis.teaching.guess import Guess
+from topiclens.analysis.active_learning.guess import Guess
 from topiclens.corpus import UNLABELLED
 from topiclens.project import Project
-from topiclens.project.guessing import latest_guess
+from topiclens.project.predictions.guessing import latest_guess
 
 
 def current_guess(project: Project) -> Guess | None:

@@ -6,8 +6,8 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.widgets import address, components
-from topiclens.analysis.confusion import largest_topics
+from pages.widgets import components, url_state
+from topiclens.analysis.evaluation.confusion import largest_topics
 from topiclens.arrays import Floats, Ints
 from topiclens.project import Project
 
@@ -37,7 +37,7 @@ def crop(table: Ints | Floats, topics: list[int]) -> Any:
 def chosen_cell(kind: Kind, topics: list[int], table: Ints | Floats) -> Cell:
     """The cell in the address, or else the largest one of `table` off the diagonal."""
     cells = {f"{row}-{column}": (row, column) for row in topics for column in topics}
-    if chosen := address.read_optional(_PARAMETERS[kind], cells):
+    if chosen := url_state.read_optional(_PARAMETERS[kind], cells):
         return cells[chosen]
     row, column = divmod(int(np.where(np.eye(len(topics)), -1, crop(table, topics)).argmax()), len(topics))
     return topics[row], topics[column]
@@ -48,9 +48,9 @@ def heatmap(project: Project, kind: Kind, topics: list[int], cell: Cell | None, 
 
     def choose(clicked: Any) -> None:
         row, column = clicked["cell"]
-        address.write(_PARAMETERS[kind], f"{row}-{column}")
+        url_state.write(_PARAMETERS[kind], f"{row}-{column}")
         if kind == "confusion":
-            address.forget("page")
+            url_state.forget("page")
         # A click that closely follows a drag can take the place of the drag's own message.
         components.ALPHA_HANDLERS["alpha"](clicked.get("step"))
 

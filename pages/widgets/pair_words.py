@@ -3,7 +3,7 @@
 from typing import Any
 
 from pages.widgets import components
-from topiclens.analysis.vocabulary import Comparison, PairWord
+from topiclens.analysis.topics.vocabulary import Comparison, PairWord
 from topiclens.project import Project
 
 

@@ -4,19 +4,19 @@ from secrets import token_hex
 
 import streamlit as st
 
-from pages.widgets import address, components
+from pages.widgets import components, url_state
 from pages.widgets.current import page_state
 from topiclens.corpus.sentences import split_sentences
 from topiclens.project import Project
-from topiclens.project.lens import Lens
+from topiclens.project.predictions.in_use import PredictionsInUse
 
 _LONGEST = 200_000
 _KEPT = 10
 
 
-def button(lens: Lens) -> bool:
+def button(in_use: PredictionsInUse) -> bool:
     """Whether the dialog is open. It stays so through other runs of the page, until its user closes it."""
-    has_no_model = lens.results.job.status().state == "failed"
+    has_no_model = in_use.results.job.status().state == "failed"
     why = "It takes a trained model to label a text" if has_no_model else "Label a text of your own"
     # The key tells `web/focus.js` and `web/typing.js` that the next keys are for the box.
     if st.button("Paste", icon=":material/content_paste:", help=why, disabled=has_no_model, key="opens-box-paste"):
@@ -30,14 +30,14 @@ def _close() -> None:
 
 def pasted() -> list[str] | None:
     """The sentences of the text that the address names."""
-    if address.get("pasted") not in (None, *_texts()):
+    if url_state.get("pasted") not in (None, *_texts()):
         st.toast("A pasted text is not stored, and this one is gone. Paste it again to see it.")
-    name = address.read_optional("pasted", _texts())
+    name = url_state.read_optional("pasted", _texts())
     return _texts()[name] if name else None
 
 
 def forget() -> None:
-    address.forget("pasted")
+    url_state.forget("pasted")
 
 
 def _texts() -> dict[str, list[str]]:
@@ -49,7 +49,7 @@ def _texts() -> dict[str, list[str]]:
 def _show(sentences: list[str]) -> None:
     name = token_hex(4)
     st.session_state["pasted"] = dict([*_texts().items(), (name, sentences)][-_KEPT:])
-    address.write("pasted", name)
+    url_state.write("pasted", name)
 
 
 @st.dialog("Label a text of your own", width="medium", on_dismiss=_close)

@@ -13,7 +13,7 @@ from pages.widgets.text import plain
 from topiclens.jobs.job import Job
 from topiclens.jobs.task import Task
 from topiclens.project import Right
-from topiclens.project.lens import Pending
+from topiclens.project.predictions.in_use import Pending
 
 _Answer = TypeVar("_Answer")
 _Work = Job | Task[Any]

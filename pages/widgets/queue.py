@@ -9,28 +9,28 @@ import streamlit as st
 
 from pages.server.rows import add_advice, add_readings, row_data
 from pages.server.states import hits_data
-from pages.widgets import address, reader
-from topiclens.analysis.reading import SentenceReading
+from pages.widgets import reader, url_state
+from topiclens.analysis.sentence_predictions import SentencePrediction
 from topiclens.arrays import Ints
 from topiclens.project import Project
-from topiclens.project.lens import Lens
 from topiclens.project.origins import MIXED
-from topiclens.project.places import Place, hit_rate, resume
-from topiclens.project.queues import Queue, QueueItem
-from topiclens.project.sight import is_blind, items_in_sight, withheld
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.queues.contents import Queue, QueueItem
+from topiclens.project.queues.places import Place, hit_rate, resume
+from topiclens.project.visibility import is_blind, items_in_sight, withheld
 
 _BEHIND = 20
 _AHEAD = 60
 _MOST_SENTENCES = 1500
 _DEALT_AHEAD, _DEALT_AT_ONCE = 12, 8  # few, so that they follow new labels; enough for fast keys
 
-Readings = Callable[[int], Sequence[SentenceReading] | None]
+Readings = Callable[[int], Sequence[SentencePrediction] | None]
 """What the model makes of a document."""
 
 
 def show_queue(
     project: Project,
-    lens: Lens,
+    in_use: PredictionsInUse,
     queue: Queue,
     *,
     readings: Readings | None = None,
@@ -78,9 +78,9 @@ def show_queue(
         # A request can outlive the reader that made it, so the place is always sent, and first.
         # A reader takes only the items that follow its last.
         numbers += [number for number in _stretch(items, range(asked, len(items))[:_AHEAD]) if number not in numbers]
-    advised = reader.awaited_advice(lens, is_due=True) if readings and not guess else None
+    advised = reader.awaited_advice(in_use, is_due=True) if readings and not guess else None
     data = {
-        **reader.common_data(project, lens, queue.origin, [lens.model] if readings else []),
+        **reader.common_data(project, in_use, queue.origin, [in_use.model] if readings else []),
         "id": f"{key} {rounds} {hidden}",
         "step": 0,
         **(guess or {}),
@@ -95,7 +95,7 @@ def show_queue(
         },
         "cards": [_card(project, queue, number, context, readings, advised) for number in numbers],
         "cursor": place.sentence is not None
-        and [place.item, int(address.place_of(project.corpus, place.sentence)["sentence"])],
+        and [place.item, int(url_state.place_of(project.corpus, place.sentence)["sentence"])],
     }
     reader.show(data, queue.origin, on={"more": ask_for_more, "top": start_again, "press": press})
 
@@ -127,5 +127,9 @@ def _card(
     return (
         card
         if is_blind(queue.origin)
-        else {**card, "link": address.link_to(project.corpus, start), "place": address.place_of(project.corpus, start)}
+        else {
+            **card,
+            "link": url_state.link_to(project.corpus, start),
+            "place": url_state.place_of(project.corpus, start),
+        }
     )

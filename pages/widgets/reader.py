@@ -6,31 +6,32 @@ from typing import Any
 import streamlit as st
 
 from pages.server.rows import add_advice, add_readings, row_data, word_pieces
-from pages.widgets import address, components
+from pages.widgets import components, url_state
 from pages.widgets.guess import guess_source
 from pages.widgets.progress import rerun_when_ready
-from topiclens.analysis.reading import SentenceReading, read_document
+from topiclens.analysis.active_learning.guess import Guess
 from topiclens.analysis.search import words_found
-from topiclens.analysis.teaching.guess import Guess
+from topiclens.analysis.sentence_predictions import SentencePrediction, read_document
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus import UNLABELLED
 from topiclens.models.base import Model
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import ALPHAS, PAPER_ALPHA, Decoder
-from topiclens.project import Project, Right, topics
-from topiclens.project.advice import advice
-from topiclens.project.judging import why_ranked
-from topiclens.project.lens import Lens
-from topiclens.project.merged import merged_readings
+from topiclens.project import Project, Right
+from topiclens.project.labels import topics
 from topiclens.project.origins import READER
-from topiclens.project.sight import is_blind, withheld
+from topiclens.project.predictions.advice import advice
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.predictions.judging import why_ranked
+from topiclens.project.predictions.merged import merged_predictions
+from topiclens.project.visibility import is_blind, withheld
 
 Data = dict[str, Any]
 
 
 def show_document(
     project: Project,
-    lens: Lens,
+    in_use: PredictionsInUse,
     document: int,
     cursor: int | None,
     compared: str | None = None,
@@ -55,22 +56,22 @@ def show_document(
             row["found"], cursor = found, cursor or row["number"]
     first = passing[0] - sentences.start + 1 if passing else 1
     models = []
-    for name in () if guess else (lens.model, compared):
-        if name and (readings := lens.readings(document, name)):
+    for name in () if guess else (in_use.model, compared):
+        if name and (readings := in_use.readings(document, name)):
             add_readings(rows, readings)
             models.append(name)
         else:
             break
-    advised = awaited_advice(lens, is_due=bool(models))
+    advised = awaited_advice(in_use, is_due=bool(models))
     add_advice(rows, sentences, advised)
     if guess:
-        add_readings(rows, merged_readings(guess.readings(document), project.gold.merges))
+        add_readings(rows, merged_predictions(guess.readings(document), project.gold.merges))
         more |= guess_data(guess)
     applies = any(MODELS[name].sequential for name in models)
     data = {
-        **common_data(project, lens, READER, models),
+        **common_data(project, in_use, READER, models),
         **_names(project, document, search, first, compared),
-        "alpha": {**components.alpha_data(lens), "applies": applies} if models else None,
+        "alpha": {**components.alpha_data(in_use), "applies": applies} if models else None,
         "cards": [{"number": 0, "rows": rows}],
         "cursor": cursor or first,
         "isAudited": advised is not None,
@@ -83,7 +84,7 @@ def show_document(
 
 
 def _names(project: Project, document: int, search: str = "", first: int = 1, compared: str | None = None) -> Data:
-    link = address.link_to(project.corpus, project.corpus.sentences_of(document).start)
+    link = url_state.link_to(project.corpus, project.corpus.sentences_of(document).start)
     return {
         "id": f"{project.version.id} {document} {search} {first}",
         "title": project.corpus.ids[document],
@@ -92,22 +93,27 @@ def _names(project: Project, document: int, search: str = "", first: int = 1, co
 
 
 def show_new_text(
-    project: Project, lens: Lens, title: str, texts: Sequence[str], key: str = "new-text", guess: Guess | None = None
+    project: Project,
+    in_use: PredictionsInUse,
+    title: str,
+    texts: Sequence[str],
+    key: str = "new-text",
+    guess: Guess | None = None,
 ) -> None:
     """Sentences from outside the corpus, labelled by the model that was trained on all of it, or by the `guess`."""
     blank = {"label": UNLABELLED, "status": "unreviewed"}
     rows = [{"number": number, "words": word_pieces(text), "state": blank} for number, text in enumerate(texts, 1)]
-    if model := guess.model if guess else lens.results.whole_model():
+    if model := guess.model if guess else in_use.results.whole_model():
         if guess:
             readings = read_document(model, texts, [PAPER_ALPHA], "posterior")
         else:
-            readings = _read_new(str(lens.results.job.folder), model, tuple(texts), lens.decoder)
-        add_readings(rows, merged_readings(readings, project.gold.merges))
+            readings = _read_new(str(in_use.results.job.folder), model, tuple(texts), in_use.decoder)
+        add_readings(rows, merged_predictions(readings, project.gold.merges))
     data = {
-        **common_data(project, lens, READER, [lens.model] if model else []),
+        **common_data(project, in_use, READER, [in_use.model] if model else []),
         "id": f"new {hash((title, *texts))}",
         "title": title,
-        "alpha": components.alpha_data(lens) if model and not guess else None,
+        "alpha": components.alpha_data(in_use) if model and not guess else None,
         "cards": [{"number": 0, "rows": rows}],
         "cursor": 1,
         "hasGold": False,
@@ -119,12 +125,12 @@ def show_new_text(
 
 
 def show(data: Data, key: str, on: components.Handlers | None = None) -> None:
-    own: components.Handlers = {"refresh": lambda _: None, "topics": lambda _: address.go("audit", tool="topics")}
+    own: components.Handlers = {"refresh": lambda _: None, "topics": lambda _: url_state.go("audit", tool="topics")}
     handlers = {**components.ALPHA_HANDLERS, **components.LINK_HANDLERS, **own, **(on or {})}
     components.show("reader", data, key=f"reader-{key}", on=handlers)
 
 
-def common_data(project: Project, lens: Lens, origin: str, models: Sequence[str]) -> Data:
+def common_data(project: Project, in_use: PredictionsInUse, origin: str, models: Sequence[str]) -> Data:
     details = zip(
         components.topics_data(project), topics.first_names(project), topics.guidelines(project), strict=False
     )
@@ -132,15 +138,15 @@ def common_data(project: Project, lens: Lens, origin: str, models: Sequence[str]
         "corpus": project.id,
         "version": project.gold.batch,
         "imported": project.version.id,
-        "training": lens.training.id,
+        "training": in_use.training.id,
         "reviewer": project.reviewer.name,
         "amendsAnyComment": project.reviewer.may(Right.OVERRULE),
         "origin": origin,
         "topics": [{**topic, "firstName": name, "guideline": guideline} for topic, name, guideline in details],
         "models": [MODELS[name].title for name in models],
         "modelNames": list(models),
-        "step": lens.step,
-        "whyRanked": why_ranked(project, lens) if models else "",
+        "step": in_use.step,
+        "whyRanked": why_ranked(project, in_use) if models else "",
         "hasGold": True,
         "isBlind": is_blind(origin),
         "withheld": len(withheld(project)),
@@ -155,17 +161,17 @@ def guess_data(guess: Guess, **more: Any) -> Data:
     return {"guess": {"source": guess_source(guess), **more}, **models, "isAudited": None}
 
 
-def awaited_advice(lens: Lens, is_due: bool) -> Ints | None:
+def awaited_advice(in_use: PredictionsInUse, is_due: bool) -> Ints | None:
     """The advice, or None. If it `is_due`, the audit then starts, and the page runs again after it."""
-    advised = advice(lens)
+    advised = advice(in_use)
     with st.container(key="progress-advice"):  # always there, to keep the reader in its place
-        job = lens.audit.job
+        job = in_use.audit.job
         if advised is None and is_due and job.ensure().state in ("running", "done"):
-            rerun_when_ready(job, lens.audit.suspicion, "advice-wait")
+            rerun_when_ready(job, in_use.audit.suspicion, "advice-wait")
     return advised
 
 
 @st.cache_resource(max_entries=8, show_spinner=False)
-def _read_new(folder: str, _model: Model, texts: tuple[str, ...], decoder: Decoder) -> list[SentenceReading]:
+def _read_new(folder: str, _model: Model, texts: tuple[str, ...], decoder: Decoder) -> list[SentencePrediction]:
     """The job's `folder` names the model."""
     return read_document(_model, texts, ALPHAS, decoder)

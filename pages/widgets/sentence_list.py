@@ -5,11 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-from pages.widgets import address, components
+from pages.widgets import components, url_state
 from topiclens.arrays import Ints
 from topiclens.corpus import UNLABELLED
 from topiclens.project import Project
-from topiclens.project.sight import in_sight, is_withheld
+from topiclens.project.visibility import in_sight, is_withheld
 
 PAGE_SIZE = 50
 
@@ -23,8 +23,8 @@ def page_of(count: int, key: str, size: int = PAGE_SIZE, parameter: str | None =
     if pages <= 1:
         page = 1
     elif parameter:
-        page = min(address.read_number(parameter) or 1, pages)
-        st.pagination(pages, **address.bound(parameter, page, key=f"-{key}-{pages}"))
+        page = min(url_state.read_number(parameter) or 1, pages)
+        st.pagination(pages, **url_state.bound(parameter, page, key=f"-{key}-{pages}"))
     else:
         page = st.pagination(pages, key=f"page-{key}-{pages}")
     return slice((page - 1) * size, page * size)
@@ -56,14 +56,14 @@ def sentence_row(project: Project, sentence: int, note: str = "") -> dict[str, A
             "text": "A sentence of your blind work.",
             "label": UNLABELLED,
             "place": {"document": "", "sentence": ""},
-            "link": address.link_to_page("team", {"section": "work"}),
+            "link": url_state.link_to_page("team", {"section": "work"}),
             "isWithheld": True,
         }
     return {
         "text": project.corpus.texts[sentence],
         "label": int((project.corpus.labels if project.shows_imported else project.gold.kept_labels)[sentence]),
-        "place": address.place_of(project.corpus, sentence),
-        "link": address.link_to(project.corpus, sentence),
+        "place": url_state.place_of(project.corpus, sentence),
+        "link": url_state.link_to(project.corpus, sentence),
         "note": note,
     }
 

@@ -9,13 +9,13 @@ import streamlit as st
 from streamlit.navigation.page import Page
 
 from pages.server.assets import WEB
-from pages.widgets import account, address, components
+from pages.widgets import account, components, url_state
 from pages.widgets.actions import show_refusal
 from pages.widgets.current import current_visit, page_state
 from pages.widgets.progress import forget_waits, warn_of_full_disk
 from pages.widgets.text import plain
 from topiclens.errors import OUT_OF_MEMORY, DeletedError, TopicLensError
-from topiclens.project.sharing import has_a_team
+from topiclens.project.team.sharing import has_a_team
 
 
 def run(pages: Sequence[Page]) -> None:
@@ -29,7 +29,7 @@ def run(pages: Sequence[Page]) -> None:
     if st.session_state.get("page") != page.title:
         page_state().clear()
     st.session_state["page"] = page.title
-    address.arrive(f"/{page.url_path}")
+    url_state.arrive(f"/{page.url_path}")
     forget_waits()
     st.html(WEB / "page.css")
     unseen = st.container(key="courier", gap=None)  # gaps would cover the controls beneath
@@ -40,18 +40,18 @@ def run(pages: Sequence[Page]) -> None:
             account.show(visit)
         warn_of_full_disk(visit)
         show_refusal()
-        if not address.is_leaving():
+        if not url_state.is_leaving():
             page.run()
     except DeletedError:  # while this page was being drawn
-        address.forget("corpus")
+        url_state.forget("corpus")
         st.rerun()
     except TopicLensError as error:
         show_error(error)
     except MemoryError:
         show_error(TopicLensError(OUT_OF_MEMORY))
-    address.take_step()
+    url_state.take_step()
     with unseen:
-        components.show("address", {**address.browser_data(), "paths": [f"/{one.url_path}" for one in pages]})
+        components.show("address", {**url_state.browser_data(), "paths": [f"/{one.url_path}" for one in pages]})
 
 
 def team_visibility() -> Literal["visible", "hidden"]:

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from tests.helpers import make_corpus, tiny_reviews
 from topiclens import Corpus
-from topiclens.analysis.passages import Place
 from topiclens.analysis.search import Query, documents_matching, find_sentences, words_found
+from topiclens.analysis.topics.passages import Place
 
 
 def holding(texts, text):

@@ -14,8 +14,8 @@ from tests.benchmarks.measure import TOPICLENS, PeakMemory, command, megabytes, 
 from tests.browser.server import Server, find_chromium, launch_chromium
 from tests.helpers import opened
 from topiclens import read_corpus, write_corpus
-from topiclens.project.editing import Edit, decide
-from topiclens.project.lens import retrain
+from topiclens.project.labels.editing import Edit, decide
+from topiclens.project.predictions.in_use import retrain
 from topiclens.store.workspace import Workspace
 
 COLOURED = ".run[data-topic]"

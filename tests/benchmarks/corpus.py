@@ -3,8 +3,8 @@
 import numpy as np
 
 from topiclens import Corpus, read_corpus
-from topiclens.formats.fetch import DOCUMENTS
-from topiclens.formats.laptop import TOPIC_NAMES
+from topiclens.formats.corpora.fetch import DOCUMENTS
+from topiclens.formats.corpora.laptop import TOPIC_NAMES
 
 RARE_WORDS = 60_000
 BATCHES = [f"week {number:02}" for number in range(1, 21)]

@@ -6,7 +6,7 @@ import numpy as np
 from hmmlearn.hmm import CategoricalHMM
 
 from topiclens.arrays import offsets
-from topiclens.models.decoding import Chains, Sequences, posterior, relative_emissions, viterbi
+from topiclens.models.numerics.decoding import Chains, Sequences, posterior, relative_emissions, viterbi
 
 TOPICS, VOCABULARY, SENTENCE_WORDS = 17, 30_000, 25
 AGREEMENT = 0.9999  # float32 and float64 may settle a near tie differently

@@ -17,9 +17,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score, average_precision_score, f1_score
 
 from topiclens import MeHmm, MeHmmPlus, TopicLensError, audit, read_corpus
-from topiclens.analysis.change_scores import ChangeTruth
-from topiclens.analysis.evaluation import fit_fold
-from topiclens.analysis.folds import assign_folds, each_fold
+from topiclens.analysis.evaluation.change_scores import ChangeTruth
+from topiclens.analysis.evaluation.cross_validation import fit_fold
+from topiclens.analysis.evaluation.folds import assign_folds, each_fold
 from topiclens.arrays import run_starts
 from topiclens.encoder import open_encoder
 from topiclens.models.settings import PAPER_ALPHA

@@ -12,8 +12,8 @@ from sklearn.metrics import f1_score
 
 from tests.benchmarks.measure import seconds
 from topiclens import read_corpus
-from topiclens.analysis.teaching.choosing import RANDOM_EVERY, choose
-from topiclens.analysis.teaching.guess import Brief, Guess
+from topiclens.analysis.active_learning.choosing import RANDOM_EVERY, choose
+from topiclens.analysis.active_learning.guess import Guess, TopicDescriptions
 
 TRAININGS = (0, 12, 24, 40, 60, 80, 100, 132, 164, 200)  # fewer than the app makes
 SCORED = (100, 200)
@@ -37,7 +37,11 @@ def scores(corpus, encoder, seed, queue):
     )
     labels, is_free = np.full_like(pool.labels, -1), pool.labels >= 0
     drawn = (at for at in random.permutation(len(labels)) if is_free[at])
-    brief, found, known = Brief(tuple((topic, "") for topic in corpus.topics), encoder), [], test.labels >= 0
+    brief, found, known = (
+        TopicDescriptions(tuple((topic, "") for topic in corpus.topics), encoder),
+        [],
+        test.labels >= 0,
+    )
     for done in range(SCORED[-1] + 1):
         if done in (TRAININGS if queue else SCORED):
             guess = Guess.of(pool.with_labels(labels.copy()), brief)
@@ -61,7 +65,7 @@ def suggest(corpus, brief):
 
 def speed(corpus, encoder):
     corpus = corpus.select(np.flatnonzero(corpus.starts[:-1] < TIMED_SENTENCES))
-    brief = Brief(tuple((topic, "") for topic in corpus.topics), encoder)
+    brief = TopicDescriptions(tuple((topic, "") for topic in corpus.topics), encoder)
     rank = np.random.default_rng(0).permutation(len(corpus.texts))
     corpus.tokens  # noqa: B018  (the app has them already)
     for turn, count in enumerate((TIMED[1], *TIMED)):

@@ -13,7 +13,7 @@ from tests.browser.server import ENGINE, Server
 from tests.faults import full_disk
 from tests.helpers import bulk_relabel, opened
 from topiclens.certificates import fingerprint
-from topiclens.project.editing import Edit, decide
+from topiclens.project.labels.editing import Edit, decide
 from topiclens.store import tokens
 from topiclens.store.workspace import Workspace
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.controls import choose, download
 from tests.browser.reader import drag_alpha, gold, press, row, stored, topic_key, wait_until_saved
 from tests.helpers import make_corpus, opened, tiny_reviews
-from topiclens.project.editing import Edit, decide
+from topiclens.project.labels.editing import Edit, decide
 from topiclens.store.workspace import Workspace
 
 SHEET = """Recipes, second pass;;;

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from tests.browser.controls import choose
 from tests.browser.reader import stored
 from tests.helpers import opened
-from topiclens.project.editing import Edit, decide
+from topiclens.project.labels.editing import Edit, decide
 from topiclens.project.reviewed import reviewed
 from topiclens.store.workspace import Workspace
 

@@ -3,7 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.browser.reader import gold, open_coloured, press, row, stored, topic_key, wait_until_saved
-from topiclens.project import Project, Reviewer, topics
+from topiclens.project import Project, Reviewer
+from topiclens.project.labels import topics
 from topiclens.store.workspace import Workspace
 
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.helpers import finish, make_corpus, opened
 from topiclens.corpus.tokens import split_words
 from topiclens.jobs.results import Results
-from topiclens.project.topics import add_topic, merge_topics, rename_topic
+from topiclens.project.labels.topics import add_topic, merge_topics, rename_topic
 from topiclens.store.trainings import trainings
 from topiclens.store.workspace import Workspace
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from topiclens import TopicLensError
-from topiclens.formats.laptop import TOPIC_NAMES
+from topiclens.formats.corpora.laptop import TOPIC_NAMES
 from topiclens.formats.topic_lists import LAPTOP_TOPICS, one_line, read_topic_list, topic_list
 
 

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from tests.formats.examples import read
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
-from topiclens.formats import FORMATS, WRITABLE, laptop, losses, read_corpus, render, write_corpus
-from topiclens.formats.cells import protect, restore
+from topiclens.formats import FORMATS, WRITABLE, losses, read_corpus, render, write_corpus
+from topiclens.formats.corpora import laptop
+from topiclens.formats.tables.cells import protect, restore
 
 PIECES = [*"=+-@'\",;|\t\n\r #.<&\\{[/", '""', "\r\n", "_x000D_", "\x0b", "\x1b", "\u2028", "é", "👍", "語", "12", "O"]
 PIECES += ["text", "label", "__label__a", "-DOCSTART-", "###", "```", "NA", "Loud fans", "#N/A", "README"]

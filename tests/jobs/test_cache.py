@@ -8,8 +8,8 @@ from tests.helpers import opened, tiny_reviews
 from topiclens import TopicLensError
 from topiclens.jobs import cache, limit
 from topiclens.jobs.auditing import Audit
-from topiclens.project.editing import Edit, decide
-from topiclens.project.lens import retrain
+from topiclens.project.labels.editing import Edit, decide
+from topiclens.project.predictions.in_use import retrain
 from topiclens.store.trainings import trainings
 from topiclens.store.workspace import Workspace
 

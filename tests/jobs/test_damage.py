@@ -13,17 +13,17 @@ from pages.server.visit import Visit
 from pages.server.waits import Wait, report_progress
 from tests.faults import full_disk
 from tests.helpers import finish, make_corpus, opened, tiny_reviews
-from topiclens.analysis.evaluation import out_of_fold_topics
-from topiclens.analysis.folds import assign_folds
-from topiclens.analysis.reading import read_document
+from topiclens.analysis.evaluation.cross_validation import out_of_fold_topics
+from topiclens.analysis.evaluation.folds import assign_folds
+from topiclens.analysis.sentence_predictions import read_document
 from topiclens.jobs import cache, job
-from topiclens.jobs.readings import judge_of, readings_of
+from topiclens.jobs.document_predictions import document_predictions, judge_of
 from topiclens.jobs.results import Results
 from topiclens.models.settings import ALPHAS, DECODERS
 from topiclens.models.storage import load_model
 from topiclens.project import corpora
-from topiclens.project.roles import OWNER
-from topiclens.project.topics import add_topic
+from topiclens.project.labels.topics import add_topic
+from topiclens.project.team.roles import OWNER
 from topiclens.store.trainings import trainings
 from topiclens.store.workspace import Workspace
 
@@ -41,7 +41,7 @@ def everything(results):
     words = cache.tokenised(tiny_reviews(), results.job.folder.parents[1]).tokens
     return [
         words.ids.tolist(),
-        readings_of(results, tiny_reviews(), 0, "posterior"),
+        document_predictions(results, tiny_reviews(), 0, "posterior"),
         *(model and model.word_weights().tolist() for model in models),
         *(sweep and sweep.change_percent.tolist() for sweep in sweeps),
     ]
@@ -69,11 +69,11 @@ def test_a_stored_reading_equals_a_fresh_one_and_needs_no_model(trained, tmp_pat
     results, corpus = results_in(tmp_path), tiny_reviews()
     model = results.model_without(results.folds().of_part[3])
     fresh = {one: read_document(model, corpus.texts_of(3), ALPHAS, one) for one in DECODERS}
-    assert {one: readings_of(results, corpus, 3, one) for one in DECODERS} == fresh
+    assert {one: document_predictions(results, corpus, 3, one) for one in DECODERS} == fresh
     for path in results.job.folder.glob("fold-*.npz"):
         path.unlink()
-    assert {one: readings_of(results, corpus, 3, one) for one in DECODERS} == fresh
-    assert readings_of(results, corpus, 4, "posterior") is None
+    assert {one: document_predictions(results, corpus, 3, one) for one in DECODERS} == fresh
+    assert document_predictions(results, corpus, 4, "posterior") is None
 
 
 def test_one_document_is_read_as_it_is_scored_by_models_that_never_saw_its_stretches(trained, tmp_path, sample):
@@ -83,7 +83,7 @@ def test_one_document_is_read_as_it_is_scored_by_models_that_never_saw_its_stret
     results = Results(workspace, ledger, trainings(ledger)[0], "me-hmm")
     assert finish(results.folds_job).state == "done"
     [expected] = out_of_fold_topics(topiclens.MeHmm(), corpus, assign_folds(corpus), ["posterior"])
-    read = [one.outcomes[one.outcome_at[0]][0] for one in readings_of(results, corpus, 0, "posterior")]
+    read = [one.outcomes[one.outcome_at[0]][0] for one in document_predictions(results, corpus, 0, "posterior")]
     assert read == results.predictions().topics.tolist() == expected.tolist()
     model, texts, at = judge_of(results, corpus, 40)
     assert (texts, at) == (corpus.texts[39:42], 1)

@@ -10,9 +10,9 @@ from sklearn.svm import LinearSVC
 
 from tests.helpers import make_corpus
 from topiclens import MaxEnt, TopicLensError
-from topiclens.models.naive_bayes import NaiveBayes
+from topiclens.models.baselines.naive_bayes import NaiveBayes
+from topiclens.models.baselines.svm import Svm
 from topiclens.models.storage import load_model, save_model
-from topiclens.models.svm import Svm
 
 WORD = r"\w+|[^\w\s]"
 

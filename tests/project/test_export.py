@@ -8,11 +8,11 @@ import pytest
 from scipy.stats import binomtest
 
 from tests.helpers import acting, opened, run_cli
-from topiclens.analysis.error_rate import estimate
-from topiclens.project.editing import Edit, decide
-from topiclens.project.history import Filter, events
-from topiclens.project.sampling import error_rates, sample_of
-from topiclens.project.topics import rename_topic
+from topiclens.analysis.quality.error_rate import estimate
+from topiclens.project.labels.editing import Edit, decide
+from topiclens.project.labels.history import Filter, events
+from topiclens.project.labels.topics import rename_topic
+from topiclens.project.quality.sampling import error_rates, sample_of
 from topiclens.store.log import SAMPLE
 
 MARKUP = "<img src=x>"

@@ -9,15 +9,16 @@ import pytest
 from tests.helpers import acting, make_corpus, opened, run_cli, tiny_reviews
 from topiclens import MeHmm, TopicLensError, read_corpus, write_corpus
 from topiclens.cli.workspace import _ask
-from topiclens.project import corpora, sharing
-from topiclens.project.counts import totals
-from topiclens.project.editing import Edit, decide, undo
+from topiclens.project import corpora
 from topiclens.project.export import corrected_corpus
-from topiclens.project.places import resume
-from topiclens.project.queues import sample_queue
-from topiclens.project.sampling import error_rates, sample_of
-from topiclens.project.topics import merge_topics
-from topiclens.project.verdict import verdict
+from topiclens.project.labels.counts import totals
+from topiclens.project.labels.editing import Edit, decide, undo
+from topiclens.project.labels.topics import merge_topics
+from topiclens.project.quality.sampling import error_rates, sample_of
+from topiclens.project.quality.verdict import verdict
+from topiclens.project.queues.contents import sample_queue
+from topiclens.project.queues.places import resume
+from topiclens.project.team import sharing
 from topiclens.project.versions import add_for_review, import_version, left_behind, place_left_behind, preview
 from topiclens.store.assignments import QueueItem
 from topiclens.store.workspace import Workspace

@@ -14,10 +14,10 @@ from tests.helpers import acting, opened
 from tests.project.test_original import RECORDS, Desk, as_file, columns_of, every_kind, saved
 from topiclens import Corpus
 from topiclens.formats import read_uploads, render
-from topiclens.project.editing import Edit, decide
 from topiclens.project.export import changes_csv, corrected_corpus, usual_format
-from topiclens.project.rest import predicted, withdraw_predictions
-from topiclens.project.topics import rename_topic
+from topiclens.project.labels.editing import Edit, decide
+from topiclens.project.labels.topics import rename_topic
+from topiclens.project.queues.rest import predicted, withdraw_predictions
 from topiclens.project.versions import store_predictions
 
 OPEN = [record | {"topic": None} if at > 1 else record for at, record in enumerate(RECORDS)]

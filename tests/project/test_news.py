@@ -3,9 +3,9 @@
 import threading
 
 from tests.helpers import acting
-from topiclens.project.editing import Edit, decide, undo
+from topiclens.project.labels.editing import Edit, decide, undo
+from topiclens.project.labels.topics import rename_topic
 from topiclens.project.news import news_since
-from topiclens.project.topics import rename_topic
 
 
 def test_later_decisions_and_undos_are_news_for_the_sentences_shown(project):

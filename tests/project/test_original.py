@@ -17,12 +17,12 @@ from tests.helpers import acting, opened, run_cli
 from topiclens.errors import TopicLensError
 from topiclens.formats import read_uploads, rewriting
 from topiclens.project import corpora
-from topiclens.project.editing import Edit, decide, undo
 from topiclens.project.export import came_from_table, corrected_corpus, original_of
+from topiclens.project.labels.editing import Edit, decide, undo
+from topiclens.project.labels.topics import add_topic, merge_topics, rename_topic
 from topiclens.project.origins import BLIND, READER, SAMPLE
-from topiclens.project.roles import OWNER
-from topiclens.project.sight import metadata_in_sight
-from topiclens.project.topics import add_topic, merge_topics, rename_topic
+from topiclens.project.team.roles import OWNER
+from topiclens.project.visibility import visible_metadata
 
 OURS = "status,original_label,comment,spans"
 PLAIN = "doc,text,label\na,The soup was cold.,Food\na,Our waiter was kind.,Service\nb,It cost little.,Price\n"
@@ -236,8 +236,8 @@ def test_a_blind_answer_is_not_in_the_table(desk):
 def test_a_blind_review_shows_no_metadata(desk):
     sentence = {"text": "The soup was cold.", "label": "Food", "second opinion": "Price"}
     desk.bring("a.jsonl", json.dumps({"id": "a", "site": "x", "sentences": [sentence]}))
-    assert metadata_in_sight(desk.project, READER, 0) == {"site": "x", "second opinion": "Price"}
-    assert metadata_in_sight(desk.project, SAMPLE, 0) == metadata_in_sight(desk.project, BLIND, 0) == {}
+    assert visible_metadata(desk.project, READER, 0) == {"site": "x", "second opinion": "Price"}
+    assert visible_metadata(desk.project, SAMPLE, 0) == visible_metadata(desk.project, BLIND, 0) == {}
 
 
 def test_opening_a_file_that_was_stored_without_its_other_columns_resumes_it(desk):

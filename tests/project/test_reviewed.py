@@ -1,7 +1,7 @@
 import pytest
 
 from tests.helpers import acting
-from topiclens.project.editing import Edit, decide
+from topiclens.project.labels.editing import Edit, decide
 from topiclens.project.origins import ADJUDICATION, ASSIGNED, BLIND, ERRORS, SAMPLE
 from topiclens.project.reviewed import is_done, reviewed, settled_by
 

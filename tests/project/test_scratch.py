@@ -12,8 +12,8 @@ from topiclens.encoder.vector_cache import cache_home
 from topiclens.errors import TopicLensError
 from topiclens.jobs import cache
 from topiclens.jobs.results import Results
-from topiclens.project.editing import Edit, decide
-from topiclens.project.lens import retrain
+from topiclens.project.labels.editing import Edit, decide
+from topiclens.project.predictions.in_use import retrain
 from topiclens.project.reviewed import reviewed
 from topiclens.project.scratch import DemoFullError, Limits, ScratchCopies
 from topiclens.store.trainings import trainings

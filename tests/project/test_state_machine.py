@@ -20,16 +20,16 @@ from tests.helpers import opened
 from topiclens import Corpus, TopicLensError
 from topiclens.analysis.quality.twins import Twins
 from topiclens.analysis.suspicion import Reason, Suspicion
-from topiclens.project import bulk, counts, history, topics
-from topiclens.project.annotators import PARTS, annotator_queue, annotators, to_send_back
 from topiclens.project.corpora import import_version
-from topiclens.project.editing import Edit, decide, redo, undo
 from topiclens.project.export import changes_csv, corrected_corpus
-from topiclens.project.filters import Filter
-from topiclens.project.lens import Lens, latest_trainings, retrain
+from topiclens.project.labels import bulk, counts, history, topics
+from topiclens.project.labels.editing import Edit, decide, redo, undo
 from topiclens.project.origins import ADJUDICATION, READER
-from topiclens.project.overview import overview
-from topiclens.project.queues import disputes_queue, errors_queue, twins_queue
+from topiclens.project.predictions.in_use import PredictionsInUse, latest_trainings, retrain
+from topiclens.project.quality.annotators import PARTS, annotator_queue, annotators, to_send_back
+from topiclens.project.quality.overview import overview
+from topiclens.project.queues.contents import disputes_queue, errors_queue, twins_queue
+from topiclens.project.queues.filters import Filter
 from topiclens.project.reviewed import REVIEWED, disputes
 from topiclens.report import render_report
 from topiclens.store.workspace import Workspace
@@ -64,7 +64,7 @@ def vendor_of(text):
     return "XXY"[int(text.split()[-1]) % 3]
 
 
-class Audited(Lens):
+class Audited(PredictionsInUse):
     """The corpus is too small for the real audit. This one doubts all but the last label, in favour of B or else C."""
 
     @property
@@ -282,8 +282,8 @@ class Reviewing(RuleBasedStateMachine):
     @rule()
     def train_again(self):
         retrain(self.project("one"))
-        lens = Lens(project := self.project(), latest_trainings(project)[0])
-        assert lens.training.labels.tolist() == [self.gold(text) for text in self.file] and not lens.is_behind
+        in_use = PredictionsInUse(project := self.project(), latest_trainings(project)[0])
+        assert in_use.training.labels.tolist() == [self.gold(text) for text in self.file] and not in_use.is_behind
 
     @rule(at=places, topic=topic_numbers, drops=st.booleans())
     def import_a_newer_version(self, at, topic, drops):
@@ -340,16 +340,16 @@ class Reviewing(RuleBasedStateMachine):
     @invariant()
     def every_count_equals_the_list_that_it_opens(self):
         project, texts = self.project(), list(self.file)
-        lens = Audited(project, latest_trainings(project)[0])
+        in_use = Audited(project, latest_trainings(project)[0])
 
         def listed(make, chosen, **more):
-            queue = make(project, lens, chosen._replace(**more).as_of_now(project))
+            queue = make(project, in_use, chosen._replace(**more).as_of_now(project))
             assert queue.size == len(queue.item_of)
             return [texts[at] for at in sorted(queue.item_of)]
 
-        shares = {one.value: one for one in overview(project, lens).slices("vendor")}
+        shares = {one.value: one for one in overview(project, in_use).slices("vendor")}
         for vendor in (None, *shares):
-            found = overview(project, lens, chosen := Filter(vendor and "vendor", vendor))
+            found = overview(project, in_use, chosen := Filter(vendor and "vendor", vendor))
             suspects, total = listed(errors_queue, chosen), found.findings.total
             seen = [text for text in suspects if self.state(text)[2] != "unreviewed"]
             assert listed(errors_queue, chosen, status=REVIEWED) == seen
@@ -364,7 +364,7 @@ class Reviewing(RuleBasedStateMachine):
             assert len(found.odd_twins) == len(listed(twins_queue, chosen))
 
         assert all(
-            lens.suspicion().label[at] in (-1, self.gold(text))
+            in_use.suspicion().label[at] in (-1, self.gold(text))
             for at, text in enumerate(texts)
             if not any(one.text == text for step in self.steps for one in step.said)
         )

@@ -14,8 +14,8 @@ from topiclens.errors import TopicLensError
 from topiclens.jobs import cache
 from topiclens.models.plus.experts import encoded_texts
 from topiclens.project import corpora
-from topiclens.project.editing import Edit, decide
-from topiclens.project.topics import rename_topic
+from topiclens.project.labels.editing import Edit, decide
+from topiclens.project.labels.topics import rename_topic
 from topiclens.store.migrations.upgrade import _back_up
 from topiclens.store.workspace import Workspace
 

@@ -2,8 +2,8 @@ import pytest
 
 from tests.helpers import make_corpus, opened, run_cli, tiny_reviews
 from topiclens import MeHmm, TopicLensError, write_corpus
-from topiclens.project.editing import Edit, decide
-from topiclens.project.topics import add_topic, rename_topic
+from topiclens.project.labels.editing import Edit, decide
+from topiclens.project.labels.topics import add_topic, rename_topic
 from topiclens.project.versions import add_for_review, left_behind, preview
 
 

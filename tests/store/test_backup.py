@@ -16,7 +16,7 @@ from tests.faults import full_disk
 from tests.helpers import opened, run_cli, tiny_reviews
 from tests.store.released_workspace import FACTS, connected
 from topiclens.errors import TopicLensError
-from topiclens.project.editing import Edit, decide
+from topiclens.project.labels.editing import Edit, decide
 from topiclens.store import tokens
 from topiclens.store.workspace import Workspace
 

@@ -8,9 +8,9 @@ import pytest
 
 from tests.faults import full_disk
 from tests.helpers import opened, run_cli, tiny_reviews
-from topiclens.project.editing import Edit, decide
 from topiclens.project.export import changes_csv
-from topiclens.project.lens import Lens, latest_trainings
+from topiclens.project.labels.editing import Edit, decide
+from topiclens.project.predictions.in_use import PredictionsInUse, latest_trainings
 from topiclens.store.database import WorkspaceError
 from topiclens.store.trainings import UNSAVED
 from topiclens.store.workspace import Workspace
@@ -29,7 +29,7 @@ def test_a_corpus_that_was_never_trained_opens_and_is_trained_once_there_is_room
         project = opened(Workspace(folder))
         [unsaved] = latest_trainings(project)
         assert (unsaved.id, unsaved.labels[0]) == (UNSAVED, 2)
-        assert Lens.numbered(project, UNSAVED, "maxent").predictions() is None
+        assert PredictionsInUse.numbered(project, UNSAVED, "maxent").predictions() is None
         assert changes_csv(project) == expected
         assert project.workspace.import_once(tiny_reviews(), "again") == project.id
         assert "not full" in project.workspace.database.warning()

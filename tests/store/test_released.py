@@ -55,7 +55,7 @@ def test_a_newer_version_keeps_what_the_release_added_assigned_and_left_behind(f
     workspace.import_corpus(hotels.source.select(range(len(before.ids) - 1)), "Hotels")
     workspace.import_corpus(replace(trains.source, ids=["again"]), "Trains")
     hotels = workspace.ledger(1)
-    assert hotels.carried.added == before.ids[-1:]
+    assert hotels.mapping.added == before.ids[-1:]
     assert (hotels.gold().corpus.labels.tolist(), assignments(hotels)) == (before.labels.tolist(), given)
     assert workspace.ledger(trains.version.corpus).gold().has_status("changed").tolist() == [False, False, True]
 

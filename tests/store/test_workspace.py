@@ -5,10 +5,10 @@ import pytest
 
 from tests.helpers import make_corpus, opened, tiny_reviews
 from topiclens import TopicLensError
-from topiclens.project.editing import Edit, decide
-from topiclens.project.lens import retrain
+from topiclens.project.labels.editing import Edit, decide
+from topiclens.project.labels.topics import rename_topic
+from topiclens.project.predictions.in_use import retrain
 from topiclens.project.reviewed import reviewed, settled_by
-from topiclens.project.topics import rename_topic
 from topiclens.store.trainings import trainings
 from topiclens.store.workspace import Workspace
 

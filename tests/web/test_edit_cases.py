@@ -13,7 +13,7 @@ from pages.server.rows import word_pieces
 from pages.server.states import sentence_data
 from tests.helpers import acting, opened
 from topiclens import Corpus
-from topiclens.project.editing import Edit, decide
+from topiclens.project.labels.editing import Edit, decide
 
 CASES = json.loads(Path(__file__).with_name("edit-cases.json").read_bytes())
 TEXT = "Keys, a dim and tiny screen"

@@ -4,7 +4,7 @@ import numpy as np
 
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus.tokens import Tokens, split_words
-from topiclens.models.kernels import kernel
+from topiclens.models.numerics.kernels import kernel
 
 _MOST_WORDS = 63  # each has a bit of an integer; a longer text is found by its beginning
 

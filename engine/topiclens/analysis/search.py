@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topiclens.analysis.passages import Passages, Place
+from topiclens.analysis.topics.passages import Passages, Place
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus import Corpus
 from topiclens.corpus.tokens import is_unspaced, split_words

@@ -25,7 +25,7 @@ def audit(
     from topiclens.analysis.audit import rank_errors
     from topiclens.corpus import UNLABELLED
     from topiclens.files import whole_file
-    from topiclens.formats.cells import protected_csv
+    from topiclens.formats.tables.cells import protected_csv
 
     corpus, encoder = read(source, flags), load_encoder(encoder)
     encode(encoder, [corpus], with_clauses=False)

@@ -14,7 +14,7 @@ from topiclens.errors import TopicLensError
 if TYPE_CHECKING:
     from topiclens.analysis.quality.shares import Slice
     from topiclens.analysis.quality.slicing import Slicing
-    from topiclens.formats import Reading
+    from topiclens.formats import ParsedFile
 
 TOO_MANY_SUSPECTS = 3
 """The exit code."""
@@ -78,7 +78,7 @@ def _share(text: str) -> float:
     return share
 
 
-def _slicings(reading: "Reading", names: list[str]) -> dict[str, "Slicing | None"]:
+def _slicings(reading: "ParsedFile", names: list[str]) -> dict[str, "Slicing | None"]:
     """By the names as they were typed. None stands for the topics. A column that has a role is known by both names."""
     from topiclens.analysis.quality.slicing import Slicer, column_named
 
@@ -106,7 +106,7 @@ def _data(total: "Slice", slices: dict[str, list["Slice"]]) -> dict[str, Any]:
 
 
 def _text(total: "Slice", slices: dict[str, list["Slice"]]) -> str:
-    from topiclens.analysis.error_rate import CONFIDENCE
+    from topiclens.analysis.quality.error_rate import CONFIDENCE
     from topiclens.analysis.quality.shares import clearest
 
     parts = [

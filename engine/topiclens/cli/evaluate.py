@@ -46,9 +46,9 @@ def evaluate(
     flags: ReadFlags,
 ) -> None:
     """Measure models on a corpus, by cross-validation."""
-    from topiclens.analysis.folds import assign_folds
-    from topiclens.analysis.table import cross_validate, table_data
-    from topiclens.formats.fetch import is_laptop_corpus
+    from topiclens.analysis.evaluation.folds import assign_folds
+    from topiclens.analysis.evaluation.table import cross_validate, table_data
+    from topiclens.formats.corpora.fetch import is_laptop_corpus
 
     options: dict[str, Any] = {
         "features": features,
@@ -99,7 +99,7 @@ def _warn_of_unused(names: list[str], options: dict[str, Any]) -> None:
 
 
 def _read_word_lists(path: Path, corpus: "Corpus") -> list[list[str]]:
-    from topiclens.models.keywords import parse_word_lists
+    from topiclens.models.baselines.keywords import parse_word_lists
 
     try:
         return parse_word_lists(path.read_text(encoding="utf-8-sig"), corpus.topics)

@@ -127,9 +127,10 @@ def _open_workspace(given: Path | None, source: str | None, encoder: str | None,
 
 def _switch_on(folder: Path, corpus_id: int | None, encoder: str) -> None:
     """For the corpus that the app opens on."""
-    from topiclens.project import Project, encoding
+    from topiclens.project import Project
     from topiclens.project.corpora import corpora_of
-    from topiclens.project.roles import OWNER
+    from topiclens.project.predictions import encoding
+    from topiclens.project.team.roles import OWNER
     from topiclens.store.workspace import Workspace
 
     workspace = Workspace(folder)
@@ -138,7 +139,7 @@ def _switch_on(folder: Path, corpus_id: int | None, encoder: str) -> None:
 
 def _import_once(folder: Path, source: str, flags: ReadFlags) -> int:
     from topiclens.project.corpora import import_once
-    from topiclens.project.roles import OWNER
+    from topiclens.project.team.roles import OWNER
     from topiclens.store.workspace import Workspace
 
     if source == "sample":

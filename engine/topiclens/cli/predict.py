@@ -79,7 +79,7 @@ def _unfitted(model: str | None, decoder: Decoder | None, alpha: float | None, e
 
 
 def _fitted(unfitted: "Model", corpus: "Corpus", named: str) -> "Model":
-    from topiclens.analysis.folds import require_two_topics
+    from topiclens.analysis.evaluation.folds import require_two_topics
 
     require_two_topics(corpus, named)
     encode(unfitted.get_params().get("encoder"), [corpus])

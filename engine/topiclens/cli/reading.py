@@ -15,7 +15,7 @@ from topiclens.errors import TopicLensError
 
 if TYPE_CHECKING:
     from topiclens.corpus import Corpus
-    from topiclens.formats import Reading
+    from topiclens.formats import ParsedFile
 
 # Spelled out, so that --help does not wait for the readers.
 WRITTEN = "jsonl, laptop, csv, xlsx, doccano, label-studio, conll, conll-spacy, conll-doccano"
@@ -79,7 +79,7 @@ def read(source: str, flags: ReadFlags) -> "Corpus":
     return reading_of(source, flags).corpus
 
 
-def reading_of(source: str, flags: ReadFlags) -> "Reading":
+def reading_of(source: str, flags: ReadFlags) -> "ParsedFile":
     """As `read`, with how it was read."""
     from topiclens.formats import ROLES, ColumnsError, Options, merge_similar_labels, read_path, similar_labels
     from topiclens.formats.options import CHOOSE_COLUMNS, NO_HEADER, NoSuchColumnError
@@ -89,7 +89,7 @@ def reading_of(source: str, flags: ReadFlags) -> "Reading":
         flags.source_format, flags.encoding, columns, flags.offsets, flags.sheet, flags.split, flags.header
     )
     try:
-        with progress_bar("Reading"):
+        with progress_bar("ParsedFile"):
             reading = read_path(source, options)
     except ColumnsError as error:
         if not error.columns or isinstance(error, NoSuchColumnError):  # which lists the columns that there are

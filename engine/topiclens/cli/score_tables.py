@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from topiclens.analysis.published import MEASURES
+from topiclens.analysis.evaluation.published import MEASURES
 from topiclens.cli.plain_text import aligned, printable
 
 _Data = dict[str, Any]
@@ -54,7 +54,7 @@ def _ties(results: list[_Data]) -> str:
 
 def _cautions(table: _Data) -> str:
     """What accuracy alone would hide."""
-    from topiclens.analysis.table import rarely_predicted_text
+    from topiclens.analysis.evaluation.table import rarely_predicted_text
 
     results, sizes = table["results"], table["topic_sentences"]
     largest, accuracy = max(sizes, key=sizes.get), results[0]["majority_accuracy"]

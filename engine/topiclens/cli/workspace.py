@@ -13,9 +13,9 @@ from topiclens.errors import TopicLensError
 
 if TYPE_CHECKING:
     from topiclens.corpus.keys import Key
-    from topiclens.formats import Reading
+    from topiclens.formats import ParsedFile
     from topiclens.project import Project
-    from topiclens.project.lens import Lens
+    from topiclens.project.predictions.in_use import PredictionsInUse
     from topiclens.project.versions import LeftBehind, Preview
 
 Fetched = Literal["laptop", "oposum-tv", "oposum-keyboards", "oposum-bluetooth", "csabstruct"]
@@ -54,8 +54,8 @@ def fetch(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Download a public corpus from its publisher and store it in the workspace."""
-    from topiclens.formats.fetch import CREDIT, compare_with_published, download_laptop
-    from topiclens.formats.published import PUBLISHED, download_published
+    from topiclens.formats.corpora.fetch import CREDIT, compare_with_published, download_laptop
+    from topiclens.formats.corpora.published import PUBLISHED, download_published
 
     is_laptop = name == "laptop"
     print(CREDIT if is_laptop else PUBLISHED[name].credit)
@@ -70,9 +70,9 @@ def fetch(
         print("Its text and labels have the expected hash.")
 
 
-def _store(reading: "Reading", name: str, workspace: Path | None, keeps_added: bool = True) -> None:
+def _store(reading: "ParsedFile", name: str, workspace: Path | None, keeps_added: bool = True) -> None:
     from topiclens.project import Project, corpora, versions
-    from topiclens.project.roles import OWNER
+    from topiclens.project.team.roles import OWNER
     from topiclens.store.workspace import Workspace
 
     opened, corpus = Workspace(workspace), reading.corpus
@@ -199,20 +199,20 @@ def report(
 ) -> None:
     """Write the audit report of a corpus, as one HTML file. It runs the audit first, if need be."""
     from topiclens.files import whole_file
-    from topiclens.project.lens import Lens, latest_trainings
+    from topiclens.project.predictions.in_use import PredictionsInUse, latest_trainings
     from topiclens.report import render_report
 
     project = _open(name, workspace)
-    lens = Lens(project, latest_trainings(project)[0])
+    in_use = PredictionsInUse(project, latest_trainings(project)[0])
     with whole_file(out) as file:  # first, so that nobody waits for the audit to hear of a mistyped folder
-        _await_audit(lens)
+        _await_audit(in_use)
         with progress_bar("Writing the report"):
-            file.write(render_report(project, training=lens.training))
+            file.write(render_report(project, training=in_use.training))
 
 
-def _await_audit(lens: "Lens") -> None:
-    job = lens.audit.job
-    _ = lens.audit.suspicion(), lens.audit.twins()  # reading a damaged file removes it, and the job makes it again
+def _await_audit(in_use: "PredictionsInUse") -> None:
+    job = in_use.audit.job
+    _ = in_use.audit.suspicion(), in_use.audit.twins()  # reading a damaged file removes it, and the job makes it again
     if (status := job.status()).state in ("failed", "cancelled") and not status.needs_labels:
         job.restart()
     with progress_bar("Judging labels") as progress:
@@ -225,7 +225,7 @@ def _await_audit(lens: "Lens") -> None:
 
 def _open(name: str, workspace: Path | None) -> "Project":
     from topiclens.project import Project
-    from topiclens.project.roles import OWNER
+    from topiclens.project.team.roles import OWNER
     from topiclens.store.workspace import Workspace
 
     opened = Workspace(workspace, create=False)

@@ -3,7 +3,7 @@
 from topiclens.formats.carrying import losses
 from topiclens.formats.catalogue import FORMATS, WRITABLE, Format
 from topiclens.formats.labels import merge_similar_labels, similar_labels
-from topiclens.formats.options import OFFSET_UNITS, ROLES, ColumnsError, Options, Reading
+from topiclens.formats.options import OFFSET_UNITS, ROLES, ColumnsError, Options, ParsedFile
 from topiclens.formats.reading import read_corpus, read_path, read_uploads
 from topiclens.formats.writing import output_format, render, write_corpus
 
@@ -15,7 +15,7 @@ __all__ = [
     "ColumnsError",
     "Format",
     "Options",
-    "Reading",
+    "ParsedFile",
     "losses",
     "merge_similar_labels",
     "output_format",

@@ -7,11 +7,13 @@ from topiclens.corpus import Corpus
 from topiclens.corpus.marks import CHOICES
 from topiclens.corpus.metadata import OWN_KEYS
 from topiclens.corpus.records import SET_ASIDE
-from topiclens.formats import conll, laptop, task_writers, xlsx
 from topiclens.formats.catalogue import format_named
+from topiclens.formats.corpora import laptop
 from topiclens.formats.records import SENTENCE_KEYS, listing, tidy_text
-from topiclens.formats.sheets import MOST_ROWS
-from topiclens.formats.spans import label_of, spans_agree
+from topiclens.formats.tables import xlsx
+from topiclens.formats.tables.sheets import MOST_ROWS
+from topiclens.formats.tools import conll, task_writers
+from topiclens.formats.tools.spans import label_of, spans_agree
 
 _TABLES = ("csv", "xlsx")
 _TOOLS = ("doccano", "label-studio")

@@ -5,29 +5,13 @@ from dataclasses import dataclass
 
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
-from topiclens.formats import (
-    brat,
-    conll,
-    csabstruct,
-    delimited,
-    doccano,
-    fasttext,
-    jsonl,
-    label_studio,
-    laptop,
-    oposum,
-    parquet,
-    plain,
-    prodigy,
-    pubmed,
-    semeval,
-    task_writers,
-    webanno,
-    xlsx,
-)
+from topiclens.formats import jsonl, plain
+from topiclens.formats.corpora import csabstruct, laptop, oposum, pubmed, semeval
+from topiclens.formats.files.sources import Source
 from topiclens.formats.options import Context
 from topiclens.formats.records import Draft
-from topiclens.formats.sources import Source
+from topiclens.formats.tables import delimited, parquet, xlsx
+from topiclens.formats.tools import brat, conll, doccano, fasttext, label_studio, prodigy, task_writers, webanno
 
 
 @dataclass(frozen=True)

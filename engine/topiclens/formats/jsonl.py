@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from topiclens.corpus import Corpus
 from topiclens.corpus.marks import as_written
 from topiclens.errors import TopicLensError
-from topiclens.formats.json_values import json_lines, objects
-from topiclens.formats.nested import give_roles
-from topiclens.formats.offsets import warn_if_shifted
+from topiclens.formats.files.json_values import json_lines, objects
+from topiclens.formats.files.sources import Source
 from topiclens.formats.options import Context
 from topiclens.formats.records import Draft, as_name, check_sentence
-from topiclens.formats.sources import Source
+from topiclens.formats.tables.nested import give_roles
+from topiclens.formats.tools.offsets import warn_if_shifted
 
 
 def read(sources: list[Source], context: Context) -> Iterator[Draft]:

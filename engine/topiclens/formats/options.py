@@ -50,7 +50,7 @@ class Original:
         rows: For each sentence, its rows: more than one where each annotator has their own. A row's number, from 1,
             is the line on which it starts, its row in the sheet, or its place among the JSON or Parquet records.
         header: The number of the row that names the columns, in CSV or a sheet that has one.
-        format, encoding, columns, mapping: As in `Reading`.
+        format, encoding, columns, mapping: As in `ParsedFile`.
         dialect: Of CSV or TSV: the separator, and whether quotation marks enclose fields.
         has_spans: Whether the label cells hold spans.
     """
@@ -69,7 +69,7 @@ class Original:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedFile:
     """A corpus and how it was read.
 
     Attributes:

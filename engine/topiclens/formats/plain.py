@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from topiclens.corpus.sentences import split_sentences
+from topiclens.formats.files.sources import Source
+from topiclens.formats.files.text import unix_text
 from topiclens.formats.options import Context
 from topiclens.formats.records import Draft, tidy_text
-from topiclens.formats.sources import Source
-from topiclens.formats.text import unix_text
 
 
 def read(sources: list[Source], context: Context) -> Iterator[Draft]:

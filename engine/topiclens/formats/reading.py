@@ -13,16 +13,20 @@ from pathlib import Path
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
 from topiclens.files import sample_folder
-from topiclens.formats import brat, folders, laptop, limits, members, parquet, review
-from topiclens.formats.archives import Entry, is_workbook
+from topiclens.formats import limits, review
 from topiclens.formats.catalogue import FORMATS, format_named
+from topiclens.formats.corpora import laptop
+from topiclens.formats.files import folders
+from topiclens.formats.files.archives import Entry, is_workbook
+from topiclens.formats.files.sources import Source, files_at, gather
+from topiclens.formats.files.text import decode, encodings_of
 from topiclens.formats.labels import merge_similar_labels, similar_labels
-from topiclens.formats.options import OFFSET_UNITS, ColumnsError, Context, Options, Original, Reading
+from topiclens.formats.options import OFFSET_UNITS, ColumnsError, Context, Options, Original, ParsedFile
 from topiclens.formats.recognise import recognise
 from topiclens.formats.records import assemble, listing
-from topiclens.formats.sources import Source, files_at, gather
-from topiclens.formats.split_rows import SENTENCE_LABELS, restore_sentences
-from topiclens.formats.text import decode, encodings_of
+from topiclens.formats.tables import parquet
+from topiclens.formats.tables.split_rows import SENTENCE_LABELS, restore_sentences
+from topiclens.formats.tools import brat, members
 
 _BY_LINE = ("laptop", "csv", "tsv", "fasttext", "pubmed-rct", "oposum", "text")
 
@@ -61,17 +65,17 @@ def read_corpus(
     return merge_similar_labels(reading.corpus) if merge_labels else reading.corpus
 
 
-def read_path(source: str | Path, options: Options | None = None) -> Reading:
+def read_path(source: str | Path, options: Options | None = None) -> ParsedFile:
     path = sample_folder() if source == "sample" else Path(source)
     return _read(files_at(path), str(path), options or Options())
 
 
-def read_uploads(files: list[tuple[str, bytes]], options: Options | None = None) -> Reading:
+def read_uploads(files: list[tuple[str, bytes]], options: Options | None = None) -> ParsedFile:
     """Read files by name and content. Nothing is opened or fetched, whatever they say."""
     return _read(files, files[0][0] if len(files) == 1 else "The upload", options or Options())
 
 
-def _read(files: list[Entry], title: str, options: Options) -> Reading:
+def _read(files: list[Entry], title: str, options: Options) -> ParsedFile:
     # The error is raised outside, where what filled the memory has been let go.
     with _without_collection(), suppress(MemoryError):
         return _reading(files, title, options)
@@ -90,7 +94,7 @@ def _without_collection() -> Iterator[None]:
             gc.enable()
 
 
-def _reading(files: list[Entry], title: str, options: Options) -> Reading:
+def _reading(files: list[Entry], title: str, options: Options) -> ParsedFile:
     forced = format_named(options.format) if options.format else None
     if options.offsets not in (None, *OFFSET_UNITS):
         raise TopicLensError(f"Offsets cannot count {options.offsets!r}. Choose {', '.join(OFFSET_UNITS)}.")
@@ -143,7 +147,7 @@ def _reading(files: list[Entry], title: str, options: Options) -> Reading:
             context.dialect,
             has_spans,
         )
-    return Reading(corpus, format, encoding, columns, mapping, context.sheets, context.warnings, original)
+    return ParsedFile(corpus, format, encoding, columns, mapping, context.sheets, context.warnings, original)
 
 
 def _decoded(sources: list[Source], context: Context) -> tuple[list[Source], str | None]:

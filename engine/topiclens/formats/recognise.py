@@ -5,13 +5,16 @@ import re
 
 from topiclens.corpus import Record
 from topiclens.errors import TopicLensError
-from topiclens.formats import conll, delimited, fasttext, laptop, markup, oposum, parquet, pubmed, semeval, webanno
-from topiclens.formats.columns import header_score
-from topiclens.formats.json_values import objects
+from topiclens.formats.corpora import laptop, oposum, pubmed, semeval
+from topiclens.formats.files import markup
+from topiclens.formats.files.json_values import objects
+from topiclens.formats.files.sources import Source
+from topiclens.formats.files.text import first_lines
 from topiclens.formats.options import Context, Options
-from topiclens.formats.sources import Source
-from topiclens.formats.tasks import OWN_KEY
-from topiclens.formats.text import first_lines
+from topiclens.formats.tables import delimited, parquet
+from topiclens.formats.tables.columns import header_score
+from topiclens.formats.tools import conll, fasttext, webanno
+from topiclens.formats.tools.tasks import OWN_KEY
 
 _JSON = re.compile(r"""\s*+(?:\[\s*+)?\{\s*+(?:["'}]|$)|\s*+\[\s*+\]?\s*+$""")
 

@@ -14,9 +14,9 @@ from topiclens.corpus.marks import BESIDE
 from topiclens.corpus.records import STATUSES
 from topiclens.errors import TopicLensError
 from topiclens.formats import limits
-from topiclens.formats.json_values import check_depth
+from topiclens.formats.files.json_values import check_depth
+from topiclens.formats.files.sources import Source
 from topiclens.formats.options import ColumnsError, Context
-from topiclens.formats.sources import Source
 
 SENTENCE_KEYS = ("text", "label", "spans", "votes", "status", "original_label", "comment")
 ROWS = "\0rows"

@@ -6,8 +6,8 @@ from pathlib import Path
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
 from topiclens.files import whole_file, whole_folder
-from topiclens.formats import laptop
 from topiclens.formats.catalogue import FORMATS, WRITABLE, format_named
+from topiclens.formats.corpora import laptop
 
 
 def render(corpus: Corpus, format: str) -> bytes:

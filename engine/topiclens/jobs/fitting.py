@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from topiclens.analysis.evaluation import fit_fold, out_of_fold_ties
-from topiclens.analysis.folds import assign_folds, each_fold
-from topiclens.analysis.sweep import Sweep
+from topiclens.analysis.evaluation.cross_validation import fit_fold, out_of_fold_ties
+from topiclens.analysis.evaluation.folds import assign_folds, each_fold
+from topiclens.analysis.evaluation.sweep import Sweep
 from topiclens.arrays import Progress
 from topiclens.corpus import Corpus
 from topiclens.jobs import cache

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from topiclens.analysis.folds import Folds
-from topiclens.analysis.sweep import Predictions, Sweep
+from topiclens.analysis.evaluation.folds import Folds
+from topiclens.analysis.evaluation.sweep import Predictions, Sweep
 from topiclens.arrays import Bools
 from topiclens.jobs import cache
 from topiclens.jobs.job import Job

@@ -39,10 +39,12 @@ MODELS = {
         step="sentence",
     ),
     "me-hmm": Entry(
-        "ME+HMM", "The paper's model: MaxEnt weights as an HMM's emissions.", "me_hmm", "MeHmm", True, "paper"
+        "ME+HMM", "The paper's model: MaxEnt weights as an HMM's emissions.", "paper.me_hmm", "MeHmm", True, "paper"
     ),
-    "maxent": Entry("MaxEnt", "The paper's baseline: each sentence on its own.", "maxent", "MaxEnt", False, "paper"),
-    "hmm": Entry("HMM", "The paper's standard HMM: emissions from word counts.", "hmm", "Hmm", True, "paper"),
+    "maxent": Entry(
+        "MaxEnt", "The paper's baseline: each sentence on its own.", "paper.maxent", "MaxEnt", False, "paper"
+    ),
+    "hmm": Entry("HMM", "The paper's standard HMM: emissions from word counts.", "paper.hmm", "Hmm", True, "paper"),
     "crf": Entry(
         "CRF",
         "The paper's CRF over words: each word and the one before. Slow to train.",
@@ -56,14 +58,21 @@ MODELS = {
     "naive-bayes": Entry(
         "Naive Bayes",
         "Each sentence on its own, with add-one smoothing.",
-        "naive_bayes",
+        "baselines.naive_bayes",
         "NaiveBayes",
         False,
         "lecture",
     ),
-    "svm": Entry("SVM", "A linear support vector machine on each sentence.", "svm", "Svm", False, "lecture", slow=True),
+    "svm": Entry(
+        "SVM", "A linear support vector machine on each sentence.", "baselines.svm", "Svm", False, "lecture", slow=True
+    ),
     "keywords": Entry(
-        "Keywords", "Counts the words of a short list for each topic.", "keywords", "Keywords", False, "lecture"
+        "Keywords",
+        "Counts the words of a short list for each topic.",
+        "baselines.keywords",
+        "Keywords",
+        False,
+        "lecture",
     ),
 }
 DEFAULT_MODEL = "me-hmm-plus"

@@ -4,6 +4,6 @@ The Review page imports this package, so its modules import scipy, numba and pan
 """
 
 from topiclens.project.project import Project
-from topiclens.project.roles import Reviewer, Right
+from topiclens.project.team.roles import Reviewer, Right
 
 __all__ = ["Project", "Reviewer", "Right"]

@@ -10,7 +10,7 @@ from topiclens.corpus.metadata import OWN_KEYS
 from topiclens.errors import TopicLensError
 from topiclens.project import traces
 from topiclens.project.project import Project
-from topiclens.project.roles import Reviewer, Right
+from topiclens.project.team.roles import Reviewer, Right
 from topiclens.project.versions import import_version
 from topiclens.store import imports, originals
 from topiclens.store.workspace import Guard, StoredCorpus, Workspace

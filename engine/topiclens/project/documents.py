@@ -6,11 +6,11 @@ import numpy as np
 
 from topiclens.arrays import Ints
 from topiclens.corpus.counts import per_document
-from topiclens.project.advice import doubted
-from topiclens.project.lens import Lens
+from topiclens.project.predictions.advice import doubted
+from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.project import Project
 from topiclens.project.reviewed import reviewed
-from topiclens.project.sight import in_sight
+from topiclens.project.visibility import in_sight
 
 ORDERS = ("corpus", "length", "progress", "disagreement", "changes")
 
@@ -38,10 +38,10 @@ class DocumentCounts(NamedTuple):
         return documents[np.argsort((most_first if is_reversed else -most_first)[documents], kind="stable")]
 
 
-def document_counts(project: Project, lens: Lens) -> DocumentCounts:
+def document_counts(project: Project, in_use: PredictionsInUse) -> DocumentCounts:
     corpus = project.corpus
     is_reviewed = reviewed(project.gold) & (not project.shows_imported)
-    doubts, predictions = doubted(lens, corpus.labels), lens.predictions() or lens.results.predictions()
+    doubts, predictions = doubted(in_use, corpus.labels), in_use.predictions() or in_use.results.predictions()
     return DocumentCounts(
         np.diff(corpus.starts),
         per_document(corpus, is_reviewed),

@@ -11,14 +11,15 @@ from topiclens.corpus.marks import CHOICES, without_probabilities
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.corpus.spans import Span
 from topiclens.errors import TopicLensError
-from topiclens.formats import WRITABLE, rewriting, xlsx
+from topiclens.formats import WRITABLE, rewriting
 from topiclens.formats.carrying import keeps_marks
-from topiclens.formats.cells import protected_csv
 from topiclens.formats.options import Original
-from topiclens.project.changes import changes
+from topiclens.formats.tables import xlsx
+from topiclens.formats.tables.cells import protected_csv
+from topiclens.project.labels.changes import changes
 from topiclens.project.origins import SWEEPING
 from topiclens.project.project import Project
-from topiclens.project.roles import Right
+from topiclens.project.team.roles import Right
 from topiclens.store import originals
 from topiclens.store.layers import State, opinion
 from topiclens.store.log import Batch

@@ -11,7 +11,7 @@ from topiclens.corpus.keys import KeyIndex
 from topiclens.jobs import cache
 from topiclens.project import memo
 from topiclens.project.memo import Once
-from topiclens.project.roles import Reviewer, Right
+from topiclens.project.team.roles import Reviewer, Right
 from topiclens.store.assignments import blind_sentences
 from topiclens.store.imports import Version
 from topiclens.store.ledger import Gold, Ledger
@@ -91,7 +91,10 @@ class Project:
         return memo.remembered((labels, self.version.content_hash, viewer, key), compute)
 
     def record(
-        self, compose: Callable[[Gold, Connection], Batch], right: Right | None = None, receipt: str | None = None
+        self,
+        compose: Callable[[Gold, Connection], Batch],
+        right: Right | None = None,
+        idempotency_key: str | None = None,
     ) -> Batch | None:
         """`Ledger.record`, if the reviewer has the `right`."""
 
@@ -99,7 +102,7 @@ class Project:
             self.reviewer.check(db, right)
             return compose(gold, db)
 
-        batch = self.ledger.record(checked, receipt)
+        batch = self.ledger.record(checked, idempotency_key)
         self.ledger.gold()
         return batch
 

@@ -7,23 +7,23 @@ import numpy as np
 
 from topiclens.analysis.audit import find_habits, rank_openings
 from topiclens.analysis.audit.habits import Habit
-from topiclens.analysis.metrics import score
-from topiclens.analysis.pairs import opening_pair
-from topiclens.analysis.passages import Place
-from topiclens.analysis.reading import document_of_texts
-from topiclens.analysis.showcase import Judge, clearest_sentence
-from topiclens.analysis.sweep import Sweep
-from topiclens.analysis.walkthrough import Walkthrough, walk_through
+from topiclens.analysis.evaluation.metrics import score
+from topiclens.analysis.evaluation.sweep import Sweep
+from topiclens.analysis.sentence_predictions import document_of_texts
+from topiclens.analysis.story.showcase import Judge, clearest_sentence
+from topiclens.analysis.story.walkthrough import Walkthrough, walk_through
+from topiclens.analysis.topics.pairs import opening_pair
+from topiclens.analysis.topics.passages import Place
 from topiclens.arrays import Ints
 from topiclens.errors import TopicLensError
+from topiclens.jobs.document_predictions import judge_of
 from topiclens.jobs.job import Job
-from topiclens.jobs.readings import judge_of
 from topiclens.models.base import Model
 from topiclens.models.settings import PAPER_ALPHA
 from topiclens.project import memo
-from topiclens.project.lens import Lens, latest_trainings
+from topiclens.project.predictions.in_use import PredictionsInUse, latest_trainings
 from topiclens.project.project import Project
-from topiclens.project.sight import is_withheld
+from topiclens.project.visibility import is_withheld
 
 PAPER_MODEL = "me-hmm"
 BASELINE = "maxent"
@@ -48,61 +48,61 @@ class Suspects(NamedTuple):
         return len(self.like_other) > _TELLING_SHARE * self.openings
 
 
-def paper_lens(project: Project) -> Lens:
+def paper_predictions(project: Project) -> PredictionsInUse:
     """The paper's model at the latest training, whichever model the other pages use."""
-    return Lens(project, latest_trainings(project)[0], PAPER_MODEL)
+    return PredictionsInUse(project, latest_trainings(project)[0], PAPER_MODEL)
 
 
-def accuracy(project: Project, lens: Lens, model: str) -> float | None:
+def accuracy(project: Project, in_use: PredictionsInUse, model: str) -> float | None:
     """Of another model, on the same folds. None until it is trained."""
-    predictions, corpus = lens.results_of(model).predictions(), project.corpus
+    predictions, corpus = in_use.results_of(model).predictions(), project.corpus
     return score(corpus.labels, predictions.topics, len(corpus.topics)).accuracy if predictions else None
 
 
-def needs(lens: Lens) -> list[tuple[Job, Callable[[], object]]]:
+def needs(in_use: PredictionsInUse) -> list[tuple[Job, Callable[[], object]]]:
     """The work that the story waits for, in order, each with what it must have made."""
-    own, baseline = lens.results, lens.results_of(BASELINE)
+    own, baseline = in_use.results, in_use.results_of(BASELINE)
     return [(own.job, own.whole_model), (own.job, lambda: own.sweep("posterior")), (baseline.job, baseline.predictions)]
 
 
-def is_ready(lens: Lens) -> bool:
-    return all(needed() is not None for _, needed in needs(lens))
+def is_ready(in_use: PredictionsInUse) -> bool:
+    return all(needed() is not None for _, needed in needs(in_use))
 
 
-def chosen_passage(project: Project, lens: Lens) -> tuple[int, Walkthrough | None]:
+def chosen_passage(project: Project, in_use: PredictionsInUse) -> tuple[int, Walkthrough | None]:
     """A sentence, and its reading by the model that never saw it. It holds still until the next training."""
 
     def judge(sentence: int) -> Judge:
-        return _judge(project, *judge_of(lens.results, project.corpus, sentence))
+        return _judge(project, *judge_of(in_use.results, project.corpus, sentence))
 
     def choose() -> tuple[int, Walkthrough | None]:
-        if (predictions := lens.results.predictions()) is None:
+        if (predictions := in_use.results.predictions()) is None:
             raise TopicLensError(_LOST)
-        sentence = clearest_sentence(lens.trained_corpus, predictions, judge)
+        sentence = clearest_sentence(in_use.trained_corpus, predictions, judge)
         return sentence, walk_through(judge(sentence))
 
     # By the job's folder, and not by workspace, so that the demo's visitors share what was prepared for them.
-    return memo.remembered(("story", lens.results.job.folder, project.corpus.topics, project.gold.merges), choose)
+    return memo.remembered(("story", in_use.results.job.folder, project.corpus.topics, project.gold.merges), choose)
 
 
-def pasted_passage(project: Project, lens: Lens, texts: Sequence[str]) -> Walkthrough | None:
+def pasted_passage(project: Project, in_use: PredictionsInUse, texts: Sequence[str]) -> Walkthrough | None:
     """The clearest sentence of a text, as read by the model that saw the whole corpus."""
 
     def choose() -> Walkthrough | None:
-        judge, document = _judge(project, lens.results.whole_model(), list(texts), 0), document_of_texts(texts)
+        judge, document = _judge(project, in_use.results.whole_model(), list(texts), 0), document_of_texts(texts)
         sweep = Sweep.empty(1, len(texts))
         sweep.fill(judge.model, document, np.array([0]), [PAPER_ALPHA], "posterior")
         place = clearest_sentence(document, sweep.at(0), lambda at: judge._replace(place=at))
         return walk_through(judge._replace(place=place))
 
-    return lens.remembered(("story", tuple(texts)), choose)
+    return in_use.remembered(("story", tuple(texts)), choose)
 
 
-def suspects(project: Project, lens: Lens) -> Suspects | None:
+def suspects(project: Project, in_use: PredictionsInUse) -> Suspects | None:
     """The paper's two topics, or else the two that its model confuses most. None without two topics."""
 
     def find() -> Suspects | None:
-        corpus, predictions = project.corpus, lens.results.predictions()
+        corpus, predictions = project.corpus, in_use.results.predictions()
         if (pair := opening_pair(corpus, predictions.topics if predictions else None)) is None:
             return None
         for first, second in (pair, pair[::-1]):
@@ -112,7 +112,7 @@ def suspects(project: Project, lens: Lens) -> Suspects | None:
                 return Suspects((first, second), habit, len(openings), like_other)
         return Suspects(pair, None, 0, [])
 
-    return project.remembered(("suspects", lens.results.job.folder), find)
+    return project.remembered(("suspects", in_use.results.job.folder), find)
 
 
 def _judge(project: Project, model: Model | None, texts: list[str], place: int) -> Judge:

@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from topiclens.analysis.error_rate import SAMPLE_SIZE
+from topiclens.analysis.quality.error_rate import SAMPLE_SIZE
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.keys import Key
 from topiclens.corpus.marks import with_prediction
 from topiclens.corpus.matching import NOWHERE
 from topiclens.errors import TopicLensError
+from topiclens.project.labels.topics import first_names
 from topiclens.project.project import Project
-from topiclens.project.roles import Right
-from topiclens.project.sampling import sample_of
-from topiclens.project.topics import first_names
-from topiclens.store import imports, succession
+from topiclens.project.quality.sampling import sample_of
+from topiclens.project.team.roles import Right
+from topiclens.store import imports, version_plan
 from topiclens.store.layers import Entry, in_force
 from topiclens.store.ledger import Ledger
 from topiclens.store.log import SAMPLE, Decision
 from topiclens.store.recovery import Trace, traces
-from topiclens.store.succession import Succession
+from topiclens.store.version_plan import VersionPlan
 
 if TYPE_CHECKING:
     from topiclens.formats.options import Original
@@ -79,7 +79,7 @@ def decided_keys(ledger: Ledger, blind: bool = False) -> dict[Key, Decision]:
 
 def preview(project: Project, file: Corpus, answers: Answers | None = None, keeps_added: bool = True) -> Preview:
     """What `import_version` would do."""
-    return _preview(project, succession.of_file(project.ledger, file, answers, keeps_added))
+    return _preview(project, version_plan.of_file(project.ledger, file, answers, keeps_added))
 
 
 def import_version(
@@ -91,7 +91,7 @@ def import_version(
 ) -> Preview:
     """Make `file` the current version, and return what that did. Without an answer, nothing ambiguous is guessed."""
     project = _latest(project, answers)
-    planned = succession.of_file(project.ledger, file, answers, keeps_added)
+    planned = version_plan.of_file(project.ledger, file, answers, keeps_added)
     _store(project, planned, original)
     return _preview(project, planned)
 
@@ -102,7 +102,7 @@ def left_behind(project: Project) -> list[LeftBehind]:
     lost = [key for key in decided_keys(ledger, blind=True) | decided_keys(ledger) if ledger.keys.find(key) is None]
     with ledger.database.reading() as db:
         earlier = [one for one in imports.versions(db, project.id) if one.id < ledger.version.id]
-        return _left(ledger, list(traces(db, earlier, lost, ledger.source, ledger.carried)), ledger.source)
+        return _left(ledger, list(traces(db, earlier, lost, ledger.source, ledger.mapping)), ledger.source)
 
 
 def place_left_behind(project: Project, answers: Answers) -> None:
@@ -110,7 +110,7 @@ def place_left_behind(project: Project, answers: Answers) -> None:
     if not answers:
         raise TopicLensError("Choose a place for at least one decision.")
     project = _latest(project, answers)
-    _store(project, succession.of_same(project.ledger, answers=answers))
+    _store(project, version_plan.of_same(project.ledger, answers=answers))
 
 
 def add_for_review(project: Project, model: "Model", documents: Corpus) -> list[str]:
@@ -121,7 +121,7 @@ def add_for_review(project: Project, model: "Model", documents: Corpus) -> list[
     project = _latest(project)
     source, speaker = project.ledger.source, copy(model)
     speaker.topics_ = first_names(project)  # the stored file spells a renamed topic as it was imported
-    planned = succession.of_same(project.ledger, speaker.predict(documents).documents())
+    planned = version_plan.of_same(project.ledger, speaker.predict(documents).documents())
     _store(project, planned)
     return planned.corpus.ids[len(source.ids) :]
 
@@ -141,7 +141,7 @@ def store_predictions(project: Project, made: Mapping[int, tuple[int, float] | N
                 "change_probability": None,
             }
         extras[at] = with_prediction(extras.get(at, {}), said)
-    _store(project, succession.of_revised(project.ledger, replace(source, sentence_extras=extras).documents()))
+    _store(project, version_plan.of_revised(project.ledger, replace(source, sentence_extras=extras).documents()))
 
 
 def _latest(project: Project, answers: Answers | None = None) -> Project:
@@ -152,12 +152,12 @@ def _latest(project: Project, answers: Answers | None = None) -> Project:
     return latest
 
 
-def _store(project: Project, planned: Succession, original: "Original | None" = None) -> None:
-    planned = replace(planned, carried=replace(planned.carried, sample=_continued_sample(project, planned)))
+def _store(project: Project, planned: VersionPlan, original: "Original | None" = None) -> None:
+    planned = replace(planned, mapping=replace(planned.mapping, sample=_continued_sample(project, planned)))
     project.workspace.add_version(planned, partial(project.reviewer.check, right=Right.MANAGE_CORPORA), original)
 
 
-def _continued_sample(project: Project, planned: Succession) -> list[int]:
+def _continued_sample(project: Project, planned: VersionPlan) -> list[int]:
     """The blind sample in its old order, with new sentences shuffled in, so that it is still a simple random one."""
     places, labelled = np.array(planned.places), np.flatnonzero(planned.corpus.labels != UNLABELLED)
     stayed = np.intersect1d(places[project.ledger.source.labels != UNLABELLED], labelled)
@@ -169,8 +169,8 @@ def _continued_sample(project: Project, planned: Succession) -> list[int]:
     return [int(at) for at in sample[:SAMPLE_SIZE]]
 
 
-def _preview(project: Project, planned: Succession) -> Preview:
-    ledger, corpus, index = project.ledger, planned.corpus, planned.carried.index(planned.corpus)
+def _preview(project: Project, planned: VersionPlan) -> Preview:
+    ledger, corpus, index = project.ledger, planned.corpus, planned.mapping.index(planned.corpus)
     decided, names = decided_keys(ledger, blind=True) | decided_keys(ledger), ledger.gold().corpus.topics
     contradictions = [
         Contradiction(

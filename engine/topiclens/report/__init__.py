@@ -7,18 +7,19 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from topiclens.analysis.audit import find_habits
-from topiclens.analysis.error_rate import CONFIDENCE
-from topiclens.analysis.folds import FOLDS
+from topiclens.analysis.evaluation.folds import FOLDS
+from topiclens.analysis.quality.error_rate import CONFIDENCE
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import PAPER_ALPHA, Decoder
 from topiclens.palette import topic_colour
-from topiclens.project import Project, counts
-from topiclens.project.changes import changes
-from topiclens.project.lens import Lens, Pending, Training, latest_trainings
-from topiclens.project.overview import overview
-from topiclens.project.sampling import error_rates
-from topiclens.project.verdict import verdict, why_waiting
+from topiclens.project import Project
+from topiclens.project.labels import counts
+from topiclens.project.labels.changes import changes
+from topiclens.project.predictions.in_use import Pending, PredictionsInUse, Training, latest_trainings
+from topiclens.project.quality.overview import overview
+from topiclens.project.quality.sampling import error_rates
+from topiclens.project.quality.verdict import verdict, why_waiting
 from topiclens.project.wording import counted
 from topiclens.report.suspects import suspects_data
 
@@ -40,14 +41,14 @@ def render_report(
     training = training or latest_trainings(project)[0]
     with project.held() as project:
         gold, totals, pairs = project.gold, counts.totals(project), counts.changes_by_pair(project)
-        answer = overview(project, lens := Lens(project, training))
+        answer = overview(project, in_use := PredictionsInUse(project, training))
         found = None if isinstance(answer, Pending) else answer
         html = template.render(
             stored=project.stored,
             imported=project.version,
             verdict=verdict(project, found),
             audit=found and suspects_data(project, found),
-            job=lens.audit.job.status(),
+            job=in_use.audit.job.status(),
             totals=totals,
             topic_edits=counts.topic_edits(project),
             statuses={status: count for status, count in totals.statuses.items() if count},
@@ -64,7 +65,7 @@ def render_report(
                 "Model": MODELS[model].title,
                 "Decoder": decoder,
                 "α": f"{alpha:g}",
-                "Encoder": lens.encoder.name if lens.encoder else "none",
+                "Encoder": in_use.encoder.name if in_use.encoder else "none",
                 "Folds": f"Up to {FOLDS}, by document, or by stretch where documents are too few",
             },
             release=_release(),

@@ -8,9 +8,9 @@ from topiclens.analysis.quality.slicing import DOCUMENT
 from topiclens.analysis.quality.twins import OddOne
 from topiclens.corpus.records import STATUSES
 from topiclens.project import Project
-from topiclens.project.overview import Overview
-from topiclens.project.topics import guidelines
-from topiclens.project.verdict import next_step
+from topiclens.project.labels.topics import guidelines
+from topiclens.project.quality.overview import Overview
+from topiclens.project.quality.verdict import next_step
 from topiclens.project.wording import place_of
 
 _SUMMARY_ROWS, _TOPIC_ROWS, _SLICE_ROWS = 5, 40, 10

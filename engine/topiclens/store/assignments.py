@@ -76,7 +76,7 @@ def blind_sentences(ledger: Ledger, reviewer: str) -> frozenset[int]:
 def moved(
     ledger: Ledger, newer: Corpus, places: Sequence[int]
 ) -> tuple[dict[str, list[tuple[int, int]]], list[Assignment]]:
-    """`Carried.items` for a version that has the sentences at `places`, and the assignments that it would empty."""
+    """`VersionMapping.items` for a version that has the sentences at `places`, and the assignments that it would empty."""
     with ledger.database.reading() as db:
         given = list(_read(db, ledger))
     runs: dict[str, set[tuple[int, int]]] = {name: set() for name, _ in given}
@@ -126,7 +126,7 @@ def _read(db: Connection, ledger: Ledger, condition: str = "", *values: str) -> 
     )
     for share, reviewer, is_blind, ends, reason, suggested, by_sentence in rows:
         name = f"{share} {ends}"
-        runs = ledger.carried.items.get(name) or _between(ledger, [Key(*key) for key in json.loads(ends)], by_sentence)
+        runs = ledger.mapping.items.get(name) or _between(ledger, [Key(*key) for key in json.loads(ends)], by_sentence)
         for start, stop in runs:
             item = QueueItem(range(start, stop), reason, suggested, bool(by_sentence))
             yield name, Assignment(share, reviewer, bool(is_blind), item)
@@ -137,7 +137,7 @@ def _between(ledger: Ledger, ends: list[Key], is_document: bool) -> Iterable[tup
     first, last = map(ledger.keys.find, ends)
     if first is not None and last is not None:
         return _runs(ledger.source, list(range(first, last + 1)), is_document)
-    if not is_document or ledger.carried.is_stored:
+    if not is_document or ledger.mapping.is_stored:
         return []
     end = last if first is None else first
     document = ledger.keys.document_numbers.get(ends[0].document) if end is None else ledger.source.document_of[end]

@@ -16,12 +16,12 @@ from topiclens.corpus.corpus import kept_labels
 from topiclens.corpus.records import SET_ASIDE, STATUSES
 from topiclens.errors import DeletedError
 from topiclens.store import log
-from topiclens.store.carried import Carried
 from topiclens.store.database import Database
 from topiclens.store.imports import Version
 from topiclens.store.layers import Entry, State, in_force, resolve
 from topiclens.store.log import BLIND, SAMPLE, Batch
 from topiclens.store.merges import Merges
+from topiclens.store.version_mapping import VersionMapping
 
 _UNMERGED = Merges()
 
@@ -58,13 +58,13 @@ class Ledger:
     Every label that it gives out has gone through the `merges`, but for those of `source`, the batches and `unmerged`.
     """
 
-    def __init__(self, database: Database, version: Version, corpus: Corpus, carried: Carried) -> None:
-        self.database, self.version, self.carried = database, version, carried
+    def __init__(self, database: Database, version: Version, corpus: Corpus, mapping: VersionMapping) -> None:
+        self.database, self.version, self.mapping = database, version, mapping
         self.source = corpus
         """As imported: its topics are numbered as in the workspace, under the names that the file had."""
         self.source_labels = kept_labels(corpus, version.topic_numbers)
         """Those of `source`, also of the sentences that came set aside."""
-        self.keys = carried.index(corpus)
+        self.keys = mapping.index(corpus)
         self.batches: dict[int, Batch] = {}
         self.undone: set[int] = set()
         self.merges = _UNMERGED
@@ -92,16 +92,16 @@ class Ledger:
         with self._lock:
             yield self.gold()
 
-    def record(self, compose: Callable[[Gold, Connection], Batch], receipt: str | None = None) -> Batch | None:
+    def record(self, compose: Callable[[Gold, Connection], Batch], idempotency_key: str | None = None) -> Batch | None:
         """Append the batch that `compose` makes of the labels as they are now, and return it once it is durable.
 
-        Nobody else writes in between. A `receipt` that is already in the log appends nothing.
+        Nobody else writes in between. A `idempotency_key` that is already in the log appends nothing.
         """
         with self.database.writing() as db:
-            if receipt is not None and log.is_recorded(db, receipt):
+            if idempotency_key is not None and log.is_recorded(db, idempotency_key):
                 return None
             batch = compose(self._catch_up(db), db)
-            log.append(db, self.version.corpus, batch, receipt)
+            log.append(db, self.version.corpus, batch, idempotency_key)
         return batch
 
     def is_outdated(self, db: Connection) -> bool:
@@ -235,7 +235,7 @@ class Ledger:
             redo_stack.clear()
             if batch.topic_edits:
                 self._topic_batches.append(batch)
-            for decision in map(self.carried.as_it_counts, batch.decisions):
+            for decision in map(self.mapping.as_it_counts, batch.decisions):
                 if (at := self.keys.find(decision.key)) is not None:
                     (self._answers if batch.origin == SAMPLE else self._entries)[at].append(Entry(batch, decision))
         elif batch.target is None:  # there was nothing to undo or redo

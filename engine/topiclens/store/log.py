@@ -65,8 +65,17 @@ class Batch:
     id: int = 0
 
 
-def append(db: Connection, corpus: int, batch: Batch, receipt: str | None) -> None:
-    row = corpus, batch.reviewer, batch.made_at, batch.kind, batch.target, batch.origin, batch.description, receipt
+def append(db: Connection, corpus: int, batch: Batch, idempotency_key: str | None) -> None:
+    row = (
+        corpus,
+        batch.reviewer,
+        batch.made_at,
+        batch.kind,
+        batch.target,
+        batch.origin,
+        batch.description,
+        idempotency_key,
+    )
     number = db.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
     db.executemany(
         "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -91,8 +100,8 @@ def append(db: Connection, corpus: int, batch: Batch, receipt: str | None) -> No
             db.execute("INSERT INTO merges VALUES (?, ?, ?)", [number, topic, into])
 
 
-def is_recorded(db: Connection, receipt: str) -> bool:
-    return db.execute("SELECT 1 FROM batches WHERE receipt = ?", [receipt]).fetchone() is not None
+def is_recorded(db: Connection, idempotency_key: str) -> bool:
+    return db.execute("SELECT 1 FROM batches WHERE receipt = ?", [idempotency_key]).fetchone() is not None
 
 
 def read_after(db: Connection, corpus: int, last: int) -> Iterable[Batch]:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.keys import Key
 from topiclens.corpus.matching import NOWHERE, Match
-from topiclens.store import carried, imports
-from topiclens.store.carried import Carried
+from topiclens.store import imports, version_mapping
 from topiclens.store.imports import Version
+from topiclens.store.version_mapping import VersionMapping
 
 
 class Trace(NamedTuple):
@@ -26,7 +26,7 @@ class Trace(NamedTuple):
 
 
 def traces(
-    db: Connection, versions: list[Version], lost: Collection[Key], new: Corpus, has: Carried
+    db: Connection, versions: list[Version], lost: Collection[Key], new: Corpus, has: VersionMapping
 ) -> Iterator[Trace]:
     """Seek the `lost` keys in `versions`, the latest first, and match their sentences to `new`, which `has` others."""
     left, index, aliases = dict.fromkeys(lost), has.index(new), defaultdict(list)
@@ -36,7 +36,7 @@ def traces(
         if not left:
             return
         old = imports.load_version(db, version)
-        keys = carried.load(db, version.id).index(old)
+        keys = version_mapping.load(db, version.id).index(old)
         found = {key: sentence for key in left if (sentence := keys.find(key)) is not None}
         if not found:
             continue
@@ -57,9 +57,9 @@ def traces(
                 yield Trace(key, old, at, NOWHERE, free)
 
 
-def carried_into(db: Connection, versions: list[Version], corpus: Corpus) -> Carried:
+def carried_into(db: Connection, versions: list[Version], corpus: Corpus) -> VersionMapping:
     """What the last of `versions` took over. Format 1 stored none of that, so there it is worked out."""
-    has = carried.load(db, versions[-1].id)
+    has = version_mapping.load(db, versions[-1].id)
     if has.is_stored or len(versions) == 1:
         return has
     index, labels = has.index(corpus), _keys_in_use(db, versions[-1].corpus)

@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, TypeAlias
 from topiclens.corpus import Corpus
 from topiclens.errors import DeletedError, TopicLensError
 from topiclens.files import sample_folder
-from topiclens.store import carried, imports, originals, succession
+from topiclens.store import imports, originals, version_mapping, version_plan
 from topiclens.store.database import Database, workspace_folder
 from topiclens.store.imports import Version
 from topiclens.store.ledger import Ledger
 from topiclens.store.recovery import carried_into
-from topiclens.store.succession import Succession
+from topiclens.store.version_plan import VersionPlan
 
 if TYPE_CHECKING:
     from topiclens.formats.options import Original
@@ -99,7 +99,7 @@ class Workspace:
         """
         name = _checked(name)
         if stored := next((one for one in self.corpora() if one.name == name), None):
-            self.add_version(succession.of_file(self.ledger(stored.id), corpus), guard, original)
+            self.add_version(version_plan.of_file(self.ledger(stored.id), corpus), guard, original)
             return stored.id
         records = imports.records_of(corpus)
         with self.database.writing() as db:
@@ -110,7 +110,7 @@ class Workspace:
             originals.save(db, imports.add_version(db, rows[0][0], corpus, records, ()), original)
         return int(rows[0][0])
 
-    def add_version(self, planned: Succession, guard: Guard = _anyone, original: "Original | None" = None) -> None:
+    def add_version(self, planned: VersionPlan, guard: Guard = _anyone, original: "Original | None" = None) -> None:
         """Store the next version of a corpus, unless it would change nothing. Its file is kept in either case."""
         corpus_id, records = planned.after.corpus, imports.records_of(planned.corpus)
         ledger = self.ledger(corpus_id)
@@ -122,9 +122,9 @@ class Workspace:
             if imports.versions(db, corpus_id)[-1] != planned.after:
                 raise TopicLensError("Another version of this corpus has come in meanwhile. Try again.")
             version = planned.after.id
-            if not is_same or planned.carried.aliases != ledger.carried.aliases:
+            if not is_same or planned.mapping.aliases != ledger.mapping.aliases:
                 version = imports.add_version(db, corpus_id, planned.corpus, records, names)
-                carried.save(db, version, planned.carried)
+                version_mapping.save(db, version, planned.mapping)
                 if planned.is_from_file and not is_same:
                     originals.forget(db, planned.after.id)
                 originals.pass_on(db, planned.after.id, version)

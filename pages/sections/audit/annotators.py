@@ -6,7 +6,7 @@ import re
 import streamlit as st
 
 from pages.sections.audit.links import HANDLERS, Data, link, share_data
-from pages.widgets import address, components
+from pages.widgets import components, url_state
 from pages.widgets.current import tool_state
 from pages.widgets.downloads import download_button
 from pages.widgets.progress import awaited
@@ -14,12 +14,13 @@ from pages.widgets.queue import show_queue
 from pages.widgets.section import section
 from pages.widgets.sentence_list import page_of, sentence_row, show_rows
 from pages.widgets.text import counted, plain
-from topiclens.analysis.error_rate import CONFIDENCE
 from topiclens.analysis.quality.annotators import Example, Scorecard, mixups
+from topiclens.analysis.quality.error_rate import CONFIDENCE
 from topiclens.analysis.quality.shares import Slice, by_sureness
 from topiclens.analysis.quality.slicing import ANNOTATOR
 from topiclens.project import Project
-from topiclens.project.annotators import (
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.quality.annotators import (
     PARTS,
     annotator_queue,
     annotators,
@@ -28,10 +29,9 @@ from topiclens.project.annotators import (
     to_send_back,
     usual_column,
 )
-from topiclens.project.filters import EVERYTHING, Filter, slicer_of
-from topiclens.project.lens import Lens
-from topiclens.project.overview import overview
-from topiclens.project.sight import is_withheld
+from topiclens.project.quality.overview import overview
+from topiclens.project.queues.filters import EVERYTHING, Filter, slicer_of
+from topiclens.project.visibility import is_withheld
 
 _PAGE, _EXAMPLES, _MIXUPS = 25, 20, 6
 _BACK = "Back to the scorecard"
@@ -48,7 +48,7 @@ _HOW_TO_BRING = (
 )
 
 
-def annotators_tool(project: Project, lens: Lens) -> None:
+def annotators_tool(project: Project, in_use: PredictionsInUse) -> None:
     bar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="filters")
     with bar:
         column = _column_box(project)
@@ -59,11 +59,11 @@ def annotators_tool(project: Project, lens: Lens) -> None:
     cards = annotators(project, column).scorecards
     with bar:
         name = next(iter(cards)) if len(cards) == 1 else _annotator_box(list(cards))
-    if name is not None and (part := address.read_optional("show", PARTS)):
-        _queue(project, lens, column, name, part)
+    if name is not None and (part := url_state.read_optional("show", PARTS)):
+        _queue(project, in_use, column, name, part)
         return
     tool_state().pop("annotator-queue", None)
-    found = awaited(overview(project, lens))
+    found = awaited(overview(project, in_use))
     is_fair = not slicer_of(project).by(column).is_selective
     slices = {one.value: one for one in by_sureness(found.slices(column))} if found else {}
     if name is None:
@@ -73,24 +73,24 @@ def annotators_tool(project: Project, lens: Lens) -> None:
     else:
         examples = [one for one in to_send_back(project, column, name) if not is_withheld(project, one.sentence)]
         row = {**_row(column, cards[name], slices.get(name)), "hasSuspects": bool(slices)}
-        _scorecard(project, lens, row, column, examples)
+        _scorecard(project, in_use, row, column, examples)
 
 
 def _first_page() -> None:
-    address.forget("page", "show", "confusion")
+    url_state.forget("page", "show", "confusion")
 
 
 def _start_over() -> None:
-    address.forget("annotator")
+    url_state.forget("annotator")
     _first_page()
 
 
 def _column_box(project: Project) -> str | None:
     columns, usual = naming_columns(project), usual_column(project)
-    column = address.read("column", columns, usual) if usual else address.read_optional("column", columns)
+    column = url_state.read("column", columns, usual) if usual else url_state.read_optional("column", columns)
     if columns and columns != [usual]:
         titles = {one: f"Named by: {one}" for one in columns}
-        address.filter_box("Named by", "column", titles, _start_over, placeholder="Choose a column", **_BARE)
+        url_state.filter_box("Named by", "column", titles, _start_over, placeholder="Choose a column", **_BARE)
     return column
 
 
@@ -107,13 +107,13 @@ def _order_box(cards: dict[str, Scorecard], has_suspects: bool) -> str:
     compared = [part for part in ("others", "reviewed") if any(getattr(card, part) for card in cards.values())]
     titles = {key: _ORDERS[key] for key in (*["suspect"] * has_suspects, *compared, "labels")}
     usual = next(iter(titles))
-    return address.filter_box("Order", "order", titles, _first_page, placeholder=titles[usual], **_BARE) or usual
+    return url_state.filter_box("Order", "order", titles, _first_page, placeholder=titles[usual], **_BARE) or usual
 
 
 def _annotator_box(names: list[str]) -> str | None:
     titles = {name: name for name in sorted(names, key=str.casefold)}
     everyone = f"All {counted(len(names), 'annotator')}"
-    return address.filter_box("Annotator", "annotator", titles, _first_page, placeholder=everyone, **_BARE)
+    return url_state.filter_box("Annotator", "annotator", titles, _first_page, placeholder=everyone, **_BARE)
 
 
 def _link(column: str, name: str, **more: str) -> Data:
@@ -152,7 +152,7 @@ def _table(column: str, cards: dict[str, Scorecard], slices: dict[str, Slice], o
         components.show("annotators", data, on=HANDLERS)
 
 
-def _scorecard(project: Project, lens: Lens, row: Data, column: str, examples: list[Example]) -> None:
+def _scorecard(project: Project, in_use: PredictionsInUse, row: Data, column: str, examples: list[Example]) -> None:
     name = row["name"]
     confusions = [
         {**one._asdict(), "link": _link(column, name, show="questioned", confusion=f"{one.given}-{one.instead}")}
@@ -167,9 +167,9 @@ def _scorecard(project: Project, lens: Lens, row: Data, column: str, examples: l
     with st.container(horizontal=True, vertical_alignment="bottom"):
         count = counted(len(examples), "label")
         section("To send back", f"{count} that a review or a majority has settled against them, the surest first.")
-        st.button("Review them", on_click=address.write, args=("show", "questioned"))
+        st.button("Review them", on_click=url_state.write, args=("show", "questioned"))
         with st.container(width=170):
-            download_button(project, lens, "annotator", "Download as CSV", column=column, annotator=name)
+            download_button(project, in_use, "annotator", "Download as CSV", column=column, annotator=name)
     listed = st.container()
     rows = [
         {**sentence_row(project, one.sentence, standing(one)), "label": one.given, "becomes": one.instead}
@@ -179,15 +179,15 @@ def _scorecard(project: Project, lens: Lens, row: Data, column: str, examples: l
         show_rows(project, rows, "examples")
 
 
-def _queue(project: Project, lens: Lens, column: str, name: str, part: str) -> None:
+def _queue(project: Project, in_use: PredictionsInUse, column: str, name: str, part: str) -> None:
     """It is kept while it is open, or each decision would move its own sentence."""
-    pair = re.fullmatch(r"(\d{1,9})-(\d{1,9})", address.get("confusion") or "")
+    pair = re.fullmatch(r"(\d{1,9})-(\d{1,9})", url_state.get("confusion") or "")
     confusion = (int(pair[1]), int(pair[2])) if pair else None
     place = project.version.id, project.gold.merges, column, name, part, confusion
     if tool_state().get("annotator-queue", [None])[0] != place:
         tool_state()["annotator-queue"] = place, annotator_queue(project, column, name, part, confusion)
     if (queue := tool_state()["annotator-queue"][1]).items:
-        show_queue(project, lens, queue, buttons={_BACK: _first_page})
+        show_queue(project, in_use, queue, buttons={_BACK: _first_page})
     else:
         st.info("There are no such sentences.", icon=":material/info:")
         st.button(_BACK, icon=":material/arrow_back:", on_click=_first_page)

@@ -13,8 +13,8 @@ from pages.widgets.text import counted, plain
 from topiclens.arrays import Ints
 from topiclens.corpus.records import STATUSES
 from topiclens.project import Project, Right
-from topiclens.project.bulk import Plan, relabel
-from topiclens.project.editing import next_undo, undo
+from topiclens.project.labels.bulk import Plan, relabel
+from topiclens.project.labels.editing import next_undo, undo
 
 
 def summary(plan: Plan) -> str:

@@ -7,15 +7,16 @@ from typing import Any
 import streamlit as st
 
 from pages.sections.audit import bulk
-from pages.widgets import address
+from pages.widgets import url_state
 from pages.widgets.actions import do
 from pages.widgets.filters import topic_number, topic_titles
 from pages.widgets.questions import do_or_ask, show_question
 from pages.widgets.sentence_list import page_of, sentence_row, show_rows
 from pages.widgets.text import counted, time_text
 from topiclens.corpus import UNLABELLED
-from topiclens.project import Project, history
-from topiclens.project.history import Event, Filter
+from topiclens.project import Project
+from topiclens.project.labels import history
+from topiclens.project.labels.history import Event, Filter
 from topiclens.project.origins import REVERT, TITLES
 
 _FATES = {
@@ -32,13 +33,13 @@ def history_tool(project: Project) -> None:
         st.info("No decisions yet. Each one will be listed here, with a way to revert it.", icon=":material/info:")
         return
     origins = {origin: title for origin, title in TITLES.items() if any(one.origin == origin for one in batches)}
-    names, to_first_page = sorted({batch.reviewer for batch in batches}), partial(address.forget, "page")
+    names, to_first_page = sorted({batch.reviewer for batch in batches}), partial(url_state.forget, "page")
     with st.container(horizontal=True):
         looks = {"placeholder": "Any", "icon": ":material/search:"}
-        text = address.text_box("Text, document or comment", "text", to_first_page, **looks)
-        topic = address.filter_box("From or to topic", "topic", topic_titles(project), to_first_page)
-        origin = address.filter_box("Made in", "origin", origins, to_first_page)
-        reviewer = address.filter_box("Reviewer", "reviewer", {name: name for name in names}, to_first_page)
+        text = url_state.text_box("Text, document or comment", "text", to_first_page, **looks)
+        topic = url_state.filter_box("From or to topic", "topic", topic_titles(project), to_first_page)
+        origin = url_state.filter_box("Made in", "origin", origins, to_first_page)
+        reviewer = url_state.filter_box("Reviewer", "reviewer", {name: name for name in names}, to_first_page)
     found = history.events(project, Filter(reviewer, origin, topic_number(topic), text))
     st.subheader(counted(len(found), "decision"), anchor=False)
     bulk.undo_note(project, REVERT)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from pages.widgets import address, components
+from pages.widgets import components, url_state
 from topiclens.analysis.quality.shares import Slice
-from topiclens.project.filters import Filter
+from topiclens.project.queues.filters import Filter
 
 Data = dict[str, Any]
 
@@ -16,7 +16,7 @@ def link(tool: str, chosen: Filter, **more: str | int | None) -> Data:
     """To a tool of Audit, in the filter's slice."""
     given = {"tool": tool, "by": chosen.column, "value": chosen.value, **more}
     parameters = {name: str(value) for name, value in given.items() if value is not None}
-    return {"href": address.link_here(parameters), "parameters": parameters}
+    return {"href": url_state.link_here(parameters), "parameters": parameters}
 
 
 def share_data(one: Slice) -> Data:
@@ -25,7 +25,7 @@ def share_data(one: Slice) -> Data:
 
 def _follow(parameters: Any) -> None:
     if isinstance(parameters, dict):
-        address.go_here({name: str(parameters[name]) for name in _PARAMETERS if name in parameters})
+        url_state.go_here({name: str(parameters[name]) for name in _PARAMETERS if name in parameters})
 
 
 HANDLERS: components.Handlers = {**components.LINK_HANDLERS, "follow": _follow}

@@ -7,26 +7,26 @@ from pages.widgets import components
 from pages.widgets.filters import slice_filter
 from pages.widgets.progress import awaited
 from pages.widgets.sentence_list import sentence_row
-from topiclens.analysis.error_rate import CONFIDENCE
+from topiclens.analysis.quality.error_rate import CONFIDENCE
 from topiclens.analysis.quality.findings import HabitFound
 from topiclens.analysis.quality.shares import clearest
 from topiclens.project import Project
-from topiclens.project.filters import Filter
-from topiclens.project.lens import Lens
-from topiclens.project.overview import Overview, Step, overview
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.quality.overview import Overview, Step, overview
+from topiclens.project.quality.verdict import next_step, verdict
+from topiclens.project.queues.filters import Filter
 from topiclens.project.reviewed import REVIEWED
-from topiclens.project.verdict import next_step, verdict
 
 _ROWS = 5
 _TOOLS = {Step.SUSPECTS: "errors", Step.SAMPLE: "sample", Step.RETRAIN: "retrain", Step.DELIVER: "export"}
 
 
-def overview_tool(project: Project, lens: Lens) -> None:
+def overview_tool(project: Project, in_use: PredictionsInUse) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="filters"):
         chosen = slice_filter(project)
-    if (found := awaited(overview(project, lens, chosen))) is None:
+    if (found := awaited(overview(project, in_use, chosen))) is None:
         return
-    lens.results.job.ensure()
+    in_use.results.job.ensure()
     if (total := found.findings.total) is None:
         st.info("No sentence of this slice has a label.", icon=":material/info:")
         return

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.sections.audit.positions import positions_section
 from pages.sections.audit.queues import EXPORT_BUTTON
-from pages.widgets import address, components, tables
+from pages.widgets import components, tables, url_state
 from pages.widgets.filters import queue_filter, say_empty
 from pages.widgets.pair_words import pair_words
 from pages.widgets.progress import watch
@@ -16,18 +16,18 @@ from pages.widgets.section import section
 from pages.widgets.sentence_list import sentence_list
 from pages.widgets.text import counted, plain
 from topiclens.analysis.audit import find_habits
-from topiclens.analysis.metrics import Scores, score, share
-from topiclens.analysis.pairs import if_merged, labelled_both_ways, opening_pair
-from topiclens.analysis.passages import Passages
+from topiclens.analysis.evaluation.metrics import Scores, score, share
+from topiclens.analysis.topics.pairs import if_merged, labelled_both_ways, opening_pair
+from topiclens.analysis.topics.passages import Passages
 from topiclens.corpus.counts import sentence_counts
 from topiclens.project import Project
-from topiclens.project.lens import Lens
-from topiclens.project.queues import openings_queue
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.queues.contents import openings_queue
 
 Pair = tuple[int, int]
 
 
-def choose_pair(project: Project, lens: Lens, between: str) -> Pair | None:
+def choose_pair(project: Project, in_use: PredictionsInUse, between: str) -> Pair | None:
     """Two lists of topics with some words `between` them. None while there is no pair to open on."""
     names = project.corpus.topics
     used = [
@@ -36,22 +36,22 @@ def choose_pair(project: Project, lens: Lens, between: str) -> Pair | None:
     if len(used) < 2:
         st.info("Label sentences of two topics on the Review page, to compare them here.", icon=":material/info:")
         return None
-    watch(lens.results.job, lens.predictions)
-    predictions = lens.results.predictions()
+    watch(in_use.results.job, in_use.predictions)
+    predictions = in_use.results.predictions()
     # From the labels at training, so that the pair does not change while it is being mended.
-    default = opening_pair(lens.trained_corpus, predictions.topics if predictions else None)
-    if default is None and lens.results.job.status().state != "failed":
+    default = opening_pair(in_use.trained_corpus, predictions.topics if predictions else None)
+    if default is None and in_use.results.job.status().state != "failed":
         return None
     defaults = [str(topic) for topic in default] if default else used
 
     def choose(name: str, options: list[str], wanted: list[str]) -> str:
-        value = address.read(name, options, next(one for one in (*wanted, *options) if one in options))
+        value = url_state.read(name, options, next(one for one in (*wanted, *options) if one in options))
         shown: dict[str, Any] = {
             "format_func": lambda one: names[int(one)],
             "label_visibility": "collapsed",
             "width": 230,
         }
-        st.selectbox(f"{name.capitalize()} topic", options, **shown, **address.bound(name, value))
+        st.selectbox(f"{name.capitalize()} topic", options, **shown, **url_state.bound(name, value))
         return value
 
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -61,12 +61,12 @@ def choose_pair(project: Project, lens: Lens, between: str) -> Pair | None:
     return int(first), int(second)
 
 
-def pair_tool(project: Project, lens: Lens) -> None:
-    if (pair := choose_pair(project, lens, "against")) is None:
+def pair_tool(project: Project, in_use: PredictionsInUse) -> None:
+    if (pair := choose_pair(project, in_use, "against")) is None:
         return
     for topic, other in (pair, pair[::-1]):
-        habit_note(project, lens, topic, other)
-    predictions = lens.predictions()
+        habit_note(project, in_use, topic, other)
+    predictions = in_use.predictions()
     scores = score(project.corpus.labels, predictions.topics, len(project.corpus.topics)) if predictions else None
     comparison = tables.topic_words(project).compare(*pair, most=10)
     components.show("evidence", {"cards": _evidence(project, pair, scores, comparison.pvo)})
@@ -79,28 +79,28 @@ def pair_tool(project: Project, lens: Lens) -> None:
     _twins(project, pair)
 
 
-def habit_note(project: Project, lens: Lens, topic: int, other: int) -> None:
+def habit_note(project: Project, in_use: PredictionsInUse, topic: int, other: int) -> None:
     """Point out a habit of `topic`, with the way to its openings if it has any."""
     for habit in project.remembered(("habits", topic), lambda: find_habits(project.corpus, topic)):
         with st.container(key=f"habit-{topic}", horizontal=True, vertical_alignment="center"):
             st.markdown(f":material/lightbulb: {plain(habit.sentence)}", width="stretch")
-            if openings_queue(project, lens, topic, other).items:
+            if openings_queue(project, in_use, topic, other).items:
                 st.button("Review the openings", key=f"openings-{topic}", on_click=_go_to_openings, args=[topic, other])
 
 
-def openings_tool(project: Project, lens: Lens) -> None:
-    if (pair := choose_pair(project, lens, "passages that open a document, by how much they read like")) is None:
+def openings_tool(project: Project, in_use: PredictionsInUse) -> None:
+    if (pair := choose_pair(project, in_use, "passages that open a document, by how much they read like")) is None:
         return
     chosen = queue_filter(project, by_topic=False)
-    if (queue := openings_queue(project, lens, *pair, chosen)).items:
-        show_queue(project, lens, queue, buttons=EXPORT_BUTTON)
+    if (queue := openings_queue(project, in_use, *pair, chosen)).items:
+        show_queue(project, in_use, queue, buttons=EXPORT_BUTTON)
     else:
         say_empty(chosen, f"No opening of {plain(project.corpus.topics[pair[0]])} awaits a review.")
 
 
 def _go_to_openings(first: int, second: int) -> None:
     for name, value in (("tool", "openings"), ("first", str(first)), ("second", str(second))):
-        address.write(name, value)
+        url_state.write(name, value)
 
 
 def _evidence(project: Project, pair: Pair, scores: Scores | None, pvo: float) -> list[dict[str, Any]]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from pages.widgets.charts import INK, show_chart
 from pages.widgets.section import section
-from topiclens.analysis.pairs import POSITION_BINS, position_counts
+from topiclens.analysis.topics.pairs import POSITION_BINS, position_counts
 from topiclens.palette import topic_colour
 from topiclens.project import Project
 

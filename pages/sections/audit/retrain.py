@@ -9,19 +9,19 @@ from pages.widgets.current import take_up_retraining
 from pages.widgets.progress import watch, watch_in_turn
 from pages.widgets.section import section
 from pages.widgets.text import counted
-from topiclens.analysis.metrics import score
+from topiclens.analysis.evaluation.metrics import score
 from topiclens.arrays import Ints
 from topiclens.corpus import UNLABELLED
 from topiclens.project import Project
-from topiclens.project.lens import Lens, latest_trainings, retrain
+from topiclens.project.predictions.in_use import PredictionsInUse, latest_trainings, retrain
 from topiclens.project.reviewed import reviewed
 
 
-def retrain_tool(project: Project, lens: Lens) -> None:
+def retrain_tool(project: Project, in_use: PredictionsInUse) -> None:
     newest, *older = latest_trainings(project, 2)
     edits = int(np.count_nonzero(project.gold.corpus.labels != newest.labels))
-    judged = len(lens.after(newest).spans_since_training)
-    is_behind = lens.after(newest).is_behind
+    judged = len(in_use.after(newest).spans_since_training)
+    is_behind = in_use.after(newest).is_behind
     with st.container(horizontal=True, vertical_alignment="center"):
         is_pressed = st.button("Retrain", type="primary", icon=":material/refresh:", disabled=not is_behind)
         news = f"{counted(edits, 'label')} changed" if edits else "No label has changed"
@@ -32,13 +32,13 @@ def retrain_tool(project: Project, lens: Lens) -> None:
     if is_pressed:
         attempt(lambda: retrain(project))
     if not older:
-        watch(lens.results.job, lens.results.predictions)
+        watch(in_use.results.job, in_use.results.predictions)
         return
-    after, before = (lens.after(one).results for one in (newest, older[0]))
+    after, before = (in_use.after(one).results for one in (newest, older[0]))
     watch_in_turn((after.job, after.predictions), (before.job, before.predictions))
     if (old := before.predictions()) is None or (new := after.predictions()) is None:
         return
-    if lens.training.id != newest.id:  # no queue is open here that the new predictions could move
+    if in_use.training.id != newest.id:  # no queue is open here that the new predictions could move
         take_up_retraining()
         st.rerun()
 
@@ -51,9 +51,11 @@ def retrain_tool(project: Project, lens: Lens) -> None:
 
     changed = counted(int(np.count_nonzero(newest.labels != older[0].labels)), "label")
     section("Before and after", f"How often the out-of-fold prediction agrees with gold. {changed} changed in between.")
-    corrected = lens.trained_corpus.labels
+    corrected = in_use.trained_corpus.labels
     cards = [
-        card("Before", "The old model against the old labels.", lens.after(older[0]).trained_corpus.labels, old.topics),
+        card(
+            "Before", "The old model against the old labels.", in_use.after(older[0]).trained_corpus.labels, old.topics
+        ),
         card("After the corrections", "The old model against the corrected labels.", corrected, old.topics),
         card("After retraining", "The new model against the corrected labels.", corrected, new.topics),
     ]

@@ -7,15 +7,15 @@ import streamlit as st
 from pages.sections.audit.queues import EXPORT_BUTTON
 from pages.widgets import components
 from pages.widgets.queue import show_queue
-from topiclens.analysis.error_rate import CONFIDENCE
+from topiclens.analysis.quality.error_rate import CONFIDENCE
 from topiclens.project import Project
-from topiclens.project.lens import Lens
-from topiclens.project.queues import sample_queue
-from topiclens.project.sampling import error_rates
-from topiclens.project.verdict import why_waiting
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.quality.sampling import error_rates
+from topiclens.project.quality.verdict import why_waiting
+from topiclens.project.queues.contents import sample_queue
 
 
-def sample_tool(project: Project, lens: Lens) -> None:
+def sample_tool(project: Project, in_use: PredictionsInUse) -> None:
     if not (queue := sample_queue(project)).items:
         st.info("No sentence was imported with a label, so there is no error rate to estimate.", icon=":material/info:")
         return
@@ -25,7 +25,7 @@ def sample_tool(project: Project, lens: Lens) -> None:
     )
     # On request only: a figure that moved with each answer would give the hidden labels away.
     buttons = {"Show the estimate": partial(st.session_state.update, wants_estimate=True), **EXPORT_BUTTON}
-    show_queue(project, lens, queue, context=2, buttons=buttons)
+    show_queue(project, in_use, queue, context=2, buttons=buttons)
     if st.session_state.pop("wants_estimate", False):
         st.dialog("Estimated error rate", width="medium")(_estimate)(project)
 

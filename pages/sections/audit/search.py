@@ -5,19 +5,19 @@ from functools import partial
 import streamlit as st
 
 from pages.sections.audit import bulk
-from pages.widgets import address, tables
+from pages.widgets import tables, url_state
 from pages.widgets.actions import on_click
 from pages.widgets.filters import STATUS_TITLES, slice_filter, topic_number, topic_titles
 from pages.widgets.progress import watch
 from pages.widgets.text import counted
-from topiclens.analysis.passages import Place
 from topiclens.analysis.search import Query, find_sentences
+from topiclens.analysis.topics.passages import Place
 from topiclens.arrays import Ints
 from topiclens.project import Project
-from topiclens.project.bulk import Plan, plan_relabel, plan_set_aside
-from topiclens.project.filters import Filter, matching
-from topiclens.project.lens import Lens
+from topiclens.project.labels.bulk import Plan, plan_relabel, plan_set_aside
 from topiclens.project.origins import BULK
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.queues.filters import Filter, matching
 
 _PLACES = {
     Place.OPENING: "Opening passage",
@@ -28,15 +28,15 @@ _PLACES = {
 }
 
 
-def search_tool(project: Project, lens: Lens) -> None:
+def search_tool(project: Project, in_use: PredictionsInUse) -> None:
     query, chosen = _query(project)
-    predictions = lens.predictions()
+    predictions = in_use.predictions()
     if query.predicted is not None:
-        watch(lens.results.job, lens.predictions)
-    key = "search", query, chosen, tables.results_key(lens, lens.results), lens.step, predictions is None
+        watch(in_use.results.job, in_use.predictions)
+    key = "search", query, chosen, tables.results_key(in_use, in_use.results), in_use.step, predictions is None
     topics = predictions.topics if predictions else None
     corpus = project.searchable(query.text)
-    found = project.remembered(key, lambda: find_sentences(corpus, query, topics, matching(project, lens, chosen)))
+    found = project.remembered(key, lambda: find_sentences(corpus, query, topics, matching(project, in_use, chosen)))
     name = f"search-{project.version.id}-{hash((query, chosen._replace(batch=0)))}"
     plan = _plan(project, found)
     if plan is not None:
@@ -77,14 +77,14 @@ def _offer(project: Project, plan: Plan, already: int) -> None:
 
 def _query(project: Project) -> tuple[Query, Filter]:
     """Draw the filters, and return what they and the address say."""
-    topics, to_first_page = topic_titles(project), partial(address.forget, "page")
+    topics, to_first_page = topic_titles(project), partial(url_state.forget, "page")
     places = {place.name.lower(): title for place, title in _PLACES.items()}
     with st.container(horizontal=True):
-        text = address.text_box("Text", "search", to_first_page, placeholder="Any", icon=":material/search:")
-        gold = address.filter_box("Gold label", "gold", topics, to_first_page)
-        predicted = address.filter_box("Prediction", "predicted", topics, to_first_page)
-        place = address.filter_box("Position", "position", places, to_first_page)
-        status = address.filter_box("Status", "status", STATUS_TITLES, to_first_page)
+        text = url_state.text_box("Text", "search", to_first_page, placeholder="Any", icon=":material/search:")
+        gold = url_state.filter_box("Gold label", "gold", topics, to_first_page)
+        predicted = url_state.filter_box("Prediction", "predicted", topics, to_first_page)
+        place = url_state.filter_box("Position", "position", places, to_first_page)
+        status = url_state.filter_box("Status", "status", STATUS_TITLES, to_first_page)
         chosen = slice_filter(project, to_first_page, has_labels=True)
     query = Query(text, topic_number(gold), topic_number(predicted), Place[place.upper()] if place else None)
     return query, chosen._replace(status=status, batch=project.gold.batch)

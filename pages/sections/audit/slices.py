@@ -3,27 +3,27 @@
 import streamlit as st
 
 from pages.sections.audit.links import HANDLERS, link, share_data
-from pages.widgets import address, components
+from pages.widgets import components, url_state
 from pages.widgets.filters import column_box
 from pages.widgets.progress import awaited
 from pages.widgets.sentence_list import page_of
 from pages.widgets.text import counted, plain
-from topiclens.analysis.error_rate import CONFIDENCE
+from topiclens.analysis.quality.error_rate import CONFIDENCE
 from topiclens.analysis.quality.shares import by_sureness
 from topiclens.analysis.quality.slicing import DOCUMENT
 from topiclens.project import Project
-from topiclens.project.filters import Filter, slicer_of
-from topiclens.project.lens import Lens
-from topiclens.project.overview import overview
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.quality.overview import overview
+from topiclens.project.queues.filters import Filter, slicer_of
 from topiclens.project.reviewed import REVIEWED
 
 _PAGE = 25
 
 
-def slices_tool(project: Project, lens: Lens) -> None:
-    if (found := awaited(overview(project, lens))) is None or (total := found.findings.total) is None:
+def slices_tool(project: Project, in_use: PredictionsInUse) -> None:
+    if (found := awaited(overview(project, in_use))) is None or (total := found.findings.total) is None:
         return
-    column = address.read("by", found.columns, next(iter(found.compared), DOCUMENT))
+    column = url_state.read("by", found.columns, next(iter(found.compared), DOCUMENT))
     slices, caveat = found.slices(column), slicer_of(project).by(column).caveat
     flagged = sum(one.stands_out for one in slices)
     with st.container(horizontal=True, vertical_alignment="center", key="filters"):

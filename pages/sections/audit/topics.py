@@ -13,8 +13,8 @@ from pages.widgets.section import section
 from pages.widgets.sentence_list import page_of, sentence_row, show_rows
 from pages.widgets.text import counted, plain, time_text
 from topiclens.project import Project, Right
+from topiclens.project.labels.topics import add_topic, merge_topics, merges, preview_merge, rename_topic, take_back
 from topiclens.project.origins import TOPICS
-from topiclens.project.topics import add_topic, merge_topics, merges, preview_merge, rename_topic, take_back
 
 
 def topics_tool(project: Project) -> None:

@@ -10,7 +10,7 @@ import streamlit as st
 from pages.sections.data.following import answers_under, show_preview
 from pages.sections.data.upload import forget_upload, upload
 from pages.server.visit import Visit
-from pages.widgets import address, components
+from pages.widgets import components, url_state
 from pages.widgets.actions import on_click, on_click_in
 from pages.widgets.section import section
 from pages.widgets.text import bullets, counted, plain
@@ -20,8 +20,8 @@ from topiclens.corpus.counts import sentence_counts
 from topiclens.corpus.metadata import sentence_metadata
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.errors import TopicLensError
-from topiclens.formats import Reading, merge_similar_labels, similar_labels
-from topiclens.formats.fetch import DOCUMENTS, SENTENCES, compare_with_published, download_laptop
+from topiclens.formats import ParsedFile, merge_similar_labels, similar_labels
+from topiclens.formats.corpora.fetch import DOCUMENTS, SENTENCES, compare_with_published, download_laptop
 from topiclens.formats.records import listing
 from topiclens.project import Project, Right, corpora, versions
 from topiclens.project.versions import Preview
@@ -109,13 +109,13 @@ def _metadata(corpus: Corpus, sentences: range) -> list[str]:
     return list(dict.fromkeys(name for at in sentences for name in sentence_metadata(corpus, at)))
 
 
-def _destination(visit: Visit, corpus: Corpus, suggested_name: str, reading: Reading, is_merged: bool) -> None:
+def _destination(visit: Visit, corpus: Corpus, suggested_name: str, reading: ParsedFile, is_merged: bool) -> None:
     stored, token = {one.name: one for one in visit.workspace.corpora()}, st.session_state["import"]["token"]
 
     def arrive(corpus_id: int, **place: str) -> None:
         forget_upload("import")
         st.session_state[f"uploaded-as-{corpus_id}"] = reading.format
-        address.open_corpus(corpus_id, **place)
+        url_state.open_corpus(corpus_id, **place)
 
     def store_new() -> None:
         with st.spinner("Importing…"):
@@ -181,7 +181,7 @@ def _fetch(visit: Visit) -> None:
         st.warning(f"Imported, but it differs from what was published:\n{bullets(differences)}")
     else:
         st.success("Imported. The counts match the published ones.")
-    st.button("Open it", type="primary", on_click=address.open_corpus, args=[corpus_id])
+    st.button("Open it", type="primary", on_click=url_state.open_corpus, args=[corpus_id])
 
 
 def _show(bar: Any, done: float) -> None:

@@ -6,31 +6,31 @@ import streamlit as st
 
 from pages.sections.data.upload import forget_upload, upload
 from pages.server.downloads import file_stem
-from pages.widgets import address, reader
+from pages.widgets import reader, url_state
 from pages.widgets.actions import on_click_in
 from pages.widgets.downloads import choose_format
 from pages.widgets.progress import awaited, watch
 from pages.widgets.text import counted, plain
-from topiclens.analysis.teaching.guess import Guess
+from topiclens.analysis.active_learning.guess import Guess
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.formats import FORMATS, render
 from topiclens.models.base import Model
 from topiclens.models.registry import DEFAULT_MODEL
 from topiclens.project import Project
-from topiclens.project.encoding import unfinished_encoding
-from topiclens.project.guessing import exact_guess, shows_guess
-from topiclens.project.lens import Lens
-from topiclens.project.models import guessing_model, trained_model
+from topiclens.project.predictions.encoding import unfinished_encoding
+from topiclens.project.predictions.guessing import exact_guess, shows_guess
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.predictions.models import guessing_model, trained_model
 from topiclens.project.versions import add_for_review
 
 
-def new_text_section(project: Project, lens: Lens) -> None:
+def new_text_section(project: Project, in_use: PredictionsInUse) -> None:
     label = (
         "Plain text, one document a file, or any format that can be imported. "
         f"It is labelled by a model trained on {plain(project.stored.name)}."
     )
     uploaded = upload(label, "new-text")
-    guess, model = _awaited_model(project, lens)
+    guess, model = _awaited_model(project, in_use)
     if uploaded is None or model is None:
         return
     file_name, reading = uploaded
@@ -42,7 +42,7 @@ def new_text_section(project: Project, lens: Lens) -> None:
         with st.spinner("Adding…"):
             added = add_for_review(project, model, documents)
         forget_upload("new-text")
-        address.open_corpus(project.id, document=added[0])
+        url_state.open_corpus(project.id, document=added[0])
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         shown = st.selectbox(
@@ -54,25 +54,25 @@ def new_text_section(project: Project, lens: Lens) -> None:
         wants_a_file = st.button(
             "Download the result", icon=":material/download:", **on_click_in(project, "predicted", lambda: None)
         )
-    reader.show_new_text(project, lens, documents.ids[shown], documents.texts_of(shown), "uploaded", guess)
+    reader.show_new_text(project, in_use, documents.ids[shown], documents.texts_of(shown), "uploaded", guess)
     if wants_a_file:
         _download(model.predict(documents), file_stem(file_name.split(".")[0]))
 
 
-def _awaited_model(project: Project, lens: Lens) -> tuple[Guess | None, Model | None]:
+def _awaited_model(project: Project, in_use: PredictionsInUse) -> tuple[Guess | None, Model | None]:
     """The model that Export and manage would give, with its guess if it is one. None while that is on its way."""
     if (
         (unfinished := unfinished_encoding(project))
         and unfinished[1].state == "running"
-        and lens.model == DEFAULT_MODEL
+        and in_use.model == DEFAULT_MODEL
     ):
         st.caption("New text is labelled once the encoder's vectors are there.")
         return None, None
-    if shows_guess(project, lens):
+    if shows_guess(project, in_use):
         guess = awaited(exact_guess(project))
         return guess, guessing_model(project, guess) if guess else None
-    watch(lens.results.job, lens.results.whole_model)
-    return None, trained_model(lens)
+    watch(in_use.results.job, in_use.results.whole_model)
+    return None, trained_model(in_use)
 
 
 @st.dialog("Download the predicted labels")

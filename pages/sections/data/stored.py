@@ -3,24 +3,24 @@
 import streamlit as st
 
 from pages.sections.data.following import answers_under, ask
-from pages.widgets import address
+from pages.widgets import url_state
 from pages.widgets.actions import attempt, on_click_in
 from pages.widgets.export import export_tool
 from pages.widgets.section import section
 from pages.widgets.sentence_list import page_of, show_rows
 from pages.widgets.text import counted, plain
 from topiclens.project import Project, Right, corpora
-from topiclens.project.counts import totals
-from topiclens.project.lens import Lens
+from topiclens.project.labels.counts import totals
+from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.versions import LeftBehind, left_behind, place_left_behind
 
 
-def corpus_section(project: Project, lens: Lens) -> None:
+def corpus_section(project: Project, in_use: PredictionsInUse) -> None:
     version = project.version
     sizes = counted(version.documents, "document"), counted(int(project.gold.offered.sum()), "topic")
     st.subheader(plain(project.stored.name), anchor=False)
     st.caption(f"{sizes[0]} in {sizes[1]}, imported on {version.imported_at[:10]}.")
-    export_tool(project, lens)
+    export_tool(project, in_use)
     may_manage = project.reviewer.may(Right.MANAGE_CORPORA)
     if may_manage and any(one.candidates for one in _left_behind(project)):
         key = f"left-{version.id}"
@@ -78,7 +78,7 @@ def _confirm(project: Project) -> None:
     def delete() -> None:
         # First, because the end of a training can have the page run again before the corpus is gone.
         others = [str(one.id) for one in project.workspace.corpora() if one.id != project.id]
-        address.write("corpus", others[-1] if others else None)
+        url_state.write("corpus", others[-1] if others else None)
         corpora.delete(project)
 
     with st.container(horizontal=True, horizontal_alignment="right"):

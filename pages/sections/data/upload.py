@@ -8,8 +8,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.widgets.text import plain
 from topiclens.errors import TopicLensError
-from topiclens.formats import FORMATS, OFFSET_UNITS, ROLES, ColumnsError, Options, Reading, read_uploads
-from topiclens.formats.columns import TOPIC
+from topiclens.formats import FORMATS, OFFSET_UNITS, ROLES, ColumnsError, Options, ParsedFile, read_uploads
+from topiclens.formats.tables.columns import TOPIC
 
 _WITH_HEADER = ("csv", "tsv", "xlsx")
 _HEADERS = {True: "Names the columns", False: "Is data"}
@@ -23,7 +23,7 @@ _ROLE_NAMES = {
 }
 
 
-def upload(label: str, key: str) -> tuple[str, Reading] | None:
+def upload(label: str, key: str) -> tuple[str, ParsedFile] | None:
     """The first file's name and what the files hold, once they can be read."""
     files = st.file_uploader(label, accept_multiple_files=True, key=f"{key}-{st.session_state.get(f'{key}-round', 0)}")
     if not files:
@@ -49,7 +49,7 @@ def forget_upload(key: str) -> None:
     st.session_state.pop(key, None)
 
 
-def _read(files: list[UploadedFile], state: dict[str, Any]) -> Reading | TopicLensError:
+def _read(files: list[UploadedFile], state: dict[str, Any]) -> ParsedFile | TopicLensError:
     if state.get("read_with") != state["options"]:
         try:
             with st.spinner("Reading…"):
@@ -65,7 +65,7 @@ def _read(files: list[UploadedFile], state: dict[str, Any]) -> Reading | TopicLe
             if isinstance(error, ColumnsError):
                 state["columns"] = error.columns
         state["read_with"] = state["options"]
-    outcome: Reading | TopicLensError = state["outcome"]
+    outcome: ParsedFile | TopicLensError = state["outcome"]
     return outcome
 
 
@@ -81,7 +81,7 @@ def _ask(state: dict[str, Any], question: ColumnsError, key: str) -> None:
                 st.button(plain(name), key=f"{key}-candidate-{at}", on_click=choose, args=[name])
 
 
-def _controls(state: dict[str, Any], outcome: Reading | TopicLensError, key: str) -> None:
+def _controls(state: dict[str, Any], outcome: ParsedFile | TopicLensError, key: str) -> None:
     options, found = state["options"], None if isinstance(outcome, TopicLensError) else outcome
 
     def box(label: str, name: str, value: Any, choices: dict[Any, str], placeholder: str, **more: Any) -> None:
@@ -132,7 +132,7 @@ def _controls(state: dict[str, Any], outcome: Reading | TopicLensError, key: str
                 )
 
 
-def _has_offsets(reading: Reading) -> bool:
+def _has_offsets(reading: ParsedFile) -> bool:
     """Whether another tool's spans were read."""
     has_spans = any("spans" in extras for extras in reading.corpus.sentence_extras.values())
     return has_spans and bool(reading.mapping) and "spans" not in reading.mapping and reading.format != "jsonl"

@@ -7,22 +7,22 @@ import streamlit as st
 from pages.sections.evaluate.contenders import WEIGHTINGS
 from pages.widgets.text import plain
 from topiclens.errors import TopicLensError
-from topiclens.models.keywords import parse_word_lists
+from topiclens.models.baselines.keywords import parse_word_lists
 from topiclens.models.registry import MODELS, make_model
 from topiclens.project import Project, Right
-from topiclens.project.lens import Lens
+from topiclens.project.predictions.in_use import PredictionsInUse
 
 _LONGEST_LISTS = 4000  # they travel on the worker's command line
 
 
-def more_baselines(project: Project, lens: Lens) -> None:
+def more_baselines(project: Project, in_use: PredictionsInUse) -> None:
     names = [*(name for name, entry in MODELS.items() if entry.source == "lecture"), "maxent"]
     with st.expander("More baselines"):
-        _form(project, lens, names)
+        _form(project, in_use, names)
 
 
 @st.fragment
-def _form(project: Project, lens: Lens, names: list[str]) -> None:
+def _form(project: Project, in_use: PredictionsInUse, names: list[str]) -> None:
     name = st.segmented_control(
         "Baseline",
         names,
@@ -45,8 +45,8 @@ def _form(project: Project, lens: Lens, names: list[str]) -> None:
                 chosen = {"word_lists": parse_word_lists(text, project.corpus.topics)}
             # Only what differs from the defaults, so that the same model is never trained under two names.
             options = {option: value for option, value in chosen.items() if value != defaults[option]}
-            if options or not (MODELS[name].source == "paper" or name == lens.model):
-                lens.results_of(name, **options).folds_job.request()
+            if options or not (MODELS[name].source == "paper" or name == in_use.model):
+                in_use.results_of(name, **options).folds_job.request()
                 st.rerun()
             st.caption("With these options it is in the scores already.")
         except TopicLensError as error:

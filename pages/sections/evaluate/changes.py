@@ -5,16 +5,16 @@ import streamlit as st
 from pages.widgets import components
 from pages.widgets.section import section
 from pages.widgets.text import counted
-from topiclens.analysis.change_scores import ChangeTruth, Finding
+from topiclens.analysis.evaluation.change_scores import ChangeTruth, Finding
 from topiclens.arrays import Bools
 from topiclens.models.registry import MODELS
 from topiclens.project import Project
-from topiclens.project.judging import came_judged, judged_corpus
-from topiclens.project.lens import Lens
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.predictions.judging import came_judged, judged_corpus
 
 
-def changes_section(project: Project, lens: Lens) -> None:
-    if not lens.results.sequential or (predictions := lens.predictions()) is None:
+def changes_section(project: Project, in_use: PredictionsInUse) -> None:
+    if not in_use.results.sequential or (predictions := in_use.predictions()) is None:
         return
     truth = project.remembered("change-truth", lambda: ChangeTruth.of(judged_corpus(project), came_judged(project)))
     section("Changes inside sentences", "How well the sentences that hold a change are found, out of fold.")
@@ -27,7 +27,7 @@ def changes_section(project: Project, lens: Lens) -> None:
         return {"title": title, "rows": rows, "note": note}
 
     cards = [
-        card(MODELS[lens.model].title, truth.of_model(predictions.changes > 0), "It sees no label of the document."),
+        card(MODELS[in_use.model].title, truth.of_model(predictions.changes > 0), "It sees no label of the document."),
         card("Split at every clause", truth.of_every_clause(), "No model: cut at each comma or conjunction."),
     ]
     components.show("evidence", {"cards": cards}, key="change-scores")

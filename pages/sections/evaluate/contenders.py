@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from topiclens.analysis.table import Row, decoders_of
+from topiclens.analysis.evaluation.table import Row, decoders_of
 from topiclens.jobs.job import Job
 from topiclens.jobs.results import Results
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import ALPHAS, Decoder, alpha_text
-from topiclens.project.lens import Lens
+from topiclens.project.predictions.in_use import PredictionsInUse
 
 WEIGHTINGS = {"counts": "counts", "presence": "presence", "tfidf": "tf-idf"}
 
@@ -59,15 +59,15 @@ class Contender:
         return Row(self.results.model, self.decoder, predictions.topics, self.results.ties()) if predictions else None
 
 
-def contenders(lens: Lens) -> list[Contender]:
+def contenders(in_use: PredictionsInUse) -> list[Contender]:
     """The default model and the paper's, the one in the header, and the baselines that were asked for."""
-    names = [name for name, entry in MODELS.items() if entry.source == "paper" or name in (DEFAULT_MODEL, lens.model)]
+    names = [name for name, entry in MODELS.items() if entry.source == "paper" or name in (DEFAULT_MODEL, in_use.model)]
     standing: list[tuple[str, dict[str, Any]]] = [(name, {}) for name in names]
-    added = [one for one in lens.results.requested_beside() if one not in standing]
+    added = [one for one in in_use.results.requested_beside() if one not in standing]
     found = []
     for name, options in [*standing, *added]:
-        results, is_viewed = lens.results_of(name, **options), name == lens.model and not options
-        step = lens.step if is_viewed and results.sequential else 0
+        results, is_viewed = in_use.results_of(name, **options), name == in_use.model and not options
+        step = in_use.step if is_viewed and results.sequential else 0
         found += [Contender(results, one, step, is_viewed, (name, options) in added) for one in decoders_of(name)]
     return found
 

@@ -12,30 +12,30 @@ from pages.widgets.section import section
 from topiclens.models.registry import MODELS
 from topiclens.models.settings import ALPHAS, PAPER_ALPHA, alpha_text
 from topiclens.project import Project
-from topiclens.project.lens import Lens
+from topiclens.project.predictions.in_use import PredictionsInUse
 
 _TICKS = [0.0001, 0.01, 1, 100, 10_000]
 _COUNT_TICKS = [0, *(step * 10**power for power in range(8) for step in (1, 3))]
 
 
-def curves_section(project: Project, lens: Lens) -> None:
-    changes, shifts = tables.changes_by_step(project, lens)
+def curves_section(project: Project, in_use: PredictionsInUse) -> None:
+    changes, shifts = tables.changes_by_step(project, in_use)
     if not changes:
         return
     accuracies = {}
-    for model in dict.fromkeys([lens.model, BASELINE]):
-        if all(steps := tables.step_scores(project, lens, lens.results_of(model))):
+    for model in dict.fromkeys([in_use.model, BASELINE]):
+        if all(steps := tables.step_scores(project, in_use, in_use.results_of(model))):
             accuracies[MODELS[model].title] = [scores.accuracy for scores in steps if scores]
     section("Accuracy against α", "The share of sentences whose prediction is their gold label.")
     with st.container(key="accuracy-curve"):
-        show_chart(_curves, accuracies, lens.step, "Accuracy", False)
+        show_chart(_curves, accuracies, in_use.step, "Accuracy", False)
     section(
         "Changes against α",
         "Topic changes inside sentences, on a log scale; a boundary shift only misses a sentence's edge.",
     )
     counts = {"Changes": changes, "Boundary shifts": shifts}
     with st.container(key="changes-curve"):
-        show_chart(_curves, counts, lens.step, "Count", True)
+        show_chart(_curves, counts, in_use.step, "Count", True)
 
 
 def _curves(lines: Mapping[str, Sequence[float]], step: int, measure: str, are_counts: bool) -> Any:

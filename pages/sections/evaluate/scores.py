@@ -13,16 +13,16 @@ from pages.widgets.heatmap import shown_topics
 from pages.widgets.progress import watch, watch_in_turn
 from pages.widgets.section import section
 from pages.widgets.text import plain
-from topiclens.analysis.comparison import paired_lead
-from topiclens.analysis.metrics import Scores, score
-from topiclens.analysis.published import published_scores
-from topiclens.analysis.table import Row, rarely_predicted_text, row_data
+from topiclens.analysis.evaluation.comparison import paired_lead
+from topiclens.analysis.evaluation.metrics import Scores, score
+from topiclens.analysis.evaluation.published import published_scores
+from topiclens.analysis.evaluation.table import Row, rarely_predicted_text, row_data
 from topiclens.corpus.counts import sentence_counts
-from topiclens.formats.fetch import is_laptop_corpus
+from topiclens.formats.corpora.fetch import is_laptop_corpus
 from topiclens.models.registry import MODELS, how_to_install
 from topiclens.models.settings import PAPER_ALPHA, alpha_text
 from topiclens.project import Project, Right
-from topiclens.project.lens import Lens
+from topiclens.project.predictions.in_use import PredictionsInUse
 
 BASELINE = "maxent"
 
@@ -33,28 +33,28 @@ def overall(scores: Scores) -> list[float]:
     return [scores.accuracy, scores.precision, scores.recall, scores.f1]
 
 
-def scores_section(project: Project, lens: Lens, contenders: list[Contender]) -> None:
+def scores_section(project: Project, in_use: PredictionsInUse, contenders: list[Contender]) -> None:
     topics = shown_topics(sentence_counts(project.corpus))
-    if lens.results.predictions() is None or not topics:
+    if in_use.results.predictions() is None or not topics:
         return
     section(
         "Scores",
         f"Out of fold and in per cent, at α = {alpha_text(PAPER_ALPHA)} unless a row says otherwise. "
         "A bar is a topic's accuracy, and the line is MaxEnt's over all. Macro-F1 counts every topic the same.",
     )
-    if (folds := lens.results.folds()) and (notes := folds.notes()):
+    if (folds := in_use.results.folds()) and (notes := folds.notes()):
         st.info(" ".join(notes), icon=":material/info:")
     # Drawn below the table, but started before it is, so that a result which arrives in between is not missed.
     table, progress = st.container(), st.container(key="progress-requested")
     with progress:
-        if lens.results.sweep(lens.decoder) and (needs := quick_needs(contenders)):
+        if in_use.results.sweep(in_use.decoder) and (needs := quick_needs(contenders)):
             watch_in_turn(*needs, place="scores-")
         for one in contenders:
             if one.is_on_request and one.is_under_way:
                 watch(one.results.folds_job, one.row, cancellable=True)
-    more_baselines(project, lens)
+    more_baselines(project, in_use)
     by_id, described = {one.id: one for one in contenders}, components.topics_data(project)
-    rows = [_row_data(project, lens, one, topics) for one in contenders]
+    rows = [_row_data(project, in_use, one, topics) for one in contenders]
     baseline = next(row for row, one in zip(rows, contenders, strict=True) if one.results.model == BASELINE)
     data = {"topics": [described[topic] for topic in topics], "rows": rows, "line": baseline.get("accuracy")}
     viewed, largest = next(row for row in rows if row["isViewed"]), int(sentence_counts(project.corpus).argmax())
@@ -75,10 +75,10 @@ def scores_section(project: Project, lens: Lens, contenders: list[Contender]) ->
         if rare := viewed.get("rarely_predicted"):
             said = plain(rarely_predicted_text(rare))
             st.warning(f"{viewed['title']} almost never predicts {said}.", icon=":material/visibility_off:")
-    _pair(project, lens, [one for one in contenders if one.is_under_way or one.row()])
+    _pair(project, in_use, [one for one in contenders if one.is_under_way or one.row()])
 
 
-def _row_data(project: Project, lens: Lens, contender: Contender, topics: list[int]) -> _Data:
+def _row_data(project: Project, in_use: PredictionsInUse, contender: Contender, topics: list[int]) -> _Data:
     results, corpus = contender.results, project.corpus
     has_published = is_laptop_corpus(corpus) and not results.options
     data = {
@@ -86,7 +86,7 @@ def _row_data(project: Project, lens: Lens, contender: Contender, topics: list[i
         "title": MODELS[results.model].title,
         "summary": MODELS[results.model].summary,
         "detail": contender.detail,
-        "isViewed": contender.is_viewed and contender.decoder in (None, lens.decoder),
+        "isViewed": contender.is_viewed and contender.decoder in (None, in_use.decoder),
         "isAdded": contender.is_added,
         "published": published_scores(results.model, contender.decoder) if has_published else None,
     }
@@ -98,10 +98,10 @@ def _row_data(project: Project, lens: Lens, contender: Contender, topics: list[i
     return {**data, **scores, "topic_accuracy": by_topic}
 
 
-def _pair(project: Project, lens: Lens, contenders: list[Contender]) -> None:
+def _pair(project: Project, in_use: PredictionsInUse, contenders: list[Contender]) -> None:
     section("One model against another", "Whether a lead in accuracy is more than the luck of these documents.")
     by_id = {one.id: one for one in contenders}
-    viewed = next(one for one in contenders if one.is_viewed and one.decoder in (None, lens.decoder))
+    viewed = next(one for one in contenders if one.is_viewed and one.decoder in (None, in_use.decoder))
     rival = min((one for one in contenders if not one.is_viewed), key=lambda one: one.results.model != BASELINE)
 
     def choose(label: str, default: Contender) -> Contender:
@@ -121,7 +121,7 @@ def _pair(project: Project, lens: Lens, contenders: list[Contender]) -> None:
     sizes, described = sentence_counts(project.corpus), components.topics_data(project)
     topics = np.flatnonzero(sizes).tolist()
     lead = None
-    if rows[0] and rows[1] and (folds := lens.results.folds()):
+    if rows[0] and rows[1] and (folds := in_use.results.folds()):
         lead = paired_lead(project.corpus, rows[0].topics, rows[1].topics, folds.groups)
     data = {
         "topics": [{**described[topic], "sentences": int(sizes[topic])} for topic in topics],

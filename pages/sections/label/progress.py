@@ -5,37 +5,38 @@ from typing import Any
 
 import streamlit as st
 
-from pages.widgets import address, components
+from pages.widgets import components, url_state
 from pages.widgets.actions import do, on_click
 from pages.widgets.charts import ACCENT, show_chart
 from pages.widgets.export import offer_model
 from pages.widgets.progress import awaited
 from pages.widgets.section import section
 from pages.widgets.text import counted
-from topiclens.analysis.error_rate import CONFIDENCE
-from topiclens.analysis.teaching.choosing import RANDOM_EVERY
-from topiclens.analysis.teaching.curve import Point
-from topiclens.analysis.teaching.guess import Guess
+from topiclens.analysis.active_learning.choosing import RANDOM_EVERY
+from topiclens.analysis.active_learning.curve import Point
+from topiclens.analysis.active_learning.guess import Guess
+from topiclens.analysis.quality.error_rate import CONFIDENCE
 from topiclens.models.settings import FEWEST_TO_CALIBRATE
-from topiclens.project import Project, Right, labelling, rest
-from topiclens.project.guessing import exact_guess
-from topiclens.project.lens import Lens
+from topiclens.project import Project, Right
+from topiclens.project.predictions.guessing import exact_guess
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.queues import labelling, rest
 
 _PERCENTS = [str(percent) for percent in range(101)]
 _USUAL_CONFIDENCE = 70
 
 
 def least_confidence() -> int:
-    return int(address.read_optional("confidence", _PERCENTS) or _USUAL_CONFIDENCE)
+    return int(url_state.read_optional("confidence", _PERCENTS) or _USUAL_CONFIDENCE)
 
 
-def progress_section(project: Project, lens: Lens) -> None:
+def progress_section(project: Project, in_use: PredictionsInUse) -> None:
     if (guess := awaited(exact_guess(project))) is None:
         return
     left, right = st.columns([3, 2], gap="large")
     with right:
         _topics(project, guess)
-        offer_model(project, lens, is_guess=True)
+        offer_model(project, in_use, is_guess=True)
     with left:
         section(
             "How often the guess is right",
@@ -86,7 +87,7 @@ def _rest(project: Project, guess: Guess, point: Point | None) -> None:
 
     def keep(percent: Any) -> None:
         if str(percent) in _PERCENTS:
-            address.write("confidence", str(percent))
+            url_state.write("confidence", str(percent))
 
     def predict(percent: Any) -> None:
         keep(percent)
@@ -94,7 +95,7 @@ def _rest(project: Project, guess: Guess, point: Point | None) -> None:
 
     def review(percent: Any) -> None:
         keep(percent)
-        address.write("section", "unsure")
+        url_state.write("section", "unsure")
 
     may_store = project.reviewer.may(Right.MANAGE_CORPORA)
     data = {
@@ -107,7 +108,7 @@ def _rest(project: Project, guess: Guess, point: Point | None) -> None:
     if stored := rest.predicted(project):
         with st.container(key="undo-note", horizontal=True, vertical_alignment="center"):
             st.markdown(f"**Predictions are stored for {counted(stored, 'sentence')}.**", width="stretch")
-            st.button("Export", on_click=address.go, args=["audit"], kwargs={"tool": "export"})
+            st.button("Export", on_click=url_state.go, args=["audit"], kwargs={"tool": "export"})
             st.button("Withdraw them", disabled=not may_store, **on_click(partial(rest.withdraw_predictions, project)))
 
 

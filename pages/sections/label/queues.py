@@ -7,27 +7,27 @@ import numpy as np
 import streamlit as st
 
 from pages.sections.label.progress import least_confidence
-from pages.widgets import address
+from pages.widgets import url_state
 from pages.widgets.current import page_state
 from pages.widgets.guess import current_guess
 from pages.widgets.queue import show_queue
 from pages.widgets.reader import guess_data
-from topiclens.analysis.teaching.guess import Guess
+from topiclens.analysis.active_learning.guess import Guess
 from topiclens.corpus import UNLABELLED
 from topiclens.project import Project
-from topiclens.project.labelling import dealt_further
-from topiclens.project.lens import Lens
-from topiclens.project.merged import merged_readings
 from topiclens.project.origins import LABELLING
-from topiclens.project.queues import Queue
-from topiclens.project.rest import unsure_queue
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.predictions.merged import merged_predictions
+from topiclens.project.queues.contents import Queue
+from topiclens.project.queues.labelling import dealt_further
+from topiclens.project.queues.rest import unsure_queue
 
 _CONTEXT = 2
 _READ_TOGETHER = 40  # items
-_PROGRESS = {"See the progress": lambda: address.write("section", "progress")}
+_PROGRESS = {"See the progress": lambda: url_state.write("section", "progress")}
 
 
-def queue_section(project: Project, lens: Lens) -> None:
+def queue_section(project: Project, in_use: PredictionsInUse) -> None:
     if (guess := current_guess(project)) is None:
         return
     queue = _held(project, "queue", lambda: Queue(LABELLING, [], {"visit": uuid4().hex}))
@@ -40,10 +40,10 @@ def queue_section(project: Project, lens: Lens) -> None:
 
     is_labelled = project.gold.corpus.labels != UNLABELLED
     is_labelled[[*queue.item_of]] = False  # the reader counts those itself, at each key
-    _show(project, lens, guess, queue, grow, labelledElsewhere=int(np.count_nonzero(is_labelled)))
+    _show(project, in_use, guess, queue, grow, labelledElsewhere=int(np.count_nonzero(is_labelled)))
 
 
-def unsure_section(project: Project, lens: Lens) -> None:
+def unsure_section(project: Project, in_use: PredictionsInUse) -> None:
     if (guess := current_guess(project)) is None:
         return
     least = least_confidence()
@@ -52,7 +52,7 @@ def unsure_section(project: Project, lens: Lens) -> None:
         st.info(f"The model is at least {least}% sure of every open sentence.")
         return
     st.caption(f"The open sentences of which the model is less than {least}% sure, the least sure first.")
-    _show(project, lens, guess, queue, None)
+    _show(project, in_use, guess, queue, None)
 
 
 def forget_queue() -> None:
@@ -69,13 +69,18 @@ def _held(project: Project, name: str, make: Callable[[], Queue]) -> Queue:
 
 
 def _show(
-    project: Project, lens: Lens, guess: Guess, queue: Queue, grow: Callable[[int], Queue] | None, **more: int
+    project: Project,
+    in_use: PredictionsInUse,
+    guess: Guess,
+    queue: Queue,
+    grow: Callable[[int], Queue] | None,
+    **more: int,
 ) -> None:
     show_queue(
         project,
-        lens,
+        in_use,
         queue,
-        readings=lambda document: merged_readings(guess.readings(document), project.gold.merges),
+        readings=lambda document: merged_predictions(guess.readings(document), project.gold.merges),
         context=_CONTEXT,
         buttons=_PROGRESS,
         grow=grow,

@@ -5,15 +5,15 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from pages.widgets import address, components
+from pages.widgets import components, url_state
 from pages.widgets.actions import do, on_click
 from pages.widgets.guess import current_guess, guess_source
 from pages.widgets.questions import do_or_ask
 from pages.widgets.section import section
 from topiclens.formats.topic_lists import LAPTOP_TOPICS, read_topic_list, topic_list
 from topiclens.project import Project
-from topiclens.project.guessing import has_topics, open_sentences
-from topiclens.project.topics import add_topic, descriptions, save_topic_list
+from topiclens.project.labels.topics import add_topic, descriptions, save_topic_list
+from topiclens.project.predictions.guessing import has_topics, open_sentences
 
 _EXAMPLE = """\
 Room: Size, bed, bathroom, view and noise.
@@ -73,4 +73,4 @@ def _preview(project: Project) -> None:
         for at in np.flatnonzero(open_sentences(project))[:_PREVIEWED].tolist()
     ]
     components.show("guesses", {"rows": rows, "topics": components.topics_data(project)})
-    st.button("Start labelling", type="primary", on_click=address.write, args=["section", "queue"])
+    st.button("Start labelling", type="primary", on_click=url_state.write, args=["section", "queue"])

@@ -7,12 +7,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.sections.review.narrowing import Narrowing, narrowing
-from pages.widgets import address, paste
+from pages.widgets import paste, url_state
 from pages.widgets.text import counted
 from topiclens.analysis.search import documents_matching
 from topiclens.project import Project
 from topiclens.project.documents import ORDERS, document_counts
-from topiclens.project.lens import Lens
+from topiclens.project.predictions.in_use import PredictionsInUse
 
 
 class Sorting(NamedTuple):
@@ -42,9 +42,9 @@ class Choice:
             open_document(self.ids[document])
 
 
-def choose_document(project: Project, lens: Lens, filter_row: DeltaGenerator) -> Choice:
+def choose_document(project: Project, in_use: PredictionsInUse, filter_row: DeltaGenerator) -> Choice:
     """Draw the controls, and return what they and the address say."""
-    query = address.text_box(
+    query = url_state.text_box(
         "Search documents",
         "search",
         _open_the_first,
@@ -53,9 +53,11 @@ def choose_document(project: Project, lens: Lens, filter_row: DeltaGenerator) ->
         label_visibility="collapsed",
         width=150,
     )
-    narrowed = narrowing(project, lens, filter_row, _open_the_first)
-    sorting = Sorting(address.read_optional("order", ORDERS) or "corpus", bool(address.read_optional("reverse", ["1"])))
-    is_listing = bool(address.read_optional("list", ["1"])) and not address.get("pasted")
+    narrowed = narrowing(project, in_use, filter_row, _open_the_first)
+    sorting = Sorting(
+        url_state.read_optional("order", ORDERS) or "corpus", bool(url_state.read_optional("reverse", ["1"]))
+    )
+    is_listing = bool(url_state.read_optional("list", ["1"])) and not url_state.get("pasted")
     st.button(
         "Documents",
         icon=":material/list:",
@@ -64,13 +66,13 @@ def choose_document(project: Project, lens: Lens, filter_row: DeltaGenerator) ->
         on_click=_switch_list,
         args=[not is_listing],
     )
-    order, remarks = _ordered(project, lens, query, narrowed, sorting, is_listing)
+    order, remarks = _ordered(project, in_use, query, narrowed, sorting, is_listing)
     ids, numbers = project.corpus.ids, project.keys.document_numbers
-    if (address.get("document") or ids[0]) not in numbers:
+    if (url_state.get("document") or ids[0]) not in numbers:
         st.toast("That link names a document that is not in this corpus.")
     if st.session_state.pop("opens-the-first", False) and order:
-        address.write("document", ids[order[0]])
-    document = numbers[address.read("document", numbers, ids[order[0] if order else 0])]
+        url_state.write("document", ids[order[0]])
+    document = numbers[url_state.read("document", numbers, ids[order[0] if order else 0])]
     choice = Choice(ids, order, document, query, narrowed, sorting, is_listing)
 
     labels = {ids[one]: ids[one] + remarks.get(one, "") for one in [*order, choice.document]}
@@ -79,7 +81,7 @@ def choose_document(project: Project, lens: Lens, filter_row: DeltaGenerator) ->
         list(labels),
         format_func=labels.__getitem__,
         label_visibility="collapsed",
-        **address.bound("document", ids[choice.document], then=_to_the_text),
+        **url_state.bound("document", ids[choice.document], then=_to_the_text),
     )
     for by, name, icon in ((-1, "Previous", "chevron_left"), (1, "Next", "chevron_right")):
         is_end = choice.neighbour(by) is None
@@ -96,23 +98,23 @@ def search_note(choice: Choice) -> list[str]:
 
 
 def open_document(document_id: str) -> None:
-    address.write("document", document_id)
+    url_state.write("document", document_id)
     _to_the_text()
 
 
 def sort_by(sorting: Sorting) -> None:
-    address.write("order", sorting.order)
-    address.write("reverse", "1" if sorting.is_reversed else None)
+    url_state.write("order", sorting.order)
+    url_state.write("reverse", "1" if sorting.is_reversed else None)
     _open_the_first()
 
 
 def _switch_list(is_on: bool) -> None:
-    address.write("list", "1" if is_on else None)
+    url_state.write("list", "1" if is_on else None)
     paste.forget()
 
 
 def _to_the_text() -> None:
-    address.forget("list")
+    url_state.forget("list")
     _left_the_document()
 
 
@@ -122,20 +124,25 @@ def _open_the_first() -> None:
 
 
 def _left_the_document() -> None:
-    address.forget("sentence", "page")
+    url_state.forget("sentence", "page")
     paste.forget()
 
 
 def _ordered(
-    project: Project, lens: Lens, query: str, narrowed: Narrowing | None, sorting: Sorting, is_listing: bool
+    project: Project,
+    in_use: PredictionsInUse,
+    query: str,
+    narrowed: Narrowing | None,
+    sorting: Sorting,
+    is_listing: bool,
 ) -> tuple[list[int], dict[int, str]]:
     """The order is kept while labels are edited. Otherwise mending a document would move it, and "next" with it.
 
     Only the list sorts afresh.
     """
-    counts = None if sorting == ("corpus", False) else document_counts(project, lens)
+    counts = None if sorting == ("corpus", False) else document_counts(project, in_use)
     noted = counts and {"disagreement": counts.to_decide, "changes": counts.changes}.get(sorting.order)
-    settings = lens.training.id, lens.model, lens.decoder, lens.step, project.shows_imported
+    settings = in_use.training.id, in_use.model, in_use.decoder, in_use.step, project.shows_imported
     identity = project.version.id, query, narrowed and narrowed.chosen, sorting, None if noted is None else settings
     if is_listing or st.session_state.get("document-list", [None])[0] != identity:
         found = documents_matching(project.searchable(query), query, narrowed and narrowed.passes)

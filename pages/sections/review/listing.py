@@ -5,25 +5,25 @@ from typing import Any
 import streamlit as st
 
 from pages.sections.review.documents import Choice, Sorting, open_document, sort_by
-from pages.widgets import address, components
+from pages.widgets import components, url_state
 from pages.widgets.reader import awaited_advice
 from pages.widgets.sentence_list import page_of
 from topiclens.project import Project
 from topiclens.project.documents import ORDERS, document_counts
-from topiclens.project.lens import Lens
+from topiclens.project.predictions.in_use import PredictionsInUse
 
 _OPENING_CHARACTERS = 160
 
 
-def document_list(project: Project, lens: Lens, choice: Choice) -> None:
-    awaited_advice(lens, is_due=lens.results.predictions() is not None)
-    corpus, counts, table = project.corpus, document_counts(project, lens), st.container()
+def document_list(project: Project, in_use: PredictionsInUse, choice: Choice) -> None:
+    awaited_advice(in_use, is_due=in_use.results.predictions() is not None)
+    corpus, counts, table = project.corpus, document_counts(project, in_use), st.container()
     columns = counts._asdict()
     rows = [
         {
             "id": corpus.ids[document],
             "opening": corpus.texts[corpus.starts[document]][:_OPENING_CHARACTERS],
-            "href": address.link_to(corpus, corpus.starts[document]),
+            "href": url_state.link_to(corpus, corpus.starts[document]),
             "isOpen": document == choice.document,
             **{name: None if column is None else int(column[document]) for name, column in columns.items()},
         }

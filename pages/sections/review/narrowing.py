@@ -6,13 +6,13 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.widgets import address
+from pages.widgets import url_state
 from pages.widgets.current import page_state
 from pages.widgets.filters import queue_filter
 from topiclens.arrays import Bools
 from topiclens.project import Project
-from topiclens.project.filters import EVERYTHING, Filter, matching_now
-from topiclens.project.lens import Lens
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.queues.filters import EVERYTHING, Filter, matching_now
 
 _PARAMETERS = ("by", "value", "gold", "status")
 
@@ -24,14 +24,16 @@ class Narrowing(NamedTuple):
     """For each sentence."""
 
 
-def narrowing(project: Project, lens: Lens, row: DeltaGenerator, then: Callable[[], None]) -> Narrowing | None:
+def narrowing(
+    project: Project, in_use: PredictionsInUse, row: DeltaGenerator, then: Callable[[], None]
+) -> Narrowing | None:
     """Draw the button here and the boxes in `row`. Edits do not change what passes, so "next" holds still."""
     state = page_state()
-    is_open = state["is-filtering"] = state.get("is-filtering") or any(map(address.get, _PARAMETERS))
+    is_open = state["is-filtering"] = state.get("is-filtering") or any(map(url_state.get, _PARAMETERS))
 
     def switch() -> None:
         page_state()["is-filtering"] = not is_open
-        address.forget(*_PARAMETERS)
+        url_state.forget(*_PARAMETERS)
 
     icon, hint = ("filter_list_off", "Remove the filter") if is_open else ("filter_list", "Filter the documents")
     # "opens-" tells `web/focus.js` that the text is not to have the keys back yet.
@@ -45,7 +47,7 @@ def narrowing(project: Project, lens: Lens, row: DeltaGenerator, then: Callable[
     if state.get("narrowing", [None])[0] != place:
         state["narrowing"] = (
             place,
-            Narrowing(chosen._replace(batch=project.gold.batch), matching_now(project, lens, chosen)),
+            Narrowing(chosen._replace(batch=project.gold.batch), matching_now(project, in_use, chosen)),
         )
     found: Narrowing = state["narrowing"][1]
     return found

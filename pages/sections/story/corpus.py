@@ -2,29 +2,33 @@
 
 from typing import Any
 
-from pages.widgets import address, components, tables
-from topiclens.analysis.mixups import Mixups
-from topiclens.analysis.pairs import SUSPECTED_PAIR, position_counts
+from pages.widgets import components, tables, url_state
+from topiclens.analysis.story.mixups import Mixups
+from topiclens.analysis.topics.pairs import SUSPECTED_PAIR, position_counts
 from topiclens.models.registry import DEFAULT_MODEL
 from topiclens.models.settings import ALPHAS, alpha_text
 from topiclens.project import Project, story
-from topiclens.project.lens import Lens
+from topiclens.project.predictions.in_use import PredictionsInUse
 
 Data = dict[str, Any]
 
 
-def corpus_data(project: Project, lens: Lens) -> Data:
+def corpus_data(project: Project, in_use: PredictionsInUse) -> Data:
     """The `Scores`, `Mixups` and `Suspects` of `web/story/types.js`."""
-    steps = [scores for scores in tables.step_scores(project, lens, lens.results) if scores]
+    steps = [scores for scores in tables.step_scores(project, in_use, in_use.results) if scores]
     scores = {
         "alphas": [alpha_text(alpha) for alpha in ALPHAS],
         "accuracy": [one.accuracy for one in steps],
-        "changes": tables.changes_by_step(project, lens)[0],
-        "baseline": story.accuracy(project, lens, story.BASELINE),
-        "ours": story.accuracy(project, lens, DEFAULT_MODEL),
+        "changes": tables.changes_by_step(project, in_use)[0],
+        "baseline": story.accuracy(project, in_use, story.BASELINE),
+        "ours": story.accuracy(project, in_use, DEFAULT_MODEL),
     }
     mixups = Mixups.of(steps[0].confusion, tables.topic_words(project).overlaps)
-    return {"scores": scores, "mixups": _mixups(mixups), "suspects": _suspects(project, story.suspects(project, lens))}
+    return {
+        "scores": scores,
+        "mixups": _mixups(mixups),
+        "suspects": _suspects(project, story.suspects(project, in_use)),
+    }
 
 
 def _mixups(mixups: Mixups) -> Data:
@@ -55,12 +59,12 @@ def _suspects(project: Project, found: story.Suspects | None) -> Data | None:
 
 
 def _link(**parameters: str) -> Data:
-    return {"href": address.link_to_page("audit", parameters), "parameters": parameters}
+    return {"href": url_state.link_to_page("audit", parameters), "parameters": parameters}
 
 
 def _follow(parameters: Any) -> None:
     if isinstance(parameters, dict):
-        address.go(
+        url_state.go(
             "audit", **{name: str(parameters[name]) for name in ("tool", "first", "second") if name in parameters}
         )
 

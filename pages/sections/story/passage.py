@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from topiclens.analysis.walkthrough import Walkthrough, count_changes
+from topiclens.analysis.story.walkthrough import Walkthrough, count_changes
+from topiclens.models.paper.transitions import smooth
 from topiclens.models.settings import PAPER_ALPHA
-from topiclens.models.transitions import smooth
 
 
 def passage_data(walk: Walkthrough) -> dict[str, Any]:

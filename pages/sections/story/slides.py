@@ -6,19 +6,19 @@ import streamlit as st
 
 from pages.sections.story.corpus import LINK_HANDLERS, corpus_data
 from pages.sections.story.passage import passage_data
-from pages.widgets import address, components
+from pages.widgets import components, url_state
 from topiclens.corpus import UNLABELLED
 from topiclens.project import Project, story
-from topiclens.project.lens import Lens
-from topiclens.project.sight import is_withheld
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.visibility import is_withheld
 
 _STEPS = [str(step) for step in range(1, 8)]
 
 
-def slides(project: Project, lens: Lens, pasted: list[str] | None) -> None:
+def slides(project: Project, in_use: PredictionsInUse, pasted: list[str] | None) -> None:
     with st.spinner("Reading the passage…"):
         sentence, walk = (
-            (None, story.pasted_passage(project, lens, pasted)) if pasted else story.chosen_passage(project, lens)
+            (None, story.pasted_passage(project, in_use, pasted)) if pasted else story.chosen_passage(project, in_use)
         )
     if sentence is not None and any(is_withheld(project, at) for at in _around(project, sentence)):
         st.info("The story's passage is in your blind work. Answer it first, or paste a text.", icon=":material/info:")
@@ -33,16 +33,20 @@ def slides(project: Project, lens: Lens, pasted: list[str] | None) -> None:
         None
         if sentence is None
         else {
-            "link": address.link_to(corpus, sentence),
-            "place": address.place_of(corpus, sentence),
+            "link": url_state.link_to(corpus, sentence),
+            "place": url_state.place_of(corpus, sentence),
         }
     )
     told = {
         "topics": components.topics_data(project),
         "passage": {**passage_data(walk), "label": label, "source": source},
-        **corpus_data(project, lens),
+        **corpus_data(project, in_use),
     }
-    data = {"story": told, "step": int(address.read("step", _STEPS, "1")), "heard": st.session_state.get("story-turn")}
+    data = {
+        "story": told,
+        "step": int(url_state.read("step", _STEPS, "1")),
+        "heard": st.session_state.get("story-turn"),
+    }
     with st.container(key="story"):
         components.show("story", data, on={"turn": _turn, **LINK_HANDLERS, **components.LINK_HANDLERS})
 
@@ -56,5 +60,5 @@ def _around(project: Project, sentence: int) -> range:
 def _turn(turn: Any) -> None:
     """The browser has turned already. It is told which turn was heard, so that a late answer cannot turn it back."""
     if isinstance(turn, dict) and str(turn.get("step")) in _STEPS:
-        address.write("step", str(turn["step"]))
+        url_state.write("step", str(turn["step"]))
         st.session_state["story-turn"] = turn.get("name")

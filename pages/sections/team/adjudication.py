@@ -6,11 +6,11 @@ from pages.widgets.current import tool_state
 from pages.widgets.filters import queue_filter, say_empty
 from pages.widgets.queue import show_queue
 from topiclens.project import Project
-from topiclens.project.lens import Lens
-from topiclens.project.queues import disputes_queue, narrowed
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.queues.contents import disputes_queue, narrowed
 
 
-def adjudication_section(project: Project, lens: Lens) -> None:
+def adjudication_section(project: Project, in_use: PredictionsInUse) -> None:
     # The list opens as the open disputes, and then only grows, so that no ruling and no new conflict moves a sentence.
     key = f"disputes-{project.workspace.database.uid}-{project.version.id}"
     queue = disputes_queue(project, tool_state().get(key, ()))
@@ -19,7 +19,7 @@ def adjudication_section(project: Project, lens: Lens) -> None:
         st.success("There is nothing to adjudicate.", icon=":material/check:")
         return
     st.caption("Press a topic's key to rule. Every decision stays in the history.")
-    if (queue := narrowed(project, lens, queue, chosen := queue_filter(project))).items:
-        show_queue(project, lens, queue)
+    if (queue := narrowed(project, in_use, queue, chosen := queue_filter(project))).items:
+        show_queue(project, in_use, queue)
     else:
         say_empty(chosen)

@@ -8,13 +8,13 @@ import streamlit as st
 from pages.widgets import components
 from pages.widgets.section import section
 from pages.widgets.text import counted, time_text
-from topiclens.analysis.agreement import Figure, Ratings
+from topiclens.analysis.quality.agreement import Figure, Ratings
 from topiclens.project import Project
-from topiclens.project.counts import totals
-from topiclens.project.opinions import ratings
+from topiclens.project.labels.counts import totals
 from topiclens.project.reviewed import disputes
-from topiclens.project.sharing import progress
-from topiclens.project.sight import withheld
+from topiclens.project.team.opinions import ratings
+from topiclens.project.team.sharing import progress
+from topiclens.project.visibility import withheld
 
 _MOST_PAIRS = 100
 

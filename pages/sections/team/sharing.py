@@ -9,14 +9,14 @@ from pages.widgets.progress import awaited
 from pages.widgets.section import section
 from pages.widgets.text import counted, plain, time_text
 from topiclens.project import Project
-from topiclens.project.lens import Lens, Pending
-from topiclens.project.queues import Queue, documents_queue, errors_queue, mixed_queue, open_items
-from topiclens.project.sharing import assignments, known_reviewers, not_given, share_out, shares, withdraw
+from topiclens.project.predictions.in_use import Pending, PredictionsInUse
+from topiclens.project.queues.contents import Queue, documents_queue, errors_queue, mixed_queue, open_items
+from topiclens.project.team.sharing import assignments, known_reviewers, not_given, share_out, shares, withdraw
 
 _SOURCES = ("Likely errors", "Mixed sentences", "Documents")
 
 
-def sharing_section(project: Project, lens: Lens) -> None:
+def sharing_section(project: Project, in_use: PredictionsInUse) -> None:
     section(
         "Share out work",
         "Each sentence goes to one reviewer, or in the overlap to two, who both work blind.",
@@ -34,7 +34,7 @@ def sharing_section(project: Project, lens: Lens) -> None:
         is_local = project.reviewer.role == "owner"
         hint = "Choose or type names" if is_local else "Choose reviewers"
         reviewers = st.multiselect("Reviewers", known, accept_new_options=is_local, placeholder=hint)
-    if queue := awaited(_queue(project, lens, source, query)):
+    if queue := awaited(_queue(project, in_use, source, query)):
         items = not_given(project, open_items(project, queue))
         title = f"{source} with “{query}”" if query else source
         # After each share it is another button, so that a second click on the old one shares nothing.
@@ -50,10 +50,10 @@ def sharing_section(project: Project, lens: Lens) -> None:
     _given(project)
 
 
-def _queue(project: Project, lens: Lens, source: str, query: str) -> Queue | Pending:
+def _queue(project: Project, in_use: PredictionsInUse, source: str, query: str) -> Queue | Pending:
     if source == "Documents":
         return documents_queue(project, query)
-    return (errors_queue if source == "Likely errors" else mixed_queue)(project, lens)
+    return (errors_queue if source == "Likely errors" else mixed_queue)(project, in_use)
 
 
 def _given(project: Project) -> None:

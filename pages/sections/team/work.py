@@ -6,15 +6,15 @@ from pages.widgets.filters import queue_filter, say_empty
 from pages.widgets.queue import show_queue
 from pages.widgets.text import counted
 from topiclens.project import Project
-from topiclens.project.filters import EVERYTHING
-from topiclens.project.lens import Lens
 from topiclens.project.origins import ASSIGNED, BLIND
-from topiclens.project.queues import assigned_queues, narrowed
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.queues.contents import assigned_queues, narrowed
+from topiclens.project.queues.filters import EVERYTHING
 
 _TITLES = {BLIND: "Blind", ASSIGNED: "With labels shown"}
 
 
-def work_section(project: Project, lens: Lens) -> None:
+def work_section(project: Project, in_use: PredictionsInUse) -> None:
     if not (queues := {queue.origin: queue for queue in assigned_queues(project)}):
         st.info("Nothing of this corpus has been shared out to you.", icon=":material/info:")
         return
@@ -28,7 +28,7 @@ def work_section(project: Project, lens: Lens) -> None:
     if origin == BLIND:
         st.caption("Someone else gets each of these too. Labels and suggestions are hidden: choose a topic yourself.")
     chosen = EVERYTHING if origin == BLIND else queue_filter(project)
-    if (queue := narrowed(project, lens, queues[origin], chosen)).items:
-        show_queue(project, lens, queue)
+    if (queue := narrowed(project, in_use, queues[origin], chosen)).items:
+        show_queue(project, in_use, queue)
     else:
         say_empty(chosen)

@@ -2,17 +2,17 @@
 
 from pages.widgets import components, tables
 from pages.widgets.section import section
-from topiclens.analysis.outlines import typical_outlines
+from topiclens.analysis.topics.outlines import typical_outlines
 from topiclens.models.registry import MODELS
 from topiclens.project import Project
-from topiclens.project.lens import Lens
+from topiclens.project.predictions.in_use import PredictionsInUse
 
 
-def outlines_section(project: Project, lens: Lens) -> None:
-    if (model := lens.results.whole_model()) is None:
+def outlines_section(project: Project, in_use: PredictionsInUse) -> None:
+    if (model := in_use.results.whole_model()) is None:
         return
-    title, transitions = MODELS[lens.model].title, model.transitions(lens.alpha)
-    key = "outlines", tables.results_key(lens, lens.results), lens.step
+    title, transitions = MODELS[in_use.model].title, model.transitions(in_use.alpha)
+    key = "outlines", tables.results_key(in_use, in_use.results), in_use.step
     if not (outlines := project.remembered(key, lambda: typical_outlines(project.corpus, transitions))):
         section("Typical outlines", "There are none: no document has more than one topic.")
         return

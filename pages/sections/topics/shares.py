@@ -8,7 +8,7 @@ from pages.widgets.charts import INK, show_chart
 from pages.widgets.heatmap import note_left_out, shown_topics
 from pages.widgets.section import section
 from pages.widgets.text import counted
-from topiclens.analysis.metrics import share
+from topiclens.analysis.evaluation.metrics import share
 from topiclens.arrays import Ints
 from topiclens.corpus.counts import opening_counts, sentence_counts
 from topiclens.palette import topic_colour

@@ -10,25 +10,25 @@ from pages.widgets.heatmap import shown_topics
 from pages.widgets.progress import watch
 from pages.widgets.section import section
 from pages.widgets.text import plain
-from topiclens.analysis.vocabulary import top_words
+from topiclens.analysis.topics.vocabulary import top_words
 from topiclens.corpus.counts import sentence_counts
 from topiclens.jobs.results import Results
 from topiclens.models.registry import MODELS, how_to_install
 from topiclens.project import Project, Right
-from topiclens.project.lens import Lens
+from topiclens.project.predictions.in_use import PredictionsInUse
 
 _Words = dict[int, list[tuple[str, float]]]
 
 
-def top_words_section(project: Project, lens: Lens) -> None:
-    if (own := _top_words(project, lens.results, 12)) is None:
+def top_words_section(project: Project, in_use: PredictionsInUse) -> None:
+    if (own := _top_words(project, in_use.results, 12)) is None:
         return
-    crf = lens.results_of("crf")
+    crf = in_use.results_of("crf")
     is_paired = crf.whole_job.is_requested()
     withdraw = partial(crf.whole_job.withdraw, stop=project.reviewer.may(Right.DIRECT_TRAINING))
     with st.container(key="top-words"):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            says = f"The words that speak most for each topic in {MODELS[lens.model].title}, the strongest first."
+            says = f"The words that speak most for each topic in {MODELS[in_use.model].title}, the strongest first."
             if is_paired:
                 says = "The words that speak most for each topic, the strongest first. A tinted word is in both lists."
             section("Top-weighted words", says)
@@ -41,7 +41,7 @@ def top_words_section(project: Project, lens: Lens) -> None:
             )
         described, topics = components.topics_data(project), shown_topics(sentence_counts(project.corpus))
         if is_paired:
-            maxent, others = (_awaited(project, lens, results) for results in (lens.results_of("maxent"), crf))
+            maxent, others = (_awaited(project, in_use, results) for results in (in_use.results_of("maxent"), crf))
             rows = [{"topic": described[j], "lists": [_chips(maxent, j), _chips(others, j)]} for j in topics]
             components.show("word-pairs", {"titles": ["MaxEnt", "CRF"], "rows": rows})
         else:
@@ -49,10 +49,10 @@ def top_words_section(project: Project, lens: Lens) -> None:
             components.show("words", {"groups": groups}, key="top-words")
 
 
-def _awaited(project: Project, lens: Lens, results: Results) -> _Words | None:
+def _awaited(project: Project, in_use: PredictionsInUse, results: Results) -> _Words | None:
     if results.whole_model() is None and (missing := how_to_install(results.model)):
         st.info(plain(missing), icon=":material/info:")
-    elif results.model != lens.model:
+    elif results.model != in_use.model:
         watch(results.whole_job, results.whole_model)
     return _top_words(project, results, 10)
 

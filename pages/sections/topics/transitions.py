@@ -20,28 +20,28 @@ from pages.widgets.sentence_list import sentence_list
 from pages.widgets.text import counted
 from topiclens.arrays import Floats
 from topiclens.corpus.counts import sentence_counts, sentences_after
+from topiclens.models.paper.transitions import count_successions
 from topiclens.models.registry import MODELS
 from topiclens.models.settings import ALPHAS
-from topiclens.models.transitions import count_successions
 from topiclens.project import Project
-from topiclens.project.lens import Lens
-from topiclens.project.sight import in_sight
+from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.visibility import in_sight
 
 _QUOTED = 110  # characters of the sentence before
 
 
-def transitions_section(project: Project, lens: Lens) -> None:
-    if (model := lens.results.whole_model()) is None:
+def transitions_section(project: Project, in_use: PredictionsInUse) -> None:
+    if (model := in_use.results.whole_model()) is None:
         return
-    if model.transitions(lens.alpha) is None:
-        section("Transitions", f"{MODELS[lens.model].title} has none: it gives no probability for the next topic.")
+    if model.transitions(in_use.alpha) is None:
+        section("Transitions", f"{MODELS[in_use.model].title} has none: it gives no probability for the next topic.")
         return
     corpus = project.corpus
     sizes = sentence_counts(corpus) * np.isin(np.arange(len(corpus.topics)), model.classes_)
     if len(topics := shown_topics(sizes)) < 2:
         return
     steps = project.remembered(
-        ("transitions", tables.results_key(lens, lens.results)),
+        ("transitions", tables.results_key(in_use, in_use.results)),
         lambda: [_step_data(matrix, topics) for matrix in map(model.transitions, ALPHAS) if matrix is not None],
     )
     cell = chosen_cell("transitions", topics, count_successions(corpus.labels, corpus.starts, len(corpus.topics)))
@@ -50,7 +50,7 @@ def transitions_section(project: Project, lens: Lens) -> None:
         section(
             "Transitions", "Which topic the model expects next, in per cent. Click a cell to see where that happens."
         )
-        alpha, changes = components.alpha_data(lens), tables.changes_by_step(project, lens)[0]
+        alpha, changes = components.alpha_data(in_use), tables.changes_by_step(project, in_use)[0]
         heatmap(
             project,
             "transitions",
@@ -59,7 +59,7 @@ def transitions_section(project: Project, lens: Lens) -> None:
             steps=steps,
             alpha=alpha,
             changes=changes,
-            unit=MODELS[lens.model].step,
+            unit=MODELS[in_use.model].step,
         )
         note_left_out(sizes)
     with right:

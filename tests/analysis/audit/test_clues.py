@@ -4,7 +4,7 @@ from sklearn.linear_model import LogisticRegression
 
 from topiclens.analysis.audit.clues import association
 from topiclens.analysis.audit.witnesses import fading_mean
-from topiclens.models.logit import fit_weights
+from topiclens.models.numerics.logit import fit_weights
 
 
 def test_two_topics_give_scikit_learns_logistic_regression():

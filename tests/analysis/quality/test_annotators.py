@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from topiclens.analysis.agreement import Ratings
+from topiclens.analysis.quality.agreement import Ratings
 from topiclens.analysis.quality.annotators import Annotators, Ground, mixups
 
 NONE = -1

@@ -5,8 +5,8 @@ import pytest
 
 from tests.helpers import make_corpus, tiny_reviews
 from topiclens import MeHmm, MeHmmPlus
-from topiclens.analysis.evaluation import fit_fold
-from topiclens.analysis.folds import assign_folds
+from topiclens.analysis.evaluation.cross_validation import fit_fold
+from topiclens.analysis.evaluation.folds import assign_folds
 from topiclens.corpus import UNLABELLED
 from topiclens.models.settings import ALPHAS, DECODERS
 from topiclens.models.storage import load_model, save_model

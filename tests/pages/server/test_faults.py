@@ -98,7 +98,7 @@ def test_a_backup_restored_under_a_running_app_replaces_what_it_remembered(visit
 
 def test_an_oversized_id_or_comment_is_refused_and_the_next_edit_is_saved(visit):
     ledger = visit.workspace.ledger(1)
-    edits = [label_edit(ledger, receipt, [0], 1) for receipt in ("a", "b", "c" * 201, "d")]
+    edits = [label_edit(ledger, idempotency_key, [0], 1) for idempotency_key in ("a", "b", "c" * 201, "d")]
     edits[0]["corpus"], edits[1]["sentences"][0]["comment"] = 10**30, "x" * 5001
     errors = [one.get("error", "") for one in send(visit, *edits)["results"]]
     assert "too large" in errors[0] and "too large" in errors[2] and not errors[3]

@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from topiclens.arrays import Bools, Floats, Ints
-from topiclens.models.logit import fit_weights
+from topiclens.models.numerics.logit import fit_weights
 
 Clue: TypeAlias = Callable[[Ints], Floats]
 """From rows to an array of shape (rows, topics). Computed on demand, as a dozen whole ones are large."""

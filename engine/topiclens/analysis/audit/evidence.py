@@ -10,7 +10,7 @@ from scipy.special import log_softmax
 
 from topiclens.analysis.audit.clues import combine, given, shares
 from topiclens.analysis.audit.words import judge_words
-from topiclens.analysis.folds import Folds, each_fold
+from topiclens.analysis.evaluation.folds import Folds, each_fold
 from topiclens.arrays import Bools, Floats, Ints, Progress
 from topiclens.corpus import Corpus
 from topiclens.encoder import open_encoder

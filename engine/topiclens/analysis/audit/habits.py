@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 from scipy import sparse
 
-from topiclens.analysis.passages import NOWHERE, Passages, Place
+from topiclens.analysis.topics.passages import NOWHERE, Passages, Place
 from topiclens.arrays import Bools, Floats, Ints
 from topiclens.corpus import Corpus
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from topiclens.analysis.audit.words import judge_words, word_bags
-from topiclens.analysis.passages import Passages, Place, run_means
+from topiclens.analysis.topics.passages import Passages, Place, run_means
 from topiclens.arrays import members, offsets
 from topiclens.corpus import Corpus
 from topiclens.corpus.tokens import Tokens

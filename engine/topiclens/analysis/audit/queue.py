@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topiclens.analysis.passages import run_means
 from topiclens.analysis.suspicion import Reason, Suspicion
+from topiclens.analysis.topics.passages import run_means
 from topiclens.arrays import Bools, Ints, run_starts
 from topiclens.corpus import Corpus
 

@@ -11,9 +11,9 @@ from topiclens.analysis.audit.scoring import Testimony, against_label, chance_wr
 from topiclens.analysis.audit.votes import from_votes
 from topiclens.analysis.audit.witnesses import by_neighbours, by_passage, by_reading, labels_at
 from topiclens.analysis.audit.words import word_bags
-from topiclens.analysis.folds import FOLDS, assign_folds, require_two_topics
-from topiclens.analysis.passages import Passages, run_means
+from topiclens.analysis.evaluation.folds import FOLDS, assign_folds, require_two_topics
 from topiclens.analysis.suspicion import Reason, Suspicion
+from topiclens.analysis.topics.passages import Passages, run_means
 from topiclens.arrays import Bools, Floats, Ints, Progress, members
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.order import standard_order

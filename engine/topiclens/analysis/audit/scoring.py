@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit, log_softmax, logsumexp, softmax
 
 from topiclens.analysis.audit.clues import one_hot, shares
-from topiclens.analysis.passages import Passages, run_means
+from topiclens.analysis.topics.passages import Passages, run_means
 from topiclens.arrays import Bools, Floats, Ints
 from topiclens.corpus import UNLABELLED
 

@@ -8,10 +8,10 @@ import numpy as np
 from scipy.special import log_softmax
 
 from topiclens.analysis.audit.clues import Clue, association, combine, given, one_hot, shares
-from topiclens.analysis.passages import Passages, run_means
+from topiclens.analysis.topics.passages import Passages, run_means
 from topiclens.arrays import Bools, Floats, Ints
 from topiclens.corpus import UNLABELLED, Corpus
-from topiclens.models.kernels import kernel
+from topiclens.models.numerics.kernels import kernel
 
 _REACHES = (0.0, 0.6, 0.9)  # how slowly context fades: the next sentence, the next few, the next ten or so
 _IMPOSSIBLE = np.float32(-30)

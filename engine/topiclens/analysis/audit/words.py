@@ -14,9 +14,9 @@ from scipy.special import log_softmax
 from topiclens.arrays import Floats, Ints
 from topiclens.corpus.tokens import Tokens
 from topiclens.models.features import count_matrix, inverse_frequency, keep_columns, sentence_frequency, weigh
-from topiclens.models.kernels import kernel
-from topiclens.models.products import kernel_arrays, padded, vectors
-from topiclens.models.simd import LANES, every_lane, load, store
+from topiclens.models.numerics.kernels import kernel
+from topiclens.models.numerics.products import kernel_arrays, padded, vectors
+from topiclens.models.numerics.simd import LANES, every_lane, load, store
 
 _PASSES = 3
 _GATHERED = 10_000  # sentences worked on together

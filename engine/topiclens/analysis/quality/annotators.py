@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from topiclens.analysis.agreement import Ratings, cohens_kappa
-from topiclens.analysis.error_rate import Estimate, estimate
-from topiclens.analysis.metrics import confusion_matrix
+from topiclens.analysis.evaluation.metrics import confusion_matrix
+from topiclens.analysis.quality.agreement import Ratings, cohens_kappa
+from topiclens.analysis.quality.error_rate import Estimate, estimate
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus import UNLABELLED
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from topiclens.analysis.audit.habits import find_habits
-from topiclens.analysis.passages import Passages, Place
 from topiclens.analysis.quality.shares import Slice, slices_of
 from topiclens.analysis.quality.slicing import Slicing
 from topiclens.analysis.suspicion import Reason, Suspicion
+from topiclens.analysis.topics.passages import Passages, Place
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus import UNLABELLED, Corpus
 

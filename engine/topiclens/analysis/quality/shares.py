@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betainc, ndtri
 
-from topiclens.analysis.error_rate import CONFIDENCE
+from topiclens.analysis.quality.error_rate import CONFIDENCE
 from topiclens.analysis.quality.slicing import Slicing
 from topiclens.arrays import Bools, Floats, Ints
 from topiclens.corpus import UNLABELLED

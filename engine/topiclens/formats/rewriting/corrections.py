@@ -7,12 +7,12 @@ from typing import Any, Protocol, TypeAlias
 from topiclens.corpus import Corpus, Record
 from topiclens.corpus.marks import BESIDE, CHOICES, as_written, prediction_of
 from topiclens.corpus.records import NOT_GOLD, SET_ASIDE
-from topiclens.formats.columns import VOTE, as_cell
 from topiclens.formats.options import Original
 from topiclens.formats.review import ALWAYS, BY_STATUS, cells_of
 from topiclens.formats.rewriting.characters import can_hold
 from topiclens.formats.rewriting.labels import LabelCells, one_hot_columns
-from topiclens.formats.split_rows import LISTED, SENTENCE_LABELS, commonest
+from topiclens.formats.tables.columns import VOTE, as_cell
+from topiclens.formats.tables.split_rows import LISTED, SENTENCE_LABELS, commonest
 
 Cells: TypeAlias = dict[int, dict[str, Any]]
 """New values, by row and by the name of the column."""

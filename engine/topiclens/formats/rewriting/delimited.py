@@ -2,11 +2,11 @@
 
 import re
 
-from topiclens.formats.cells import protect, restore
 from topiclens.formats.options import Original
 from topiclens.formats.rewriting.characters import bytes_of, text_of
 from topiclens.formats.rewriting.corrections import Cells
-from topiclens.formats.table import as_text
+from topiclens.formats.tables.cells import protect, restore
+from topiclens.formats.tables.table import as_text
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _NO_FORMULA = re.compile(r"[+-]|[+-]?[0-9]+(?:\.[0-9]+)?")

@@ -7,9 +7,9 @@ from collections import Counter
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from topiclens.formats.answers import ON
-from topiclens.formats.columns import as_cell
 from topiclens.formats.options import Original
+from topiclens.formats.tables.columns import as_cell
+from topiclens.formats.tools.answers import ON
 
 if TYPE_CHECKING:
     from topiclens.formats.rewriting.corrections import Table

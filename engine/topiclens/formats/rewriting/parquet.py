@@ -6,7 +6,7 @@ from typing import Any
 
 from topiclens.formats.options import Original
 from topiclens.formats.rewriting.corrections import Cells
-from topiclens.formats.table import as_text
+from topiclens.formats.tables.table import as_text
 
 
 class ParquetTable:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xml.sax.saxutils import unescape
 
 from topiclens.formats.rewriting.elements import attribute, element
-from topiclens.formats.xlsx import cell_text
+from topiclens.formats.tables.xlsx import cell_text
 
 _RANGE = re.compile(r"""(<(?:\w+:)?(?:table|autoFilter|sortState)\s(?:[^>]*?\s)?ref=["'])([^"']+)""")
 _FILTER_NAME = re.compile(r"(_xlnm\._FilterDatabase[^>]*>)([^<]+)!([$A-Z0-9:]+)")

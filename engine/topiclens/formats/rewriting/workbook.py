@@ -9,16 +9,16 @@ from typing import Any
 from xml.sax.saxutils import escape, unescape
 
 from topiclens.errors import TopicLensError
-from topiclens.formats.archives import pack
-from topiclens.formats.cells import protect, restore
+from topiclens.formats.files.archives import pack
 from topiclens.formats.options import Context, Options, Original
 from topiclens.formats.rewriting.corrections import Cells
 from topiclens.formats.rewriting.elements import attribute, element
 from topiclens.formats.rewriting.labels import WHOLE_NUMBER
 from topiclens.formats.rewriting.sorting import Sorting
-from topiclens.formats.sheets import MOST_COLUMNS, sheets_of
-from topiclens.formats.table import as_text
-from topiclens.formats.xlsx import cell_text
+from topiclens.formats.tables.cells import protect, restore
+from topiclens.formats.tables.sheets import MOST_COLUMNS, sheets_of
+from topiclens.formats.tables.table import as_text
+from topiclens.formats.tables.xlsx import cell_text
 
 _DATA, _ROW, _CELL, _FORMULA = map(element, ("sheetData", "row", "c", "f"))
 _MERGES, _MERGE, _DIMENSION, _CALCULATION = map(element, ("mergeCells", "mergeCell", "dimension", "calcPr"))

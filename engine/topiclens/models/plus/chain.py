@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topiclens.arrays import Floats, Ints
-from topiclens.models.kernels import kernel
+from topiclens.models.numerics.kernels import kernel
 
 RESTART = 0
 

@@ -12,7 +12,7 @@ from scipy.special import expit
 from topiclens.arrays import Bools, Floats, Ints, owners
 from topiclens.corpus.judged import Judged, still_needed
 from topiclens.corpus.tokens import Tokens
-from topiclens.models.logit import fit_odds, log_odds
+from topiclens.models.numerics.logit import fit_odds, log_odds
 from topiclens.models.plus.chain import RESTART
 from topiclens.models.plus.clauses import FIRM, Clauses
 

@@ -13,6 +13,7 @@ from topiclens.corpus.tokens import Tokens
 from topiclens.encoder import open_encoder
 from topiclens.models.features import count_matrix, learn_vocabulary, sentence_frequency
 from topiclens.models.meaning import fit_discriminant, linear_scores
+from topiclens.models.paper.transitions import smooth
 from topiclens.models.plus import features, letters
 from topiclens.models.plus.chain import RESTART
 from topiclens.models.plus.clauses import Clauses, clause_texts, find_clauses
@@ -20,7 +21,6 @@ from topiclens.models.plus.hints import hints_of, with_hints
 from topiclens.models.plus.letters import Letters
 from topiclens.models.plus.training import FOLLOWS, Examples, crf_margin, train, train_maxent
 from topiclens.models.plus.transitions import PRIOR_COUNT, change_rate
-from topiclens.models.transitions import smooth
 
 _LONGEST_GAP = 12
 _ENOUGH_TEXT = 2500  # sentences, to tell what is usual

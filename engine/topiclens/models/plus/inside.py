@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from topiclens.arrays import Floats, Ints, members, offsets, owners
-from topiclens.models.kernels import kernel
+from topiclens.models.numerics.kernels import kernel
+from topiclens.models.paper.transitions import smooth
 from topiclens.models.plus.clauses import Clauses
-from topiclens.models.transitions import smooth
 
 _SENTENCE, _NEIGHBOURS = 2.0, 0.7
 _LEAST_PROBABILITY = 1e-4  # however sure the sentence's topic is, a telling clause can still leave it

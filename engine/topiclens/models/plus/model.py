@@ -12,6 +12,7 @@ from topiclens.corpus.judged import Judged
 from topiclens.encoder import open_encoder
 from topiclens.errors import TopicLensError
 from topiclens.models.base import Decoding, SequenceModel
+from topiclens.models.paper.transitions import smooth
 from topiclens.models.plus.detector import Detector, Verdicts, learn_detector
 from topiclens.models.plus.experts import Evidence, Experts, Lessons, Lexicon
 from topiclens.models.plus.hints import hints_of
@@ -19,7 +20,6 @@ from topiclens.models.plus.labelling import Labeller, Labelling, sentence_clues
 from topiclens.models.plus.trials import plan_trials
 from topiclens.models.plus.weighing import FROM_ENCODER, Weighing, learn_weighing
 from topiclens.models.settings import FEWEST_TO_CALIBRATE, Decoder
-from topiclens.models.transitions import smooth
 
 _LEAST_KEPT = 0.8  # of each topic's sentences, in a trial's model that is kept
 

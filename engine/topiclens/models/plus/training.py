@@ -9,10 +9,10 @@ from scipy import sparse
 
 from topiclens.arrays import Floats, Ints, members
 from topiclens.corpus import UNLABELLED
-from topiclens.models.kernels import kernel
+from topiclens.models.numerics.kernels import kernel
+from topiclens.models.numerics.products import padded, product, transposed_product, vectors
+from topiclens.models.numerics.simd import every_lane, load, store
 from topiclens.models.plus.chain import RESTART, marginals, softmax, with_restart
-from topiclens.models.products import padded, product, transposed_product, vectors
-from topiclens.models.simd import every_lane, load, store
 
 FOLLOWS = 1
 """The link of a sentence that follows another."""

@@ -3,8 +3,8 @@
 import numpy as np
 
 from topiclens.arrays import Floats
+from topiclens.models.paper.transitions import smooth
 from topiclens.models.plus.chain import with_restart
-from topiclens.models.transitions import smooth
 
 PRIOR_COUNT = 0.5
 """Added to every succession, so that a change of topic that training never saw is rare and not impossible."""

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import log_softmax
 
 from topiclens.arrays import Floats, Ints
-from topiclens.models.logit import fit_around
+from topiclens.models.numerics.logit import fit_around
 from topiclens.models.plus.experts import Said
 
 FROM_ENCODER = ("meaning", "nearby", "names")

@@ -1,0 +1,74 @@
+"""How good the guesses are, and how they got there.
+
+Sentences that were chosen for being hard would give a biased score, so only those that were drawn at random are scored,
+each by a model that has not seen its label.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from topiclens.analysis.active_learning.guess import TopicDescriptions, confidence_in
+from topiclens.analysis.quality.error_rate import estimate
+from topiclens.arrays import Bools, Ints, Progress, members
+from topiclens.corpus import UNLABELLED, Corpus
+
+_FOLDS = 4
+_EARLIER_POINTS = 3
+_FEWEST_AT_A_POINT = 10
+
+
+class Accuracy(NamedTuple):
+    right: int
+    scored: int
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, is_right: Bools) -> "Accuracy":
+        """With the exact interval, which is 0 to 1 for no sentences."""
+        wrong = estimate(is_right.astype(int), np.ones(len(is_right), int))
+        return cls(wrong.answered - wrong.wrong, wrong.answered, 1 - wrong.high, 1 - wrong.low)
+
+    @property
+    def share(self) -> float:
+        return self.right / self.scored
+
+
+class Point(NamedTuple):
+    """The random sentences as the model saw them when there were this many labels."""
+
+    labels: int
+    is_right: Bools
+    confidence: Ints
+
+    def accuracy(self, least_confidence: int = 0) -> Accuracy:
+        return Accuracy.of(self.is_right[self.confidence >= least_confidence])
+
+
+def learning_curve(
+    corpus: Corpus, brief: TopicDescriptions, order: Ints, random: Ints, progress: Progress
+) -> list[Point]:
+    """Points from the start to now. `order` has the sentences that were labelled since the start, earliest first."""
+    halves = (len(order) >> times for times in range(1, _EARLIER_POINTS + 1))
+    sizes = sorted({0, len(order), *(size for size in halves if size >= _FEWEST_AT_A_POINT)})
+    points = []
+    for done, size in enumerate(sizes):
+        progress(done / len(sizes))
+        labels = corpus.labels.copy()
+        labels[order[size:]] = UNLABELLED
+        points.append(_point(corpus, labels, brief, random))
+    return points
+
+
+def _point(corpus: Corpus, labels: Ints, brief: TopicDescriptions, random: Ints) -> Point:
+    topics, confidence = np.empty((2, len(random)), np.int64)
+    count = min(_FOLDS, len(random)) if (labels[random] != UNLABELLED).any() else 1
+    for fold in range(count):
+        scored, known = random[fold::count], labels.copy()
+        known[scored] = UNLABELLED
+        documents = np.unique(corpus.document_of[scored])
+        guessed, probabilities = brief.fit(corpus.with_labels(known)).sentence_guesses(corpus.select(documents))
+        rows = np.searchsorted(members(corpus.starts, documents), scored)
+        topics[fold::count], confidence[fold::count] = guessed[rows], confidence_in(guessed, probabilities)[rows]
+    return Point(int(np.count_nonzero(labels != UNLABELLED)), topics == corpus.labels[random], confidence)

@@ -1,0 +1,65 @@
+"""What the default model makes of a corpus that has few labels, or none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from topiclens.analysis.sentence_predictions import SentencePrediction, read_sentences
+from topiclens.arrays import Floats, Ints
+from topiclens.corpus import Corpus
+from topiclens.models.settings import PAPER_ALPHA
+
+if TYPE_CHECKING:
+    from topiclens.models.plus.model import MeHmmPlus
+
+
+class TopicDescriptions(NamedTuple):
+    """What a model is told, besides the labels."""
+
+    descriptions: tuple[tuple[str, str], ...]
+    """The name and the description of each topic that it may choose."""
+    encoder: str | None = None
+
+    def fit(self, corpus: Corpus) -> "MeHmmPlus":
+        from topiclens.models.plus.model import MeHmmPlus
+
+        return MeHmmPlus(encoder=self.encoder, descriptions=dict(self.descriptions)).fit(corpus)
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    brief: TopicDescriptions
+    corpus: Corpus
+    """Under the labels that it learned from."""
+    model: "MeHmmPlus"
+    topics: Ints
+    probabilities: Floats
+    """Shape (sentences, topics)."""
+    _readings: dict[int, list[SentencePrediction]] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def of(cls, corpus: Corpus, brief: TopicDescriptions) -> "Guess":
+        model = brief.fit(corpus)
+        return cls(brief, corpus, model, *model.sentence_guesses(corpus))
+
+    @property
+    def confidence(self) -> Ints:
+        return confidence_in(self.topics, self.probabilities)
+
+    def read(self, documents: Sequence[int]) -> None:
+        """Decode these for `readings`, which is quicker for several at once."""
+        if new := sorted(set(documents) - self._readings.keys()):
+            chosen = self.corpus.select(new)
+            found = read_sentences(self.model, chosen, [PAPER_ALPHA], "posterior")
+            self._readings.update({one: found[chosen.starts[at] : chosen.starts[at + 1]] for at, one in enumerate(new)})
+
+    def readings(self, document: int) -> list[SentencePrediction]:
+        self.read([document])
+        return self._readings[document]
+
+
+def confidence_in(topics: Ints, probabilities: Floats) -> Ints:
+    """The probability of each sentence's topic in whole percent, rounded down."""
+    return np.asarray(100 * probabilities[np.arange(len(topics)), topics].astype(float).round(4) + 1e-9, np.int64)

@@ -1,0 +1,32 @@
+"""The confusion matrix at each step of α, and the sentences behind a cell."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from topiclens.analysis.evaluation.metrics import Scores, score
+from topiclens.arrays import Ints
+
+
+def scores_by_step(gold: Ints, predicted: Iterable[Ints | None], n_topics: int) -> list[Scores | None]:
+    """The scores of each step's predictions, or None for a step that has none yet."""
+    return [None if topics is None else score(gold, topics, n_topics) for topics in predicted]
+
+
+def cell_sentences(gold: Ints, predicted: Ints, row: int, column: int) -> Ints:
+    """The sentences that the matrix counts under gold label `row` and prediction `column`."""
+    return np.flatnonzero((gold == row) & (predicted == column))
+
+
+def involvement(steps: Iterable[Scores]) -> Ints:
+    """For each topic, the most sentences that its row or its column holds at any step.
+
+    A topic that has lost its sentences since training is still predicted, and so still needs its column.
+    """
+    return np.asarray(np.max([np.maximum(one.support, one.confusion.sum(axis=0)) for one in steps], axis=0))
+
+
+def largest_topics(sizes: Ints, most: int) -> Ints:
+    """The topics that have any size, in their order. Of more than `most`, the largest."""
+    largest = np.argsort(-sizes, kind="stable")[:most]
+    return np.sort(largest[sizes[largest] > 0])

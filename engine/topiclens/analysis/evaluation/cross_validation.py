@@ -1,0 +1,80 @@
+"""Cross-validation by document."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from topiclens.analysis.evaluation.folds import FOLDS, Folds, assign_folds, each_fold
+from topiclens.analysis.evaluation.metrics import score
+from topiclens.arrays import Bools, Ints, Progress
+from topiclens.corpus import Corpus
+from topiclens.corpus.order import standard_order
+from topiclens.models.base import Model, require_corpus
+from topiclens.models.baselines.keywords import Keywords
+from topiclens.models.settings import Decoder
+
+_Model = TypeVar("_Model", bound=Model)
+
+
+def fit_fold(model: _Model, corpus: Corpus, folds: Folds, fold: int) -> _Model:
+    """A copy of `model`, fitted on what lies outside `fold`."""
+    parts = folds.parts(corpus)
+    order = standard_order(parts)
+    return replace(model).fit(parts.select(order[folds.of_part[order] != fold]))
+
+
+def out_of_fold_topics(
+    model: Model,
+    corpus: Corpus,
+    folds: Folds,
+    decoders: Sequence[Decoder],
+    progress: Progress | None = None,
+) -> Ints:
+    """Shape (decoders, sentences): each sentence's topic according to the model that never saw it."""
+    alpha, _ = model._settings()
+    corpus.tokens  # noqa: B018  (once, for all folds)
+
+    def predict(fold: int) -> list[Ints]:
+        fitted, held_out = fit_fold(model, corpus, folds, fold), folds.held_out(corpus, fold)
+        return [fitted.decode(held_out, [alpha], decoder)[0].sentence_topics for decoder in decoders]
+
+    topics = np.empty((len(decoders), len(corpus.texts)), dtype=np.int16)
+    for fold, predicted in enumerate(each_fold(predict, folds)):
+        topics[:, folds.of_sentence == fold] = predicted
+        if progress:
+            progress((fold + 1) / folds.count)
+    return topics
+
+
+def out_of_fold_ties(model: Model, corpus: Corpus, folds: Folds) -> Bools | None:
+    """For each sentence, whether its word lists left a tie. None for a model that does not count hits."""
+    if not isinstance(model, Keywords):
+        return None
+    ties = np.empty(len(corpus.texts), dtype=bool)
+    for fold in range(folds.count):
+        held_out = folds.held_out(corpus, fold)
+        ties[folds.of_sentence == fold] = fit_fold(model, corpus, folds, fold).ties(held_out)
+    return ties
+
+
+def summarise(corpus: Corpus, predicted: Ints) -> dict[str, float]:
+    scores = score(corpus.labels, predicted, len(corpus.topics))
+    return {
+        "accuracy": scores.accuracy,
+        "precision": scores.precision,
+        "recall": scores.recall,
+        "f1": scores.f1,
+        "macro_f1": scores.macro_f1,
+        "majority_accuracy": scores.majority_accuracy,
+    }
+
+
+def evaluate(model: Model, corpus: Corpus, *, folds: int = FOLDS) -> dict[str, float]:
+    """Cross-validate `model` by document: `accuracy`, weighted `precision`, `recall` and `f1`, `macro_f1`,
+    and the `majority_accuracy` of always guessing the largest topic.
+    """
+    require_corpus(corpus)
+    _, decoder = model._settings()
+    return summarise(corpus, out_of_fold_topics(model, corpus, assign_folds(corpus, folds), [decoder])[0])

@@ -1,0 +1,108 @@
+"""What a model makes of one document, in the detail that a reader shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from topiclens.analysis.changes import ChangeFinder
+from topiclens.analysis.evaluation.sweep import percent
+from topiclens.corpus import Corpus
+from topiclens.corpus.tokens import split_words
+from topiclens.models.base import Model
+from topiclens.models.settings import Decoder
+
+_TOPICS_SHOWN = 5
+
+
+class PredictedRun(NamedTuple):
+    first_word: int
+    topic: int
+    is_shift: bool
+    """Whether the change into this run is only a boundary shift."""
+
+
+@dataclass
+class SentencePrediction:
+    """One sentence at each step of α. Most steps agree, so each distinct outcome is kept once."""
+
+    outcomes: list[tuple[int, tuple[PredictedRun, ...]]]
+    """The sentence's topic and its runs."""
+    outcome_at: list[int]
+    change_percent: list[int]
+    is_calibrated: list[bool] = field(default_factory=list)
+    """Whether `change_percent` says how often there is a change. If not, it only ranks."""
+
+
+def document_of_texts(texts: Sequence[str]) -> Corpus:
+    return Corpus.from_documents([{"id": "", "sentences": [{"text": text} for text in texts]}])
+
+
+def read_document(
+    model: Model, texts: Sequence[str], alphas: Sequence[float], decoder: Decoder
+) -> list[SentencePrediction]:
+    return read_sentences(model, document_of_texts(texts), alphas, decoder)
+
+
+def read_sentences(model: Model, corpus: Corpus, alphas: Sequence[float], decoder: Decoder) -> list[SentencePrediction]:
+    starts, finder = corpus.tokens.starts, ChangeFinder(corpus.tokens)
+    readings = [SentencePrediction([], [], []) for _ in corpus.texts]
+    for decoding in model.decode(corpus, alphas, decoder):
+        runs = [[PredictedRun(0, topic, False)] for topic in decoding.word_topics[starts[:-1]].tolist()]
+        words, sentences, is_shift = finder.find(decoding.word_topics)
+        changes = sentences, words - starts[sentences], decoding.word_topics[words], is_shift
+        for sentence, *run in zip(*(column.tolist() for column in changes), strict=True):
+            runs[sentence].append(PredictedRun(*run))
+        topics, percents = decoding.sentence_topics.tolist(), percent(decoding.change_probability).tolist()
+        for reading, topic, its_runs, change in zip(readings, topics, runs, percents, strict=True):
+            if (outcome := (topic, tuple(its_runs))) not in reading.outcomes:
+                reading.outcomes.append(outcome)
+            reading.outcome_at.append(reading.outcomes.index(outcome))
+            reading.change_percent.append(change)
+            reading.is_calibrated.append(decoding.is_change_calibrated)
+    return readings
+
+
+class TopicEvidence(NamedTuple):
+    topic: int
+    probability: float
+    weight: float | None
+    """What one occurrence of the word adds to the topic's score. None for a word unseen in training."""
+
+
+class SentenceEvidence(NamedTuple):
+    topic: int
+    percent: int | None
+    """How often a topic that is predicted this surely is right. None if that is not known."""
+    encoder_share: float | None
+    """Of the evidence for the topic. None without an encoder."""
+
+
+def explain_sentence(
+    model: Model, texts: Sequence[str], sentence: int, alpha: float, decoder: Decoder
+) -> SentenceEvidence:
+    document = document_of_texts(texts)
+    [decoding], shares = model.decode(document, [alpha], decoder), model.encoder_shares(document, alpha)
+    return SentenceEvidence(
+        int(decoding.sentence_topics[sentence]),
+        None if decoding.probability is None else int(percent(decoding.probability)[sentence]),
+        None if shares is None else float(shares[sentence]),
+    )
+
+
+def explain_words(model: Model, texts: Sequence[str], sentence: int, alpha: float) -> list[list[TopicEvidence]]:
+    """For each word of one sentence: its likeliest topics in context, and the one that the word itself favours."""
+    document = document_of_texts(texts)
+    start, stop = document.tokens.starts[sentence : sentence + 2]
+    weights = model.word_weights()
+    explained = []
+    for word, row in zip(
+        split_words(texts[sentence]), model.word_probabilities(document, alpha)[start:stop], strict=True
+    ):
+        own = weights[model.vocabulary_[word]] if word in model.vocabulary_ else None
+        topics = model.classes_[np.argsort(-row[model.classes_], kind="stable")][:_TOPICS_SHOWN].tolist()
+        if own is not None and (favoured := int(model.classes_[own[model.classes_].argmax()])) not in topics:
+            topics[-1] = favoured
+        explained.append([TopicEvidence(j, float(row[j]), None if own is None else float(own[j])) for j in topics])
+    return explained

@@ -1,0 +1,1 @@
+"""What the story of the paper's method computes."""

@@ -1,0 +1,1 @@
+"""What the topics are like: their words, their places and their order."""

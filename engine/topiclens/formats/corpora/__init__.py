@@ -1,0 +1,1 @@
+"""Public corpora: their layouts, and how they are fetched."""

@@ -1,0 +1,102 @@
+"""The public corpora that `topiclens fetch` gets beside the paper's: where they are, and what they must hold."""
+
+import hashlib
+import json
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from topiclens.corpus import Corpus
+from topiclens.errors import TopicLensError
+from topiclens.formats.corpora.download import download
+from topiclens.formats.options import Options, ParsedFile
+from topiclens.formats.reading import read_uploads
+
+HOST = "https://raw.githubusercontent.com"
+
+
+@dataclass(frozen=True)
+class Published:
+    """A corpus in its publisher's repository on GitHub. `digest` is its `content_digest`."""
+
+    about: str
+    licence: str
+    repository: str
+    commit: str
+    paths: tuple[str, ...]
+    format: str
+    digest: str
+
+    @property
+    def credit(self) -> str:
+        return f"{self.about} Licence: {self.licence}. https://github.com/{self.repository}"
+
+
+def _oposum(product: str, digest: str) -> Published:
+    return Published(
+        "OpoSum: product reviews, labelled by clause. Angelidis and Lapata, Summarizing Opinions, EMNLP 2018.",
+        "Apache-2.0",
+        "stangelid/oposum",
+        "ee37968cc341ecc56022b8401ea59561632397a7",
+        tuple(f"data/gold/aspects/{product}-{part}.asp" for part in ("dev", "tst")),
+        "oposum",
+        digest,
+    )
+
+
+PUBLISHED = {
+    "oposum-tv": _oposum("tv", "ce7070b79195f0d7f6d46ff1342a7e1a25ef54d13274ec658864497b411756d6"),
+    "oposum-keyboards": _oposum("keyboards", "b8b9859ed11f7d0d30bc002fe77474eeae49f0dbfc872f4b6297dd4d0dbd4f5a"),
+    "oposum-bluetooth": _oposum("bluetooth", "2da50e497e4a16d3320c0625c8318cf6a3f6763ca60d023b85775e6f4e41dd88"),
+    "csabstruct": Published(
+        "CSAbstruct: abstracts in computer science, labelled by crowd workers. Cohan, Beltagy, King, Dalvi and Weld, "
+        "Pretrained Language Models for Sequential Sentence Classification, EMNLP 2019.",
+        "Apache-2.0",
+        "allenai/sequential_sentence_classification",
+        "c471fe3ad387056bc5330bb7db11c8c13bfd065d",
+        tuple(f"data/CSAbstruct/{part}.jsonl" for part in ("dev", "test", "train")),
+        "csabstruct",
+        "6a2d26b3cf1b02604f4a2f314c08d0da6be885267ac4c6e86430e9c1ba950dc3",
+    ),
+}
+
+
+def download_published(name: str, progress: Callable[[float], None]) -> ParsedFile:
+    """Download, read and verify a corpus of `PUBLISHED`. `progress` is told the share downloaded, from 0 to 1."""
+    published = PUBLISHED[name]
+    urls = [f"{HOST}/{published.repository}/{published.commit}/{path}" for path in published.paths]
+    by_hand = "\n  ".join([f"Save these files in a folder, then run: topiclens import FOLDER --name {name}", *urls])
+    files: list[tuple[str, bytes]] = []
+    try:
+        for url in urls:
+            content = download(url, lambda done: progress((len(files) + done) / len(urls)))
+            files.append((url.rpartition("/")[2], content))
+    except OSError as error:
+        raise TopicLensError(f"Cannot download {name} ({error}). {by_hand}") from error
+    try:
+        reading = read_uploads(files, Options(published.format, "utf-8"))
+    except TopicLensError as error:
+        raise TopicLensError(f"The download is not {name}. {error} Nothing was imported. {by_hand}") from error
+    if (found := content_digest(reading.corpus)) != published.digest:
+        raise TopicLensError(
+            f"The download's text and labels have the SHA-256 {found}, not {published.digest}. "
+            f"Nothing was imported. You can import it unchecked. {by_hand}"
+        )
+    return reading
+
+
+def content_digest(corpus: Corpus) -> str:
+    """SHA-256 of each document's sentences, labels and spans. Ids, spacing and the documents' order do not count."""
+    lines = []
+    for document in corpus.documents():
+        pieces = [
+            (_bare(sentence["text"][start:end]), topic)
+            for sentence in document["sentences"]
+            for start, end, topic in [(0, None, sentence["label"]), *sentence.get("spans", ())]
+        ]
+        lines.append(json.dumps(pieces))
+    return hashlib.sha256("\n".join(sorted(lines)).encode()).hexdigest()
+
+
+def _bare(text: str) -> str:
+    return "".join(unicodedata.normalize("NFC", text).split())

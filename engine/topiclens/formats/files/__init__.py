@@ -1,0 +1,1 @@
+"""The files of an import: gathered, unpacked and decoded, before any format is known."""

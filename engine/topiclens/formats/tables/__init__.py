@@ -1,0 +1,1 @@
+"""Tables and flat records, and the rules that give their columns roles."""

@@ -1,0 +1,309 @@
+"""Tables with a sentence a row: what CSV, TSV, workbooks and Parquet share."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import compress, repeat
+from typing import Any
+
+from topiclens.corpus import Corpus, Record
+from topiclens.corpus.marks import BESIDE, CHOICES, SET_ASIDE
+from topiclens.corpus.metadata import metadata_columns, metadata_key
+from topiclens.corpus.sentences import split_sentences
+from topiclens.errors import TopicLensError
+from topiclens.formats import limits, review
+from topiclens.formats.files.sources import Source
+from topiclens.formats.files.text import repair
+from topiclens.formats.options import NO_HEADER, Context
+from topiclens.formats.records import (
+    ROWS,
+    Draft,
+    as_integer,
+    as_name,
+    check_sentence,
+    majority,
+    shown,
+    tidy,
+    tidy_text,
+    unique_names,
+    unmarked,
+)
+from topiclens.formats.tables import flat, roles
+from topiclens.formats.tables.columns import VOTE, Fields, Row, find_header
+from topiclens.formats.tools import tasks
+from topiclens.formats.tools.answers import are_annotations, labels_in, set_label
+
+
+class BrokenCell(str):
+    """A spreadsheet error, such as #REF!, in place of a value."""
+
+
+@dataclass(slots=True)
+class _Entry:
+    place: str
+    document: str | None
+    position: int | None
+    annotator: str | None
+    sentence: Record
+
+
+def read(source: Source, rows: list[Row], name: str, unit: str, context: Context) -> list[Draft]:
+    """The documents in `rows`, whose cells are stripped and which are not empty. `unit` is "line" or "row"."""
+    if not rows:
+        return []
+    start, has_header = find_header(rows, context)
+    if context.options.header is not None:
+        has_header = context.options.header
+    elif not has_header:
+        context.warn(NO_HEADER, name)
+    header, body = rows[start].cells, rows[start + has_header :]
+    if start:
+        context.warn("what stands above the table was left out.", f"{name}, {unit} {rows[0].number}")
+    width = max(len(row.cells) for row in rows[start:])
+    if unit == "line" and has_header:
+        _refuse_long_rows(header, body, name)
+    titles = [*(header if has_header else []), *[""] * width][:width]
+    names = unique_names([tidy_text(title) or f"column {at}" for at, title in enumerate(titles, start=1)])
+    if repeated := [title for title, count in Counter(titles).items() if title and count > 1]:
+        context.warn(f"several columns are called {shown(repeated[0])}; the later ones got numbers.", name)
+    # Tables that were joined end to end repeat their header.
+    body = [row for row in body if not has_header or row.cells != header]
+    fields = _fields(names, titles, body, name)
+    numbers, is_first, header_row = [row.number for row in body], not context.columns, rows[start].number
+    del body, rows[:]  # a long table would otherwise be in memory twice
+    drafts = read_fields(source, fields, numbers, name, unit, context)
+    if is_first:
+        context.columns, context.header = names, header_row if has_header else None
+    return drafts
+
+
+def _fields(names: list[str], titles: list[str], body: list[Row], place: str) -> Fields:
+    """The columns that have a name or a value."""
+    used = set(compress(range(len(titles)), titles))
+    for _, cells in body if len(used) < len(names) else ():
+        used.update(compress(range(len(cells)), cells))
+    if len(used) * len(body) > limits.SHEET_CELLS:
+        raise TopicLensError(f"{place} has more than the limit of {limits.SHEET_CELLS:,} cells.")
+    rows = [row.cells for row in body]
+    return {names[at]: [cells[at] if at < len(cells) else "" for cells in rows] for at in sorted(used)}
+
+
+def read_fields(
+    source: Source, fields: Fields, numbers: Sequence[int], name: str, unit: str, context: Context
+) -> list[Draft]:
+    """The documents in a table of stripped cells, whose rows have `numbers`. `fields` is used up."""
+    mapping, prefix = roles.assign(fields, name, context), f"{name}, {unit} "
+    for role, column in mapping.items():
+        if BrokenCell in set(map(type, fields[column])):
+            number, cell = next(
+                pair for pair in zip(numbers, fields[column], strict=True) if type(pair[1]) is BrokenCell
+            )
+            raise TopicLensError(f"{prefix}{number}: the {role} is the spreadsheet error {cell}.")
+    labels = labels_in(fields, mapping)
+    if "applies" in mapping or are_annotations(labels):
+        records = (dict(compress(zip(fields, row, strict=True), row)) for row in zip(*fields.values(), strict=True))
+        file = [
+            flat.Placed(source, f"{prefix}{number}", number, {mapping["text"]: ""} | record)
+            for number, record in zip(numbers, records, strict=True)
+        ]
+        found = flat.tasks_of(file, fields, mapping, "code-points", context)
+        if "applies" not in mapping:  # a table can be given back whatever its cells hold
+            for task, number in zip(found, numbers, strict=True):
+                task.rows = [number]
+        return list(tasks.drafts(tasks.merged(found) if "annotator" in mapping else found, context))
+    entries = list(_entries(fields, labels, numbers, mapping, prefix, context))
+    fields.clear()
+    if "annotator" in mapping:
+        entries = _joined_votes(entries, mapping, context)
+    return _documents(source, entries, mapping, context)
+
+
+def _refuse_long_rows(header: list[str], body: list[Row], name: str) -> None:
+    for row in body:
+        if len(row.cells) > len(header):
+            raise TopicLensError(
+                f"{name}, line {row.number}: there are {len(row.cells)} fields, but the header names {len(header)}. "
+                "Put text that holds the separator in double quotes, or name the column."
+            )
+
+
+def _entries(
+    fields: Fields, labels: list[Any], numbers: Sequence[int], mapping: dict[str, str], prefix: str, context: Context
+) -> Iterator[_Entry]:
+    voters = [role for role in mapping if role.startswith(VOTE)]
+    reviewed = {role: fields[name] for role, name in mapping.items() if role in review.COLUMNS or role in voters}
+    present = {*mapping, *["predicted"] * _keeps_predictions_apart(reviewed.get("status", ()), labels)}
+    spent = {name for role, name in mapping.items() if role != "gold"}
+    others = [(metadata_key(name), cells) for name, cells in fields.items() if name not in spent and any(cells)]
+    main = (
+        fields[mapping[role]] if role in mapping else repeat("")
+        for role in ("text", "document", "position", "annotator")
+    )
+    has_document, has_position = "document" in mapping, "position" in mapping
+    document, last_named = None, ""
+    names: dict[str | None, str | None] = {}
+    for at, (number, label, text, named, count, annotator) in enumerate(zip(numbers, labels, *main, strict=False)):
+        place = f"{prefix}{number}"
+        if not text.strip():
+            context.warn("a row with no text was left out.", place)
+            continue
+        if named and named != last_named:
+            document, last_named = as_name(named, "a document's id", place), named
+        elif not named and has_document and document is not None:
+            context.warn("a row names no document, so it continues the one above.", place)
+        sentence: Record = {"text": text}
+        if isinstance(label, list | dict):
+            set_label(sentence, label, place, context)
+        else:
+            sentence["label"] = names.get(label) or names.setdefault(label, as_name(label, "a label", place))
+        if reviewed:
+            row = {role: cells[at] for role, cells in reviewed.items() if cells[at]}
+            _add_review(sentence, row, voters, present, place, context)
+        else:
+            sentence["text"] = tidy_text(text)
+        if voters and "label" not in mapping and sentence["label"] is None:
+            sentence["label"] = majority(sentence.get("votes", {}), place, context)
+        for key, cells in others:
+            if cell := cells[at]:
+                sentence[key] = cell
+        sentence[ROWS] = [number]
+        position = as_integer(count, "the position", place) if has_position else None
+        yield _Entry(
+            place, document, position, as_name(annotator, "an annotator", place) if annotator else None, sentence
+        )
+
+
+def _keeps_predictions_apart(statuses: Sequence[str], labels: list[Any]) -> bool:
+    """Whether a predicted row has no label. The label cells are then for gold, also with no column of predictions."""
+    return any(status.lower() == "predicted" and not label for status, label in zip(statuses, labels, strict=False))
+
+
+def _add_review(
+    sentence: Record, row: dict[str, str], voters: list[str], present: set[str], place: str, context: Context
+) -> None:
+    sentence |= review.keys_of(row, present, place)
+    for key in filter(sentence.get, ("spans", BESIDE["spans"])):
+        sentence[key] = _repaired(sentence[key], place, context)
+    if voters and (votes := {role[len(VOTE) :]: row[role] for role in voters if role in row}):
+        sentence["votes"] = votes
+    check_sentence(sentence, place)
+    if "predicted" in sentence and sentence["label"] is None:
+        sentence.pop("spans", None)
+        context.warn("a prediction is not a gold label, so it is kept as metadata.", place)
+    if sentence.get("status") == "changed":
+        sentence.setdefault("original_label", None)
+    tidy(sentence)
+
+
+def _repaired(spans: list[Any], place: str, context: Context) -> Any:
+    try:
+        return [
+            [start, end, repair(topic, place, context) if isinstance(topic, str) else topic]
+            for start, end, topic in spans
+        ]
+    except (ValueError, TypeError) as error:
+        raise TopicLensError(f'{place}: the spans must look like [[0, 10, "Display"]].') from error
+
+
+def _joined_votes(entries: list[_Entry], mapping: dict[str, str], context: Context) -> list[_Entry]:
+    """One entry for each sentence, from one for each sentence and annotator."""
+    signed = metadata_key(mapping["annotator"])
+    for entry in entries:
+        entry.sentence |= {signed: entry.annotator} if entry.annotator else {}
+    if len({entry.annotator for entry in entries}) < 2:
+        return entries
+    firsts: dict[tuple[Any, ...], _Entry] = {}
+    turns: Counter[tuple[Any, ...]] = Counter()
+    for entry in entries:
+        key = (entry.document, entry.position, entry.sentence["text"])
+        turns[key, entry.annotator] += 1
+        first = firsts.setdefault((key, turns[key, entry.annotator]), entry)
+        if first is not entry:
+            first.sentence[ROWS] += entry.sentence[ROWS]
+            first.sentence.pop(signed, None)
+        is_predicted = entry.sentence.get("status") == "predicted" and review.PREDICTION not in entry.sentence
+        if entry.sentence["label"] is not None and not is_predicted:
+            first.sentence.setdefault("votes", {})[entry.annotator or "unnamed"] = entry.sentence["label"]
+    for entry in firsts.values():
+        if "votes" in entry.sentence:
+            entry.sentence["label"] = majority(entry.sentence["votes"], entry.place, context)
+            if entry.sentence.get("status") == "predicted" and review.PREDICTION not in entry.sentence:
+                del entry.sentence["status"]
+                entry.sentence.pop("spans", None)
+        if "gold" in mapping:
+            entry.sentence["label"] = as_name(entry.sentence.pop(mapping["gold"], None), "a label", entry.place)
+    return list(firsts.values())
+
+
+def _documents(source: Source, entries: list[_Entry], mapping: dict[str, str], context: Context) -> list[Draft]:
+    split = context.options.split
+    if split is None and mapping.keys() <= {"document", "text"}:
+        split = "document" not in mapping or len({entry.document for entry in entries}) == len(entries)
+        split = split and any(len(split_sentences(entry.sentence["text"])) > 1 for entry in entries[:20])
+        if split:
+            context.warn("each row holds a whole text, so it was split into sentences.", source.name)
+    if "document" not in mapping:
+        if split:
+            return [Draft(source, entry.place, None, _split(entry.sentence)) for entry in entries]
+        positions = [entry.position for entry in entries]
+        if "position" not in mapping or len(set(positions)) == len(positions):
+            entries.sort(key=lambda entry: entry.position or 0)
+            return unmarked(source, [entry.sentence for entry in entries], context)
+        context.warn(
+            "there is no document column, so a document begins wherever the position starts again.", source.name
+        )
+        number = 0
+        for at, entry in enumerate(entries):
+            number += at == 0 or (entry.position or 0) <= (positions[at - 1] or 0)
+            entry.document = str(number)
+    groups: dict[str | None, list[_Entry]] = {}
+    for at, entry in enumerate(entries):
+        if entry.position is None and entry.document in groups and entries[at - 1].document != entry.document:
+            context.warn("a document's rows are apart and have no position, so they stay in this order.", entry.place)
+        groups.setdefault(entry.document, []).append(entry)
+    drafts = []
+    for document, group in groups.items():
+        if document is None:
+            context.warn("the first rows name no document, so they make one of their own.", group[0].place)
+        if "position" in mapping:
+            group.sort(key=lambda entry: entry.position or 0)
+            if len({entry.position for entry in group}) < len(group):
+                context.warn("rows of one document share a position, so they stay in this order.", group[0].place)
+        sentences = [entry.sentence for entry in group]
+        if split:
+            sentences = [part for sentence in sentences for part in _split(sentence)]
+        drafts.append(Draft(source, group[0].place, document, sentences))
+    return drafts
+
+
+def _split(sentence: Record) -> list[Record]:
+    shared = {key: value for key, value in sentence.items() if key not in ("spans", BESIDE["spans"])}
+    return [{**shared, "text": text} for text in split_sentences(sentence["text"])]
+
+
+def rows_of(corpus: Corpus) -> Iterator[list[Any]]:
+    """The header, then a row for each sentence. A label that is not gold has a column of its own."""
+    extras = corpus.sentence_extras.values()
+    aside = [extra for extra in extras if extra.get("status") == SET_ASIDE]
+    keys = ["predicted"] * any(extra.get("status") == "predicted" for extra in extras)
+    keys += [key for key in review.ALWAYS if any(key in extra for extra in extras)]
+    last = [CHOICES] * any(CHOICES in extra for extra in extras)
+    last += [BESIDE["label"]] * bool(aside) + [BESIDE["spans"]] * any(extra.get("spans") for extra in aside)
+    voters = list(dict.fromkeys(name for extra in extras for name in extra.get("votes") or ()))
+    metadata = metadata_columns(corpus)
+    own = ["document", "position", "text", "label", *keys, *(VOTE + name for name in voters)]
+    yield unique_names([*own, *metadata, *last])
+    others = zip(*metadata.values(), strict=True) if metadata else repeat(())
+    for document in corpus.documents():
+        for position, sentence in enumerate(document["sentences"], start=1):
+            if "spans" in sentence:
+                sentence["spans"] = tidy(sentence)["spans"] or None  # offsets must fit the text as it will be read
+            row, votes = review.cells_of(sentence), sentence.get("votes") or {}
+            cells = [row["label"], *map(row.get, keys), *map(votes.get, voters), *next(others), *map(row.get, last)]
+            yield [document["id"], position, sentence["text"], *map(as_text, cells)]
+
+
+def as_text(value: Any) -> str:
+    """A value for a cell that cannot hold a list."""
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

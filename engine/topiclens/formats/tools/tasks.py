@@ -1,0 +1,250 @@
+"""What doccano, Label Studio and Prodigy share: a task is a text that annotators gave spans or labels."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from topiclens.corpus import Record
+from topiclens.corpus.marks import CHOICES
+from topiclens.corpus.metadata import metadata_key
+from topiclens.corpus.records import SET_ASIDE
+from topiclens.corpus.sentences import sentence_offsets
+from topiclens.errors import TopicLensError
+from topiclens.formats.files.sources import Source
+from topiclens.formats.options import Context
+from topiclens.formats.records import (
+    ROWS,
+    SENTENCE_KEYS,
+    Draft,
+    as_integer,
+    as_name,
+    check_sentence,
+    majority,
+    tidy,
+    unmarked,
+)
+from topiclens.formats.tools.spans import Span, by_sentence, label_of
+
+OWN_KEY = "topiclens"
+"""Metadata that TopicLens exports, and the tools hand back: the document's id, the lengths of its sentences, and the
+labels, by sentence number, that are not the topic of most words, those of the sentences that are set aside, the
+reviews and predictions, and the sentences' own metadata."""
+
+MARK_KEYS = ("status", "label", "spans", "original_label", "comment", "votes", CHOICES)
+
+GOLD = "\0gold"
+"""In place of an annotator, for a record's own label beside the annotators' ones."""
+
+SEVERAL_LABELS = 'of several labels, the first is the gold label; all are kept under "labels".'
+
+_BETWEEN_SENTENCES = re.compile(r"[.!?…][\"'”’)]*\s+$|\n\s*$")
+
+
+@dataclass
+class Task:
+    """One text. `spans` and `choices` are by annotator; `trusted` is the annotator marked as the reference."""
+
+    source: Source
+    place: str
+    text: str
+    meta: Record
+    id: str | None = None
+    document: str | None = None
+    position: int | None = None
+    ranges: list[tuple[int, int]] | None = None
+    spans: dict[str, list[Span]] = field(default_factory=dict)
+    choices: dict[str, list[str]] = field(default_factory=dict)
+    predicted: list[Span] = field(default_factory=list)
+    trusted: str | None = None
+    preferred: Record = field(default_factory=dict)
+    rows: list[int] = field(default_factory=list)
+    """As `Original.rows`, for a flat record."""
+    of_sentences: Record = field(default_factory=dict)
+    """The metadata of each sentence, by its number, as we exported it."""
+    set_aside: Record = field(default_factory=dict)
+    """The label that each set-aside sentence keeps, by its number, as we exported it."""
+    marked: Record = field(default_factory=dict)
+    """The same for its status, comment, votes and prediction, which the tool has no place for."""
+    has_gold_field: bool = False
+    """Whether the record has a field for its gold label, beside the annotators' ones."""
+    review: Record = field(default_factory=dict)
+    """The status and the like, where a record that we gave back has them."""
+    signature: Record = field(default_factory=dict)
+    """The field that names the annotator. It is metadata if nobody else labelled the text."""
+
+    def label(self, number: int, text: str, spans: list[list[Any]]) -> str | None:
+        """The label that `spans` give to a sentence: the exported one while a span still has it, else by the rule."""
+        kept = (topic for _, _, topic in spans if topic == self.preferred.get(str(number + 1)))
+        return next(kept, None) or label_of(text, spans)
+
+    def take_own_metadata(self) -> None:
+        """Take what our export says of the task out of `meta`."""
+        if OWN_KEY not in self.meta:
+            return
+        self.document, self.ranges = _own_metadata(own := self.meta.pop(OWN_KEY), self.text, self.place)
+        self.preferred = own["labels"] if isinstance(own.get("labels"), dict) else {}
+        self.of_sentences = own["metadata"] if isinstance(own.get("metadata"), dict) else {}
+        self.set_aside = own["set_aside"] if isinstance(own.get("set_aside"), dict) else {}
+        self.marked = own["marked"] if isinstance(own.get("marked"), dict) else {}
+        for blank in own["blank"] if isinstance(own.get("blank"), list) else ():
+            # The export filled this key only so that every line had it.
+            if self.meta.get(str(blank)) in ("", [], {}):
+                del self.meta[str(blank)]
+
+
+def as_choices(value: Any, place: str) -> list[str]:
+    names = (as_name(item, "a label", place) for item in (value if isinstance(value, list) else [value]))
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def merged(tasks: Iterable[Task], same_annotator: bool = False) -> list[Task]:
+    """Join the tasks in which different annotators labelled one text, or with `same_annotator`, any did."""
+    firsts: dict[tuple[Any, ...], Task] = {}
+    seen: Counter[tuple[Any, ...]] = Counter()
+    for task in tasks:
+        key = (task.text, task.document, task.position, None if task.document else task.id)
+        if not same_annotator:
+            # One annotator's second "Yes." is another sentence, not a second opinion.
+            turn = (*key, *task.spans, *task.choices)
+            seen[turn] += 1
+            key = (*key, seen[turn])  # type: ignore[assignment]
+        if (first := firsts.setdefault(key, task)) is not task:
+            first.rows += task.rows
+            first.signature = {}
+            for annotator, spans in task.spans.items():
+                first.spans.setdefault(annotator, []).extend(spans)
+            for annotator, choices in task.choices.items():
+                first.choices[annotator] = list(dict.fromkeys([*first.choices.get(annotator, []), *choices]))
+    return list(firsts.values())
+
+
+def drafts(tasks: list[Task], context: Context) -> Iterator[Draft]:
+    """A task is a document; or a part of one, if its metadata names a document; or, classified, a sentence."""
+    with_spans = any(spans for task in tasks for spans in task.spans.values())
+    classified = not with_spans and any(choices for task in tasks for choices in task.choices.values())
+    annotators = {name for task in tasks for name, given in (*task.spans.items(), *task.choices.items()) if given}
+    for task in tasks:
+        task.meta |= {key: name for key, name in task.signature.items() if key not in task.meta}
+    groups: dict[tuple[Any, ...], list[Task]] = {}
+    for number, task in enumerate(tasks):
+        parted = task.document is not None and task.ranges is None
+        groups.setdefault((task.source.name, task.document) if parted else (number,), []).append(task)
+
+    def sentences_of(task: Task) -> list[Record]:
+        split = context.options.split
+        split = (with_spans or not (classified or task.position is not None)) if split is None else split
+        return list(_sentences(task, split, len(annotators) > 1, context))
+
+    if classified and not context.options.split and not any(task.id or task.document for task in tasks):
+        for _, same_file in itertools.groupby(tasks, key=lambda task: id(task.source)):
+            run = list(same_file)
+            sentences = [_with_meta(sentence, task) for task in run for sentence in sentences_of(task)]
+            yield from unmarked(run[0].source, sentences, context)
+        return
+    for group in groups.values():
+        first = group[0]
+        if len(group) == 1 and not (classified and first.document):
+            extras = {key: value for key, value in first.meta.items() if key not in ("id", "sentences")}
+            sentences = [_with_meta(s, first, only_status=True) for s in sentences_of(first)]
+            yield Draft(first.source, first.place, first.document or first.id, sentences, extras)
+        else:
+            if all(task.position is not None for task in group):
+                group.sort(key=lambda task: task.position or 0)
+            sentences = [_with_meta(sentence, task) for task in group for sentence in sentences_of(task)]
+            yield Draft(first.source, first.place, first.document, sentences)
+
+
+def _with_meta(sentence: Record, task: Task, only_status: bool = False) -> Record:
+    if task.ranges is None and not task.review and task.meta.get("status") == "predicted":
+        sentence["status"] = "predicted"
+    if only_status:
+        return sentence
+    extras = {
+        metadata_key(key) if key in SENTENCE_KEYS else key: value
+        for key, value in task.meta.items()
+        if (key, value) != ("status", "predicted")
+    }
+    if task.id and task.id != task.document:
+        extras["id"] = task.id
+    return check_sentence({**extras, **sentence}, task.place)
+
+
+def _sentences(task: Task, split: bool, keep_votes: bool, context: Context) -> Iterator[Record]:
+    text = task.text
+    ranges = task.ranges if task.ranges is not None else _ranges(task) if split else [(0, len(text))]
+    parts = {annotator: by_sentence(text, ranges, spans) for annotator, spans in task.spans.items()}
+    predicted = by_sentence(text, ranges, task.predicted)
+    several = next((choices for choices in task.choices.values() if len(choices) > 1), None)
+    if several:
+        context.warn(SEVERAL_LABELS, task.place)
+    if not text.strip():
+        context.warn("a task with no text was left out.", task.place)
+    for number, (start, end) in enumerate(ranges):
+        if not (piece := text[start:end]).strip():
+            continue
+        votes = {annotator: choices[0] for annotator, choices in task.choices.items() if choices}
+        votes |= {name: label for name, spans in parts.items() if (label := task.label(number, piece, spans[number]))}
+        trusted = votes.get(task.trusted) if task.trusted is not None else None
+        sentence: Record = {"text": piece, "label": trusted or majority(votes, task.place, context)}
+        if task.has_gold_field and not trusted and task.review.get("status") == SET_ASIDE:
+            sentence["label"] = None
+        agreeing = [name for name in parts if parts[name][number] and votes[name] == sentence["label"]]
+        if agreeing:
+            sentence["spans"] = parts[task.trusted if task.trusted in agreeing else agreeing[0]][number]
+        elif not votes and str(number + 1) in task.set_aside:  # whoever labelled it in the tool brought it back
+            sentence |= {"label": as_name(task.set_aside[str(number + 1)], "a label", task.place), "status": SET_ASIDE}
+        elif not votes and predicted[number]:
+            label = task.label(number, piece, predicted[number])
+            sentence |= {"label": label, "spans": predicted[number], "status": "predicted"}
+        votes.pop(GOLD, None)
+        if keep_votes and votes:
+            sentence["votes"] = votes
+        if several:
+            sentence["labels"] = several
+        if isinstance(own := task.of_sentences.get(str(number + 1)), dict):
+            sentence = check_sentence({metadata_key(key): value for key, value in own.items()} | sentence, task.place)
+        if isinstance(mark := task.marked.get(str(number + 1)), dict):
+            sentence = check_sentence(_with_mark(sentence, mark), task.place)
+        if task.review and len(ranges) == 1:
+            sentence = check_sentence(sentence | task.review, task.place)
+            if sentence.get("status") == "changed":
+                sentence.setdefault("original_label", None)
+        if task.rows:
+            sentence[ROWS] = task.rows
+        yield tidy(sentence)
+
+
+def _with_mark(sentence: Record, mark: Record) -> Record:
+    """What our export said of a sentence's review. Another label, given in the tool, ends all but its history."""
+    history = {key: mark[key] for key in ("votes", "comment") if key in mark}
+    is_same = sentence["label"] == (None if mark.get("status") == "predicted" else mark.get("label"))
+    if not is_same or (mark.get("status") == SET_ASIDE) != (sentence.get("status") == SET_ASIDE):
+        return history | sentence
+    return history | sentence | {key: mark[key] for key in MARK_KEYS if key in mark and key not in history}
+
+
+def _ranges(task: Task) -> list[tuple[int, int]]:
+    """The sentences that the splitter finds, cut again where two spans meet at a full stop or a line break."""
+    text = task.text
+    starts = {0, len(text), *(start for start, _ in sentence_offsets(text))}
+    for spans in task.spans.values():
+        for left, right in itertools.pairwise(sorted(spans)):
+            meet = left.end <= right.start and not text[left.end : right.start].strip(" \t\r\n.!?")
+            if meet and _BETWEEN_SENTENCES.search(text[max(0, right.start - 20) : right.start]):
+                starts.add(right.start)
+    return list(itertools.pairwise(sorted(starts)))
+
+
+def _own_metadata(own: Any, text: str, place: str) -> tuple[str | None, list[tuple[int, int]]]:
+    lengths = own.get("sentences") if isinstance(own, dict) else None
+    if not isinstance(lengths, list):
+        raise TopicLensError(f'{place}: "{OWN_KEY}" must list the lengths of the sentences. Remove it to split anew.')
+    lengths = [as_integer(length, "a sentence's length", place) for length in lengths]
+    if min(lengths, default=-1) < 0 or sum(lengths) + len(lengths) - 1 != len(text):
+        raise TopicLensError(f'{place}: the text has changed since its export. Remove "{OWN_KEY}" to split it anew.')
+    starts = itertools.accumulate((length + 1 for length in lengths), initial=0)
+    ranges = [(start, start + length) for start, length in zip(starts, lengths, strict=False)]
+    return as_name(own.get("id"), "an id", place), ranges

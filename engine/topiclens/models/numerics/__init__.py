@@ -1,0 +1,1 @@
+"""The numerical routines that models share."""

@@ -1,0 +1,1 @@
+"""The models of Ferner and Wegenkittl's paper."""

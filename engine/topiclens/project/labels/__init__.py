@@ -1,0 +1,1 @@
+"""Changing labels and topics, and what has changed."""

@@ -1,0 +1,95 @@
+"""Bulk edits. One is planned first, so that it changes exactly the sentences that its preview showed."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from sqlite3 import Connection
+
+import numpy as np
+
+from topiclens.arrays import Ints
+from topiclens.corpus.records import SET_ASIDE
+from topiclens.errors import TopicLensError
+from topiclens.project.labels.editing import Edit, decision_for
+from topiclens.project.origins import BULK
+from topiclens.project.project import Project
+from topiclens.project.reviewed import reviewed
+from topiclens.project.team.roles import Right
+from topiclens.project.visibility import in_sight
+from topiclens.project.wording import describe
+from topiclens.store import imports
+from topiclens.store.ledger import Gold
+from topiclens.store.log import Batch
+from topiclens.store.merges import Merges
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """Each of `sentences` is in one of `chosen`, `protected` and `left_out`."""
+
+    topic: int | None
+    """None sets them aside."""
+    sentences: Ints
+    chosen: Ints
+    protected: Ints
+    left_out: Ints
+    right: Right | None
+    """What it takes to carry it out."""
+    version: int
+    last_batch: int
+    merges: Merges
+
+    def require_unchanged(self, project: Project, db: Connection) -> None:
+        """Call it inside the write's transaction."""
+        if imports.versions(db, project.id)[-1].id != self.version:
+            raise TopicLensError("A newer version was imported after the preview, so nothing was changed.")
+        if project.ledger.merges != self.merges:
+            raise TopicLensError("The topics were changed after the preview, so nothing was relabelled. Look again.")
+        if count := len(project.ledger.changed_since(self.last_batch).intersection(self.chosen.tolist())):
+            which = "One of these sentences was" if count == 1 else f"{count:,} of these sentences were"
+            raise TopicLensError(f"{which} decided after the preview, so nothing was changed. Look at it again.")
+
+
+def plan(
+    project: Project, sentences: Ints, topic: int | None, left_out: Collection[int] = (), protects: bool = True
+) -> Plan:
+    """What giving `topic` to `sentences` would do. Reviewed sentences stay as they are if it `protects` them."""
+    sentences = sentences[in_sight(project)[sentences]]
+    is_protected = reviewed(project.gold)[sentences] & protects
+    is_left_out = np.isin(sentences, list(left_out)) & ~is_protected
+    parts = sentences[~is_protected & ~is_left_out], sentences[is_protected], sentences[is_left_out]
+    return Plan(
+        topic,
+        sentences,
+        *parts,
+        None if protects else Right.OVERRULE,
+        project.version.id,
+        project.gold.batch,
+        project.gold.merges,
+    )
+
+
+def plan_relabel(
+    project: Project, sentences: Ints, topic: int, left_out: Collection[int] = (), protects: bool = True
+) -> Plan:
+    """As `plan`, without the sentences that have that label already."""
+    return plan(project, sentences[project.gold.corpus.labels[sentences] != topic], topic, left_out, protects)
+
+
+def plan_set_aside(project: Project, sentences: Ints, left_out: Collection[int] = (), protects: bool = True) -> Plan:
+    """As `plan`, without the sentences that are set aside already."""
+    return plan(project, sentences[~project.gold.has_status(SET_ASIDE)[sentences]], None, left_out, protects)
+
+
+def relabel(project: Project, planned: Plan) -> None:
+    """Give the chosen sentences the plan's topic, or set them aside if it has none."""
+    sets_aside = planned.topic is None
+
+    def compose(gold: Gold, db: Connection) -> Batch:
+        planned.require_unchanged(project, db)
+        if not len(planned.chosen):
+            raise TopicLensError(f"There is no sentence left to {'set aside' if sets_aside else 'relabel'}.")
+        edits = (Edit(at, "aside" if sets_aside else "label", planned.topic) for at in planned.chosen.tolist())
+        decisions = [decision_for(project, gold, edit, BULK, True) for edit in edits]
+        return Batch(project.reviewer.name, BULK, describe(gold, project.keys, decisions), decisions)
+
+    project.record(compose, planned.right)

@@ -1,0 +1,180 @@
+"""The log, as people look through it and revert it."""
+
+from dataclasses import dataclass, replace
+from sqlite3 import Connection
+from typing import Literal, NamedTuple
+
+from topiclens.corpus import UNLABELLED
+from topiclens.corpus.records import SET_ASIDE
+from topiclens.errors import QuestionError, TopicLensError
+from topiclens.project.origins import BULK, REVERT, SAMPLE
+from topiclens.project.project import Project
+from topiclens.project.team.roles import Right
+from topiclens.project.visibility import require_in_sight, withheld
+from topiclens.project.wording import counted, place_of, topic_name
+from topiclens.store.layers import Entry, in_force, resolve, uncancelled
+from topiclens.store.ledger import Gold
+from topiclens.store.log import Batch, Decision
+
+
+class Event(NamedTuple):
+    batch: Batch
+    decision: Decision | None
+    """None for a batch that changed the list of topics."""
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Events must meet every part that is given."""
+
+    reviewer: str | None = None
+    origin: str | None = None
+    topic: int | None = None
+    text: str = ""
+    """In the sentence, its document's id or the comment."""
+
+
+def batches(project: Project) -> list[Batch]:
+    """Oldest first. Answers of the blind sample are left out: the gold labels stand beside every event."""
+    with project.ledger.held():
+        return [batch for batch in project.ledger.history() if batch.origin != SAMPLE and batch.kind == "edit"]
+
+
+def events(project: Project, wanted: Filter) -> list[Event]:
+    """Newest first, and none on a sentence that is withheld."""
+    ledger, text, hidden = project.ledger, wanted.text.casefold(), withheld(project)
+
+    def fits(decision: Decision) -> bool:
+        if hidden and ledger.keys.find(decision.key) in hidden:
+            return False
+        if wanted.topic not in (None, ledger.merges(decision.old_label), ledger.merges(decision.new_label)):
+            return False
+        if not text:
+            return True
+        at = ledger.keys.find(decision.key)
+        places = ledger.keys.document_id(decision.key), decision.comment, "" if at is None else ledger.source.texts[at]
+        return any(text in place.casefold() for place in places)
+
+    found = []
+    for batch in reversed(batches(project)):
+        if wanted.reviewer in (None, batch.reviewer) and wanted.origin in (None, batch.origin):
+            if (
+                any(wanted.topic in (None, edit.topic, ledger.merges(edit.topic)) for edit in batch.topic_edits)
+                and text in batch.description.casefold()
+            ):
+                found.append(Event(batch, None))
+            found += [Event(batch, decision) for decision in batch.decisions if fits(decision)]
+    return found
+
+
+def labels_of(project: Project, event: Event) -> tuple[int, int]:
+    """Before and after a decision, under the merges that had been made by then."""
+    assert event.decision
+    merges = project.ledger.merges
+    old, new = (
+        merges(label) if label in merges.batches and merges.batches[label].id < event.batch.id else label
+        for label in (event.decision.old_label, event.decision.new_label)
+    )
+    return old, new
+
+
+def fate(project: Project, event: Event) -> Literal["undone", "reverted", "replaced", "lapsed", "stands"]:
+    """What has become of an event. A comment that was edited or deleted is replaced."""
+    batch, decision = event
+    if batch.id in project.ledger.undone:
+        return "undone"
+    if decision is None or (at := project.keys.find(decision.key)) is None:
+        return "stands"
+    if decision.id in project.ledger.mapping.lapsed:
+        return "lapsed"
+    if decision.id not in (one.decision.id for one in uncancelled(project.ledger.logged(at))):
+        return "replaced" if decision.action == "comment" else "reverted"
+    return "replaced" if decision.action != "comment" and _replacing(project, at, Entry(batch, decision)) else "stands"
+
+
+def may_revert(project: Project, event: Event) -> bool:
+    is_own = event.batch.reviewer == project.reviewer.name
+    return _objection(project, event) is None and (is_own or project.reviewer.may(Right.OVERRULE))
+
+
+def revert(project: Project, event: Event, insists: bool = False) -> None:
+    """Make it as if a decision had never been made, so that what it replaced stands again.
+
+    If later decisions have replaced it, they go with it, but only for someone who `insists`.
+    """
+    ledger, reviewer, (batch, decision) = project.ledger, project.reviewer, event
+
+    def compose(gold: Gold, db: Connection) -> Batch:
+        if objection := _objection(project, event):
+            raise TopicLensError(objection)
+        at = ledger.keys.find(decision.key) if decision else None
+        assert decision is not None and at is not None
+        require_in_sight(project, [at])
+        later = _replacing(project, at, Entry(batch, decision))
+        if any(one.batch.reviewer != reviewer.name for one in later):
+            reviewer.check(db, Right.OVERRULE)
+        if later and not insists:
+            state = ledger.state(at)
+            now = SET_ASIDE if state.status == SET_ASIDE else topic_name(gold, state.label)
+            raise QuestionError(
+                f"A later decision by {later[-1].batch.reviewer} has replaced this one: {place_of(gold, at)} is now"
+                f" {now}. Reverting takes that back too."
+            )
+        made = _cancellation(project, at, [Entry(batch, decision), *later])
+        return Batch(reviewer.name, REVERT, f"Reverted {place_of(gold, at)}", [made])
+
+    project.record(compose, None if batch.reviewer == reviewer.name else Right.OVERRULE)
+
+
+def is_bulk_edit(batch: Batch) -> bool:
+    return batch.origin == BULK and len(batch.decisions) > 1
+
+
+def may_revert_all(project: Project, batch: Batch) -> bool:
+    is_allowed = batch.reviewer == project.reviewer.name or project.reviewer.may(Right.OVERRULE)
+    return is_allowed and any(_objection(project, Event(batch, one)) is None for one in batch.decisions)
+
+
+def revert_all(project: Project, batch: Batch) -> None:
+    """Revert a bulk edit in one step, which one undo takes back. What has been decided since then stays."""
+
+    def compose(gold: Gold, _: Connection) -> Batch:
+        made = []
+        for decision in batch.decisions:
+            at = project.keys.find(decision.key)
+            if at is not None and _objection(project, Event(batch, decision)) is None:
+                made.append(_cancellation(project, at, [Entry(batch, decision)]))
+        if not made:
+            raise TopicLensError("Nothing of that bulk edit is left to revert.")
+        return Batch(project.reviewer.name, REVERT, f"Reverted a bulk edit of {counted(len(made), 'sentence')}", made)
+
+    project.record(compose, None if batch.reviewer == project.reviewer.name else Right.OVERRULE)
+
+
+def _cancellation(project: Project, sentence: int, entries: list[Entry]) -> Decision:
+    ledger, cancels = project.ledger, tuple(one.decision.id for one in entries)
+    made = Decision(ledger.keys.key(sentence), "clear", ledger.state(sentence).label, UNLABELLED, cancels=cancels)
+    after = resolve(
+        ledger.imported_state(sentence), in_force([*ledger.logged(sentence), Entry(entries[0].batch, made)])
+    )
+    return replace(made, new_label=after.label)
+
+
+def _replacing(project: Project, sentence: int, entry: Entry) -> list[Entry]:
+    """The later decisions in force that take the place of `entry`."""
+    later = (one for one in project.ledger.entries(sentence) if one.decision.id > entry.decision.id)
+    deciding = (one for one in later if one.decision.action != "comment" and one.is_remark <= entry.is_remark)
+    return [one for one in deciding if one.decision.overrules or one.batch.reviewer == entry.batch.reviewer]
+
+
+def _objection(project: Project, event: Event) -> str | None:
+    batch, decision = event
+    if decision is None or decision.action == "comment" or batch.origin == SAMPLE:
+        return "That entry changed no label, so there is nothing to revert."
+    if (became := fate(project, event)) in ("undone", "reverted"):
+        return f"That decision has been {became} already."
+    if became == "lapsed":
+        return "That decision has given way to a newer file's label already."
+    if project.keys.find(decision.key) is None:
+        return "That sentence is not in the current version of the corpus."
+    return None

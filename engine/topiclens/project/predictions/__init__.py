@@ -1,0 +1,1 @@
+"""What the models say of a stored corpus, and when they learn again."""

@@ -1,0 +1,1 @@
+"""How good the labels are: the overview, the blind sample and the annotators."""

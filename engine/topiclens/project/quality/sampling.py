@@ -1,0 +1,82 @@
+"""The blind sample of a stored corpus, and what its answers say so far."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from topiclens.analysis.quality.error_rate import Estimate, draw_sample, estimate
+from topiclens.arrays import Bools, Ints
+from topiclens.corpus.records import SET_ASIDE
+from topiclens.project.project import Project
+from topiclens.store import imports
+from topiclens.store.layers import State
+
+ENOUGH_ANSWERS = 100
+"""In the blind sample, for a first estimate."""
+
+
+class ErrorRates(NamedTuple):
+    imported: Estimate
+    current: Estimate
+    unsure: int
+    """Sampled sentences that the reviewer could not decide, or set aside. They count in neither estimate."""
+
+
+def sample_of(project: Project) -> Ints:
+    if (sample := project.ledger.mapping.sample) is not None:
+        return np.array(sample, dtype=np.int64)
+    return draw_sample(project.ledger.source.labels, seed=int(project.version.content_hash[:16], 16))
+
+
+def error_rates(project: Project, within: Bools | None = None) -> ErrorRates | None:
+    """Of the corpus, or of the sentences that `within` marks. None until one of them has an answer that counts."""
+    gold = project.ledger.gold()
+    states = {at: state for at, state in _answered(project).items() if within is None or within[at]}
+    if not (answers := _topics(states)):
+        return None
+    sentences, labels = list(answers), np.array(list(answers.values()))
+    unsure = sum(state.status in ("unsure", SET_ASIDE) for state in states.values())
+    imported = gold.imported.labels[sentences]
+    return ErrorRates(estimate(imported, labels), estimate(gold.corpus.labels[sentences], labels), unsure)
+
+
+def sample_answers(project: Project) -> dict[int, int]:
+    """The topic that the blind sample gives each sentence that it has one for."""
+    return _topics(_answered(project))
+
+
+def is_renewed(project: Project) -> bool:
+    """Whether a newer version may have put sentences among those that were answered."""
+    with project.ledger.database.reading() as db:
+        return imports.versions(db, project.id)[0].id != project.version.id
+
+
+def answers_awaited(project: Project) -> int:
+    """How many sentences must be answered before the answers that were given earlier make an estimate again."""
+    return _counted(project)[1]
+
+
+def _answered(project: Project) -> dict[int, State]:
+    return _counted(project)[0]
+
+
+def _counted(project: Project) -> tuple[dict[int, State], int]:
+    """The answers that count, and how many are awaited.
+
+    Only an unbroken start of a renewed sample is random: beyond the first gap, the answered are the older sentences.
+    """
+    ledger, sample = project.ledger, sample_of(project)
+    sample = sample[~ledger.gold().has_status(SET_ASIDE)[sample]]
+    states = {at: ledger.answer(at) for at in np.intersect1d(sample, ledger.answered()).tolist()}
+    states = {at: state for at, state in states.items() if state.standing}
+    if not states or not is_renewed(project):
+        return states, 0
+    is_answered = np.isin(sample, list(states))
+    gaps = np.flatnonzero(~is_answered[: np.flatnonzero(is_answered)[-1]])
+    if awaited := int(np.count_nonzero(gaps < ENOUGH_ANSWERS)):
+        return {}, awaited
+    return {at: states[at] for at in sample[: gaps[0] if len(gaps) else len(states)].tolist()}, 0
+
+
+def _topics(states: dict[int, State]) -> dict[int, int]:
+    return {at: state.label for at, state in states.items() if state.status == "changed"}

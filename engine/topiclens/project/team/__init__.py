@@ -1,0 +1,1 @@
+"""Working together: roles, sharing out work, and what each person said."""

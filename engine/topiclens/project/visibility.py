@@ -1,0 +1,155 @@
+"""What a reviewer sees of a sentence.
+
+A blind review shows nothing but the answers given in it. Everywhere else, a sentence of the reviewer's blind work is
+*withheld* until they have answered it: only its text is shown, lists and queues leave it out, and downloads wait.
+The blind sample withholds nothing, since it is nobody's assignment and may go on to any sentence.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from topiclens.arrays import Bools
+from topiclens.corpus import UNLABELLED, Record
+from topiclens.corpus.metadata import sentence_metadata
+from topiclens.corpus.spans import Run, Span, spans_to_runs
+from topiclens.errors import TopicLensError
+from topiclens.project.origins import BLIND, SAMPLE
+from topiclens.project.project import Project
+from topiclens.project.reviewed import is_done
+from topiclens.project.wording import counted, place_of
+from topiclens.store.assignments import QueueItem
+from topiclens.store.layers import Entry, State, opinion, resolve
+from topiclens.store.log import Decision
+
+__all__ = ["State"]
+
+
+class VisibleSentence(NamedTuple):
+    state: State
+    imported: State
+    """What is left when every decision in sight is withdrawn."""
+    votes: dict[str, int]
+    """Those of the imported annotators, where they differ from each other or from the imported label."""
+    is_done: bool
+    is_withheld: bool = False
+
+
+class Shown(NamedTuple):
+    """A standing decision, as a page shows it."""
+
+    reviewer: str
+    action: str
+    label: int
+    runs: tuple[Run, ...] = ()
+
+
+def is_blind(origin: str) -> bool:
+    """Whether labels, votes, suggestions, reasons and links to them are hidden there."""
+    return origin in (SAMPLE, BLIND)
+
+
+def is_withheld(project: Project, sentence: int) -> bool:
+    """Whether the reviewer still owes a blind answer for it."""
+    return sentence in project.blind_work and not is_done(project, BLIND, sentence)
+
+
+def withheld(project: Project) -> frozenset[int]:
+    if not (given := project.blind_work):
+        return frozenset()
+    return project.remembered("withheld", lambda: frozenset(at for at in given if is_withheld(project, at)))
+
+
+def in_sight(project: Project) -> Bools:
+    """For each sentence, whether a list may have it. To be on a list of one topic or of suspects tells its label."""
+    is_in_sight = np.ones(len(project.corpus.texts), dtype=bool)
+    is_in_sight[list(withheld(project))] = False
+    return is_in_sight
+
+
+def items_in_sight(project: Project, origin: str, items: Sequence[QueueItem]) -> Sequence[QueueItem]:
+    """Those that a queue may have. An item's reason and suggestion speak of all its sentences."""
+    if is_blind(origin) or not (hidden := withheld(project)):
+        return items
+    return [item for item in items if hidden.isdisjoint(item.sentences)]
+
+
+def require_in_sight(project: Project, sentences: Iterable[int]) -> None:
+    for at in sentences:
+        if is_withheld(project, at):
+            place = place_of(project.gold, at)
+            raise TopicLensError(f"Your blind work has {place}. Answer it under Team, in My work.")
+
+
+def why_downloads_wait(project: Project) -> str | None:
+    """A file without those labels would pass for the whole corpus, and wipe them out if it were imported again."""
+    if not (hidden := withheld(project)):
+        return None
+    return (
+        f"Downloads would show the labels of your blind work. Answer its {counted(len(hidden), 'open sentence')} under"
+        " Team, in My work, or have a lead withdraw it."
+    )
+
+
+def visible_sentence(project: Project, origin: str, sentence: int) -> VisibleSentence:
+    if not is_blind(origin) and is_withheld(project, sentence):
+        return VisibleSentence(State(UNLABELLED), State(UNLABELLED), {}, is_done=False, is_withheld=True)
+    done = is_done(project, origin, sentence)
+    if is_blind(origin):
+        return VisibleSentence(visible_state(project, origin, sentence), State(UNLABELLED), {}, done)
+    imported, votes = project.ledger.imported_state(sentence), project.ledger.votes(sentence)
+    state = imported if project.shows_imported else visible_state(project, origin, sentence)
+    return VisibleSentence(state, imported, votes if len({imported.label, *votes.values()}) > 1 else {}, done)
+
+
+def visible_voters(project: Project, origin: str, sentence: int) -> dict[int, list[str]]:
+    """The imported annotators by the topic that they gave, the most first. A blind review has none."""
+    voters: dict[int, list[str]] = {}
+    for name, topic in ({} if _is_hidden(project, origin, sentence) else project.ledger.votes(sentence)).items():
+        voters.setdefault(topic, []).append(name)
+    return dict(sorted(voters.items(), key=lambda pair: -len(pair[1])))
+
+
+def visible_metadata(project: Project, origin: str, sentence: int) -> Record:
+    """The file's other columns. A blind review has none, since any of them may be a label under another name."""
+    if _is_hidden(project, origin, sentence):
+        return {}
+    found = sentence_metadata(project.ledger.source, sentence)
+    return {name: value for name, value in found.items() if name not in ("probability", "change_probability")}
+
+
+def visible_state(project: Project, origin: str, sentence: int) -> State:
+    """An edit builds on this, so that keeping a label keeps the one on the screen."""
+    ledger = project.ledger
+    if not is_blind(origin):
+        return ledger.state(sentence)
+    if origin == SAMPLE:
+        entries = ledger.answers(sentence)
+        if is_withheld(project, sentence):
+            entries = [one for one in entries if one.batch.reviewer == project.reviewer.name]
+    else:
+        mine = project.reviewer.name, BLIND
+        entries = [one for one in ledger.entries(sentence) if (one.batch.reviewer, one.batch.origin) == mine]
+    return resolve(State(UNLABELLED), [Entry(batch, _answer_alone(decision)) for batch, decision in entries])
+
+
+def shown_runs(text: str, label: int, spans: Sequence[Span]) -> tuple[Run, ...]:
+    """Spans that only repeat the label are not shown."""
+    return tuple(spans_to_runs(text, spans)) if any(topic != label for *_, topic in spans) else ()
+
+
+def shown_decisions(text: str, state: State, imported: State) -> list[Shown]:
+    """One for each of `state.standing`."""
+    said = ((batch.reviewer, one.action, *opinion(imported, one)) for batch, one in state.standing)
+    return [Shown(reviewer, action, label, shown_runs(text, label, spans)) for reviewer, action, label, spans in said]
+
+
+def _is_hidden(project: Project, origin: str, sentence: int) -> bool:
+    return is_blind(origin) or is_withheld(project, sentence)
+
+
+def _answer_alone(decision: Decision) -> Decision:
+    """The log has the hidden label beside a doubt, and says whether an answer dropped the hidden spans."""
+    return replace(decision, spans=None, new_label=decision.new_label if decision.action == "label" else UNLABELLED)

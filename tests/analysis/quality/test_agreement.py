@@ -1,0 +1,54 @@
+from itertools import combinations
+
+import krippendorff
+import numpy as np
+import pytest
+from sklearn.metrics import cohen_kappa_score
+
+from tests.helpers import opened
+from topiclens import read_corpus
+from topiclens.analysis.quality.agreement import Ratings
+from topiclens.project.team.opinions import ratings
+from topiclens.store.workspace import Workspace
+
+
+def ratings_of(table, n_topics):
+    """From a table of raters by sentences, with NaN where there is no label."""
+    raters, sentences = np.nonzero(~np.isnan(table))
+    return Ratings(list("abcd"), raters, sentences, table[raters, sentences].astype(int), n_topics)
+
+
+def check_against_libraries(rated, table):
+    for topic in (None, *range(rated.n_topics)):
+        seen = table if topic is None else np.where(np.isnan(table), np.nan, table == topic)
+        assert rated.alpha(topic).value == pytest.approx(krippendorff.alpha(seen, level_of_measurement="nominal"))
+        for pair in combinations(range(len(table)), 2):
+            one, other = seen[list(pair)][:, ~np.isnan(seen[list(pair)]).any(axis=0)]
+            n = len(one) if topic is None else np.count_nonzero(one + other)
+            assert rated.kappa(*pair, topic) == (pytest.approx(cohen_kappa_score(one, other)), n)
+    assert rated.alpha().n == np.count_nonzero((~np.isnan(table)).sum(axis=0) > 1)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_figures_equal_scikit_learns_and_krippendorffs_with_gaps(seed):
+    random = np.random.default_rng(seed)
+    table = np.where(random.random((4, 150)) < 0.6, random.integers(4, size=150), random.integers(4, size=(4, 150)))
+    table = np.where(random.random(table.shape) < 0.4, np.nan, table)
+    check_against_libraries(ratings_of(table, 4), table)
+
+
+def test_imported_votes_give_the_libraries_figures(shared, tmp_path):
+    corpus, workspace = read_corpus(shared / "corpora" / "coda19.jsonl.gz"), Workspace(tmp_path)
+    rated = ratings(opened(workspace, workspace.import_corpus(corpus, "coda")))
+    votes = [extras["votes"] for extras in corpus.sentence_extras.values() if "votes" in extras]
+    table = np.array([[corpus.topics.index(one[name]) for one in votes] for name in rated.names], dtype=float)
+    check_against_libraries(rated, table)
+
+
+def test_without_variety_or_overlap_a_figure_is_undefined():
+    rated = ratings_of(np.array([[0, 0, np.nan], [0, 0, np.nan], [np.nan, np.nan, 1]]), 2)
+    assert rated.alpha() == rated.kappa(0, 1) == (None, 2)
+    assert rated.alpha(1) == rated.kappa(0, 2) == (None, 0)
+    assert rated.pairs() == [(0, 1)]
+    nothing = ratings_of(np.empty((0, 0)), 2)
+    assert (nothing.alpha(), nothing.pairs()) == ((None, 0), [])
