@@ -1,0 +1,145 @@
+"""What one source says of a sentence, alone and for a whole corpus. Where it says nothing, there is None."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from topiclens.arrays import Bools, Ints, members, offsets, owners
+
+UNLABELLED = -1
+"""In the place of a main topic, where there is none."""
+SENTIMENTS = ("positive", "negative", "neutral", "mixed")
+NO_SENTIMENT = -1
+
+Span: TypeAlias = tuple[int, int, int]
+"""Start, end and topic."""
+
+
+class Annotation(NamedTuple):
+    topics: tuple[int, ...]
+    """The main one first. Empty is an answer too: the sentence has no topic."""
+    sentiments: tuple[int, ...] = ()
+    """For each topic an index into `SENTIMENTS`, or `NO_SENTIMENT`. Empty if no topic has one."""
+    spans: tuple[Span, ...] | None = None
+    """None if nobody has looked for a change of topic. Empty says that there is none."""
+
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[int, int]], spans: tuple[Span, ...] | None = None) -> "Annotation":
+        """From topics with their sentiments. A topic that comes twice keeps its first place, and may become mixed."""
+        found: dict[int, int] = {}
+        for topic, sentiment in pairs:
+            found[topic] = _joined(found.get(topic, NO_SENTIMENT), sentiment)
+        has_sentiment = any(sentiment != NO_SENTIMENT for sentiment in found.values())
+        return cls(tuple(found), tuple(found.values()) if has_sentiment else (), spans)
+
+    @property
+    def main(self) -> int:
+        return self.topics[0] if self.topics else UNLABELLED
+
+    def pairs(self) -> list[tuple[int, int]]:
+        """Each topic with its sentiment."""
+        return list(zip(self.topics, self.sentiments or (NO_SENTIMENT,) * len(self.topics), strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Annotations:
+    """An `Annotation` or None for each sentence, as flat arrays with offsets."""
+
+    is_labelled: Bools
+    starts: Ints
+    """Sentence `s` has `topics[starts[s]:starts[s + 1]]`."""
+    topics: Ints
+    sentiments: Ints
+    """One for each of `topics`."""
+    spans: Mapping[int, tuple[Span, ...]] = field(default_factory=dict)
+    """By sentence, where they are not None."""
+
+    @classmethod
+    def of(cls, annotations: Iterable[Annotation | None]) -> "Annotations":
+        listed = list(annotations)
+        pairs = np.array([pair for one in listed if one for pair in one.pairs()], np.int16).reshape(-1, 2)
+        return cls(
+            np.array([one is not None for one in listed], bool),
+            offsets([len(one.topics) if one else 0 for one in listed]),
+            pairs[:, 0].copy(),
+            pairs[:, 1].astype(np.int8),
+            {at: one.spans for at, one in enumerate(listed) if one and one.spans is not None},
+        )
+
+    @classmethod
+    def of_labels(cls, labels: Ints) -> "Annotations":
+        """One topic a sentence, or `UNLABELLED`."""
+        is_labelled = labels != UNLABELLED
+        topics = labels[is_labelled].astype(np.int16)
+        return cls(is_labelled, offsets(is_labelled), topics, np.full(len(topics), NO_SENTIMENT, np.int8))
+
+    def __len__(self) -> int:
+        return len(self.is_labelled)
+
+    def __getitem__(self, sentence: int) -> Annotation | None:
+        if not self.is_labelled[sentence]:
+            return None
+        own = slice(self.starts[sentence], self.starts[sentence + 1])
+        pairs = zip(self.topics[own].tolist(), self.sentiments[own].tolist(), strict=True)
+        return Annotation.of(pairs, self.spans.get(sentence))
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many topics each sentence has."""
+        return np.diff(self.starts)
+
+    @cached_property
+    def sentences(self) -> Ints:
+        """The sentence of each of `topics`."""
+        return owners(self.starts)
+
+    @cached_property
+    def main(self) -> Ints:
+        """The main topic of each sentence, or `UNLABELLED`."""
+        main = np.full(len(self), UNLABELLED, np.int16)
+        main[self.sizes > 0] = self.topics[self.starts[:-1][self.sizes > 0]]
+        return main
+
+    def has(self, topic: int) -> Bools:
+        found = np.zeros(len(self), bool)
+        found[self.sentences[self.topics == topic]] = True
+        return found
+
+    def select(self, sentences: Ints) -> "Annotations":
+        kept = members(self.starts, sentences)
+        with_spans = np.flatnonzero(np.isin(sentences, list(self.spans))).tolist()
+        return Annotations(
+            self.is_labelled[sentences],
+            offsets(self.sizes[sentences]),
+            self.topics[kept],
+            self.sentiments[kept],
+            {at: self.spans[int(sentences[at])] for at in with_spans},
+        )
+
+    def replaced(self, changes: Mapping[int, Annotation | None]) -> "Annotations":
+        """With other annotations for some sentences."""
+        changed = np.array(sorted(changes), np.int64)
+        new = Annotations.of(changes[at] for at in changed.tolist())
+        is_labelled, sizes = self.is_labelled.copy(), self.sizes.copy()
+        is_labelled[changed], sizes[changed] = new.is_labelled, new.sizes
+        starts = self.starts if np.array_equal(new.sizes, self.sizes[changed]) else offsets(sizes)
+        dropped, places = members(self.starts, changed), members(starts, changed) - np.arange(len(new.topics))
+        spans = {at: spans for at, spans in self.spans.items() if at not in changes}
+        return Annotations(
+            is_labelled,
+            starts,
+            np.insert(np.delete(self.topics, dropped), places, new.topics),
+            np.insert(np.delete(self.sentiments, dropped), places, new.sentiments),
+            spans | {int(changed[at]): one for at, one in new.spans.items()},
+        )
+
+
+def _joined(first: int, second: int) -> int:
+    """Two sentiments about one topic. Neutral gives way, and praise with complaint is mixed."""
+    said = {first, second} - {NO_SENTIMENT}
+    if len(said) > 1:
+        said.discard(SENTIMENTS.index("neutral"))
+    return SENTIMENTS.index("mixed") if len(said) > 1 else next(iter(said), NO_SENTIMENT)
