@@ -69,7 +69,7 @@ def test_the_queue_keeps_up_with_fast_keys_holds_still_and_resumes(server, page)
     assert page.locator(".card > header").all_text_contents()[:50] == first
     ledger = stored(server)
     assert len(ledger.history()) == len({batch.decisions[0].key for batch in ledger.history()}) == 70
-    assert all(one.new_label == one.suggested for batch in ledger.history() for one in batch.decisions)
+    assert all(one.new.topics == one.suggested.topics for batch in ledger.history() for one in batch.decisions)
 
     page.reload()
     done = reviewed(ledger.gold()).sum()

@@ -44,6 +44,15 @@ class Annotation(NamedTuple):
         return list(zip(self.topics, self.sentiments or (NO_SENTIMENT,) * len(self.topics), strict=True))
 
 
+def single(topic: int, spans: tuple[Span, ...] | None = None) -> Annotation | None:
+    """The annotation with just that topic. None for `UNLABELLED`."""
+    return None if topic == UNLABELLED else Annotation((topic,), (), spans)
+
+
+def main_of(annotation: Annotation | None) -> int:
+    return annotation.main if annotation else UNLABELLED
+
+
 @dataclass(frozen=True, eq=False)
 class Annotations:
     """An `Annotation` or None for each sentence, as flat arrays with offsets."""

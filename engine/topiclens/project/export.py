@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from topiclens.corpus import UNLABELLED, Corpus, Record
+from topiclens.corpus.annotation import main_of
 from topiclens.corpus.marks import CHOICES, without_probabilities
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.corpus.spans import Span
@@ -201,7 +202,7 @@ def _changed_rows(project: Project) -> list[Sequence[str | int]]:
                 batch.reviewer if batch else "",
                 batch.made_at if batch else "",
                 "\n".join(one.comment for _, one in state.comments),
-                names[decision.suggested] if decision else "",
+                names[main_of(decision.suggested)] if decision else "",
                 "yes" if decision and decision.suggestion_visible else "no",
                 corpus.texts[at],
                 "merge" if how == "bulk" and batch and batch.topic_edits else how,

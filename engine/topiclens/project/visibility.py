@@ -13,6 +13,7 @@ import numpy as np
 
 from topiclens.arrays import Bools
 from topiclens.corpus import UNLABELLED, Record
+from topiclens.corpus.annotation import single
 from topiclens.corpus.metadata import sentence_metadata
 from topiclens.corpus.spans import Run, Span, spans_to_runs
 from topiclens.errors import TopicLensError
@@ -152,4 +153,4 @@ def _is_hidden(project: Project, origin: str, sentence: int) -> bool:
 
 def _answer_alone(decision: Decision) -> Decision:
     """The log has the hidden label beside a doubt, and says whether an answer dropped the hidden spans."""
-    return replace(decision, spans=None, new_label=decision.new_label if decision.action == "label" else UNLABELLED)
+    return replace(decision, new=single(decision.new_label) if decision.action == "label" else None)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sqlite3 import Connection
 from typing import Literal, NamedTuple, TypeAlias
 
-from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import Annotation, main_of, single
 from topiclens.corpus.keys import Key
 from topiclens.corpus.spans import Span
 from topiclens.store.database import now
@@ -26,12 +26,11 @@ class Decision:
     key: Key
     action: Action
     """`aside` sets the sentence aside, `clear` withdraws a decision, and `comment` leaves it standing."""
-    old_label: int
-    new_label: int
-    spans: tuple[Span, ...] | None = None
-    """None leaves the imported spans as they are. Empty says that the sentence is on one topic."""
+    old: Annotation | None
+    new: Annotation | None
+    """Spans of None leave the imported ones as they are."""
     comment: str = ""
-    suggested: int = UNLABELLED
+    suggested: Annotation | None = None
     suggestion_visible: bool = False
     overrules: bool = False
     """Whether it replaces every reviewer's decision on the sentence, and not only this reviewer's."""
@@ -39,6 +38,18 @@ class Decision:
     id: int = 0
     cancels: tuple[int, ...] = ()
     """Earlier decisions that count as never made. With `clear`, that is all that this one does."""
+
+    @property
+    def old_label(self) -> int:
+        return main_of(self.old)
+
+    @property
+    def new_label(self) -> int:
+        return main_of(self.new)
+
+    @property
+    def spans(self) -> tuple[Span, ...] | None:
+        return self.new.spans if self.new else None
 
 
 class TopicEdit(NamedTuple):
@@ -83,7 +94,7 @@ def append(db: Connection, corpus: int, batch: Batch, idempotency_key: str | Non
             (
                 *(number, *one.key, "unsure" if one.action == "aside" else one.action, one.old_label, one.new_label),
                 None if one.spans is None else json.dumps(one.spans),
-                *(one.comment, one.suggested, one.suggestion_visible, one.overrules, json.dumps(one.replaces)),
+                *(one.comment, main_of(one.suggested), one.suggestion_visible, one.overrules, json.dumps(one.replaces)),
             )
             for one in batch.decisions
         ),
@@ -127,9 +138,9 @@ def read_after(db: Connection, corpus: int, last: int) -> Iterable[Batch]:
     )
     for number, batch, *key, action, old, new, spans, comment, suggested, visible, overrules, replaces, cancels in rows:
         spans = None if spans is None else tuple(map(tuple, json.loads(spans)))
-        details = comment, suggested, bool(visible), bool(overrules), tuple(json.loads(replaces)), number
+        details = comment, single(suggested), bool(visible), bool(overrules), tuple(json.loads(replaces)), number
         cancels = tuple(json.loads(cancels)) if cancels else ()
-        batches[batch].decisions.append(Decision(Key(*key), action, old, new, spans, *details, cancels))
+        batches[batch].decisions.append(Decision(Key(*key), action, single(old), single(new, spans), *details, cancels))
     rows = db.execute(
         "SELECT topic_edits.*, merges.target FROM batches JOIN topic_edits ON topic_edits.batch = id"
         f" LEFT JOIN merges USING (batch, topic) WHERE {newer}",

@@ -7,6 +7,7 @@ import numpy as np
 
 from topiclens.arrays import Ints
 from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import Annotation
 from topiclens.corpus.spans import Span
 from topiclens.store.log import Batch, Decision
 
@@ -60,11 +61,12 @@ class Merges:
         [(start, end, _), *others] = joined
         return () if len(spans) > 1 and not others and not (text[:start] + text[end:]).strip() else tuple(joined)
 
+    def annotation(self, annotation: Annotation | None, text: str) -> Annotation | None:
+        if annotation is None or not self.into:
+            return annotation
+        pairs = ((self(topic), sentiment) for topic, sentiment in annotation.pairs())
+        return Annotation.of(pairs, annotation.spans and self.spans(annotation.spans, text))
+
     def decision(self, decision: Decision, text: str) -> Decision:
-        return replace(
-            decision,
-            old_label=self(decision.old_label),
-            new_label=self(decision.new_label),
-            suggested=self(decision.suggested),
-            spans=decision.spans and self.spans(decision.spans, text),
-        )
+        old, new, suggested = (self.annotation(one, text) for one in (decision.old, decision.new, decision.suggested))
+        return replace(decision, old=old, new=new, suggested=suggested)

@@ -87,8 +87,8 @@ def _row(project: Project, event: Event) -> dict[str, Any]:
         did = "comment edited" if decision.comment else "comment deleted"
     if decision.action != "label" or decision.spans or old == new:
         notes.append("split into spans" if decision.action == "label" and decision.spans else did)
-    if decision.suggestion_visible and decision.suggested != UNLABELLED:
-        notes.append(f"suggested: {project.corpus.topics[decision.suggested]}")
+    if decision.suggestion_visible and decision.suggested:
+        notes.append(f"suggested: {project.corpus.topics[decision.suggested.main]}")
     notes += [f"“{decision.comment}”"] if decision.comment else []
     row: dict[str, Any] = {"text": f"A sentence of {decision.key.document} that a newer import no longer has."}
     if (at := project.keys.find(decision.key)) is not None:

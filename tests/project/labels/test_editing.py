@@ -55,7 +55,7 @@ def test_the_log_names_who_what_and_what_was_replaced(project, ledger):
     first, second = ledger.history()
     [one], [other] = first.decisions, second.decisions
     assert (first.reviewer, first.origin, one.old_label, one.new_label) == ("first", "queue", DISPLAY, SOUND)
-    assert (one.comment, one.suggested, one.suggestion_visible) == ("Bass", KEYBOARD, True)
+    assert (one.comment, one.suggested.main, one.suggestion_visible) == ("Bass", KEYBOARD, True)
     assert (other.old_label, other.replaces) == (SOUND, (one.id,))
 
 

@@ -7,6 +7,7 @@ from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
 from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import single
 from topiclens.corpus.spans import Run, Span, main_topic, runs_to_spans, spans_to_runs
 from topiclens.corpus.tokens import word_offsets
 from topiclens.errors import TopicLensError
@@ -128,11 +129,10 @@ def decision_for(project: Project, gold: Gold, edit: Edit, origin: str, overrule
     decision = Decision(
         ledger.keys.key(at),
         "label" if edit.action == "spans" else edit.action,
-        int(gold.kept_labels[at]),
-        label,
-        spans,
+        single(int(gold.kept_labels[at])),
+        single(label, spans),
         edit.comment,
-        edit.suggested,
+        single(edit.suggested),
         edit.suggestion_visible,
         overrules and edit.action != "comment",
         () if is_remark else replaced(project, state, overrules),
@@ -184,9 +184,9 @@ def _unmerged(project: Project, gold: Gold, sentence: int, decision: Decision) -
     before, text = project.ledger.unmerged(sentence), gold.corpus.texts[sentence]
     kept = before.proposed if before.label == UNLABELLED else before.label
     if gold.merges(kept) == decision.new_label:
-        decision = replace(decision, old_label=before.label, new_label=kept)
+        decision = replace(decision, old=single(before.label), new=single(kept, decision.spans))
     if decision.spans is not None and before.spans and gold.merges.spans(before.spans, text) == decision.spans:
-        decision = replace(decision, spans=before.spans)
+        decision = replace(decision, new=single(decision.new_label, before.spans))
     return decision
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import single
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.errors import QuestionError, TopicLensError
 from topiclens.project.origins import BULK, REVERT, SAMPLE
@@ -153,11 +153,11 @@ def revert_all(project: Project, batch: Batch) -> None:
 
 def _cancellation(project: Project, sentence: int, entries: list[Entry]) -> Decision:
     ledger, cancels = project.ledger, tuple(one.decision.id for one in entries)
-    made = Decision(ledger.keys.key(sentence), "clear", ledger.state(sentence).label, UNLABELLED, cancels=cancels)
+    made = Decision(ledger.keys.key(sentence), "clear", single(ledger.state(sentence).label), None, cancels=cancels)
     after = resolve(
         ledger.imported_state(sentence), in_force([*ledger.logged(sentence), Entry(entries[0].batch, made)])
     )
-    return replace(made, new_label=after.label)
+    return replace(made, new=single(after.label))
 
 
 def _replacing(project: Project, sentence: int, entry: Entry) -> list[Entry]:
