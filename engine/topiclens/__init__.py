@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from topiclens.corpus import Corpus
     from topiclens.errors import TopicLensError
     from topiclens.formats import read_corpus, write_corpus
+    from topiclens.models.loading import load
     from topiclens.models.paper.maxent import MaxEnt
     from topiclens.models.paper.me_hmm import MeHmm
     from topiclens.models.plus.model import MeHmmPlus
-    from topiclens.models.saving import load
 
 __all__ = [
     "Corpus",
@@ -43,7 +43,7 @@ _MODULES = {
     "TopicLensError": "errors",
     "audit": "analysis.audit.frame",
     "evaluate": "analysis.evaluation.cross_validation",
-    "load": "models.saving",
+    "load": "models.loading",
     "read_corpus": "formats",
     "write_corpus": "formats",
 }

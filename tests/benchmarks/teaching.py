@@ -37,26 +37,26 @@ def scores(corpus, encoder, seed, queue):
     )
     labels, is_free = np.full_like(pool.labels, -1), pool.labels >= 0
     drawn = (at for at in random.permutation(len(labels)) if is_free[at])
-    brief, found, known = (
+    settings, found, known = (
         TopicDescriptions(tuple((topic, "") for topic in corpus.topics), encoder),
         [],
         test.labels >= 0,
     )
     for done in range(SCORED[-1] + 1):
         if done in (TRAININGS if queue else SCORED):
-            guess = Guess.of(pool.with_labels(labels.copy()), brief)
+            guess = Guess.of(pool.with_labels(labels.copy()), settings)
             chosen = queue and queue(guess, labels.copy(), is_free, NONE)
         if done in SCORED:
-            truth, guessed = test.labels[known], guess.model.sentence_guesses(test)[0][known]
+            truth, guessed = test.labels[known], guess.model.predict_sentences(test)[0][known]
             found += [np.mean(truth == guessed), f1_score(truth, guessed, average="macro")]
         at = next(chosen)[0] if queue and done % RANDOM_EVERY < RANDOM_EVERY - 1 else next(drawn)
         labels[at], is_free[at] = pool.labels[at], False
     return found
 
 
-def suggest(corpus, brief):
+def suggest(corpus, settings):
     """What follows new labels: a model, its guess for every sentence, and the queue's next items with their words."""
-    guess, is_free, dealt = Guess.of(corpus, brief), corpus.labels < 0, []
+    guess, is_free, dealt = Guess.of(corpus, settings), corpus.labels < 0, []
     for at, _ in islice(choose(guess, corpus.labels, is_free, NONE), 20):
         is_free[at] = False
         dealt.append(corpus.document_of[at])
@@ -65,11 +65,11 @@ def suggest(corpus, brief):
 
 def speed(corpus, encoder):
     corpus = corpus.select(np.flatnonzero(corpus.starts[:-1] < TIMED_SENTENCES))
-    brief = TopicDescriptions(tuple((topic, "") for topic in corpus.topics), encoder)
+    settings = TopicDescriptions(tuple((topic, "") for topic in corpus.topics), encoder)
     rank = np.random.default_rng(0).permutation(len(corpus.texts))
     corpus.tokens  # noqa: B018  (the app has them already)
     for turn, count in enumerate((TIMED[1], *TIMED)):
-        took = seconds(partial(suggest, corpus.with_labels(np.where(rank < count, corpus.labels, -1)), brief))
+        took = seconds(partial(suggest, corpus.with_labels(np.where(rank < count, corpus.labels, -1)), settings))
         if turn:  # the first encodes and compiles
             print(f"New suggestions at {count:,} labels of {len(corpus.texts):,}: {took:.2f} s", flush=True)
 

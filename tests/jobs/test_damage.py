@@ -19,8 +19,8 @@ from topiclens.analysis.sentence_predictions import read_document
 from topiclens.jobs import cache, job
 from topiclens.jobs.document_predictions import document_predictions, judge_of
 from topiclens.jobs.results import Results
+from topiclens.models.loading import load_model
 from topiclens.models.settings import ALPHAS, DECODERS
-from topiclens.models.storage import load_model
 from topiclens.project import corpora
 from topiclens.project.labels.topics import add_topic
 from topiclens.project.team.roles import OWNER

@@ -12,7 +12,8 @@ from tests.helpers import make_corpus
 from topiclens import MaxEnt, TopicLensError
 from topiclens.models.baselines.naive_bayes import NaiveBayes
 from topiclens.models.baselines.svm import Svm
-from topiclens.models.storage import load_model, save_model
+from topiclens.models.loading import load_model
+from topiclens.models.storage import save_model
 
 WORD = r"\w+|[^\w\s]"
 
@@ -84,7 +85,7 @@ def test_sentences_of_one_word_have_no_bigrams():
 
 def test_bigrams_and_position_survive_storage(sample, tmp_path):
     model, test = MaxEnt(bigrams=True, position=True, max_words=300).fit(sample.select(range(5))), sample.select([6])
-    save_model(model, "maxent", tmp_path / "model.npz")
+    save_model(model, tmp_path / "model.npz")
     loaded = load_model(tmp_path / "model.npz")
     np.testing.assert_array_equal(loaded.word_probabilities(test, 1), model.word_probabilities(test, 1))
 

@@ -8,7 +8,7 @@ import pytest
 import topiclens
 from tests.helpers import make_corpus, run_cli, tiny_reviews
 from topiclens import MaxEnt, MeHmmPlus, TopicLensError
-from topiclens.models.storage import read_arrays
+from topiclens.models.loading import read_arrays
 
 RELEASED = Path(__file__).parent / "released"
 NEW = make_corpus(["The screen is sharp, but the speakers rattle.", "Firm keys.", "Unheard-of words."])

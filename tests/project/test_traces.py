@@ -12,7 +12,7 @@ from tests.helpers import make_corpus, opened, tiny_reviews
 from topiclens.encoder import Encoder, open_encoder
 from topiclens.errors import TopicLensError
 from topiclens.jobs import cache
-from topiclens.models.plus.experts import encoded_texts
+from topiclens.models.plus.base_models import encoded_texts
 from topiclens.project import corpora
 from topiclens.project.labels.editing import Edit, decide
 from topiclens.project.labels.topics import rename_topic

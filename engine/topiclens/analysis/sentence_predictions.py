@@ -47,7 +47,7 @@ def read_document(
 
 def read_sentences(model: Model, corpus: Corpus, alphas: Sequence[float], decoder: Decoder) -> list[SentencePrediction]:
     starts, finder = corpus.tokens.starts, ChangeFinder(corpus.tokens)
-    readings = [SentencePrediction([], [], []) for _ in corpus.texts]
+    predictions = [SentencePrediction([], [], []) for _ in corpus.texts]
     for decoding in model.decode(corpus, alphas, decoder):
         runs = [[PredictedRun(0, topic, False)] for topic in decoding.word_topics[starts[:-1]].tolist()]
         words, sentences, is_shift = finder.find(decoding.word_topics)
@@ -55,13 +55,13 @@ def read_sentences(model: Model, corpus: Corpus, alphas: Sequence[float], decode
         for sentence, *run in zip(*(column.tolist() for column in changes), strict=True):
             runs[sentence].append(PredictedRun(*run))
         topics, percents = decoding.sentence_topics.tolist(), percent(decoding.change_probability).tolist()
-        for reading, topic, its_runs, change in zip(readings, topics, runs, percents, strict=True):
-            if (outcome := (topic, tuple(its_runs))) not in reading.outcomes:
-                reading.outcomes.append(outcome)
-            reading.outcome_at.append(reading.outcomes.index(outcome))
-            reading.change_percent.append(change)
-            reading.is_calibrated.append(decoding.is_change_calibrated)
-    return readings
+        for prediction, topic, its_runs, change in zip(predictions, topics, runs, percents, strict=True):
+            if (outcome := (topic, tuple(its_runs))) not in prediction.outcomes:
+                prediction.outcomes.append(outcome)
+            prediction.outcome_at.append(prediction.outcomes.index(outcome))
+            prediction.change_percent.append(change)
+            prediction.is_calibrated.append(decoding.is_change_calibrated)
+    return predictions
 
 
 class TopicEvidence(NamedTuple):

@@ -106,7 +106,7 @@ def _data(total: "Slice", slices: dict[str, list["Slice"]]) -> dict[str, Any]:
 
 
 def _text(total: "Slice", slices: dict[str, list["Slice"]]) -> str:
-    from topiclens.analysis.quality.error_rate import CONFIDENCE
+    from topiclens.analysis.intervals import CONFIDENCE
     from topiclens.analysis.quality.shares import clearest
 
     parts = [

@@ -47,7 +47,7 @@ def encode(name: str | None, corpora: Iterable["Corpus"], with_clauses: bool = T
         return
     from topiclens.encoder import DEFAULT_ENCODER, open_encoder
     from topiclens.encoder.english import looks_english
-    from topiclens.models.plus.experts import encoded_texts
+    from topiclens.models.plus.base_models import encoded_texts
 
     encoder, sentences, texts = open_encoder(name), list[str](), list[str]()
     for corpus in corpora:

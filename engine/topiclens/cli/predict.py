@@ -91,7 +91,7 @@ def _loaded(
     path: Path, model: str | None, decoder: Decoder | None, alpha: float | None, encoder: str | None
 ) -> "Model":
     """It keeps its own decoder and α unless others are given."""
-    from topiclens.models.saving import load
+    from topiclens.models.loading import load
 
     if model is not None:
         raise TopicLensError(f"--model does not go with --using: {path} is a model already.")

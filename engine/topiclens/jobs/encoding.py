@@ -39,7 +39,7 @@ def usable(encoder: list[str] | None) -> str | None:
 
 
 def work(corpus: Corpus, folder: Path, stage: Callable[[str], Progress], encoder: list[str]) -> None:
-    from topiclens.models.plus.experts import encoded_texts
+    from topiclens.models.plus.base_models import encoded_texts
 
     opened = open_encoder(encoder[0])
     opened.load(None if opened.is_downloaded else stage("Downloading the encoder"))

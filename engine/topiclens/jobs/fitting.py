@@ -15,9 +15,10 @@ from topiclens.jobs import cache
 from topiclens.jobs.encoding import usable
 from topiclens.jobs.job import give_way
 from topiclens.jobs.results import Ties
+from topiclens.models.loading import load_model
 from topiclens.models.registry import MODELS, make_model
 from topiclens.models.settings import ALPHAS, Decoder
-from topiclens.models.storage import load_model, save_model
+from topiclens.models.storage import save_model
 
 
 def work(
@@ -48,7 +49,7 @@ def work(
             fitted = stored or fit_fold(unfitted, corpus, folds, fold)
             result.fill(fitted, folds.parts(corpus), np.flatnonzero(folds.of_part == fold), alphas, decoder)
             if not stored:  # only now: the kernels are compiled, so the page that uses it need not compile them too
-                save_model(fitted, model, path)
+                save_model(fitted, path)
 
         for done, _ in enumerate(each_fold(one_fold, folds), start=1):
             progress(done / folds.count)
@@ -61,6 +62,6 @@ def work(
     sweep("posterior.npz", ALPHAS, "posterior", "Decoding at every step of α")
     if is_due("whole.npz"):
         stage(f"Training {title} on the whole corpus")
-        save_model(unfitted.fit(corpus), model, folder / "whole.npz")
+        save_model(unfitted.fit(corpus), folder / "whole.npz")
     give_way(10)  # no page needs this until someone switches the decoder
     sweep("viterbi.npz", ALPHAS, "viterbi", "Decoding with Viterbi at every step of α")

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from numbers import Real
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -16,7 +17,9 @@ from topiclens.corpus.origin import Origin
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.corpus.spans import runs_of, runs_to_spans
 from topiclens.errors import TopicLensError
+from topiclens.files import whole_file
 from topiclens.models.settings import DECODERS, PAPER_ALPHA, Decoder
+from topiclens.models.storage import model_bytes
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -63,6 +66,9 @@ class Model(ABC):
     Settings are dataclass fields. What `fit` learns ends in an underscore and is an array or plain JSON
     data, so that `storage` can save any model without pickle.
     """
+
+    name: ClassVar[str]
+    """Its key in the registry, and in a saved file."""
 
     def fit(self, corpus: Corpus) -> Self:
         """Learn from the labelled sentences of `corpus`."""
@@ -151,10 +157,10 @@ class Model(ABC):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the fitted model as one file, which `topiclens.load` and `topiclens predict --using` read."""
-        from topiclens.models.saving import save
-
         self._require_ready()
-        save(self, path)
+        content = model_bytes(self)
+        with whole_file(Path(path).expanduser()) as file:
+            file.write(content)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return asdict(self)

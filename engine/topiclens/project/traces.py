@@ -59,13 +59,13 @@ def _forget_vectors(workspace: Workspace, corpus_id: int, keys: Ints) -> Ints:
 
 def _vector_keys(workspace: Workspace, corpus_id: int) -> Ints:
     """Of every sentence, clause and topic name that the corpus has had, and of its guidelines."""
-    from topiclens.models.plus.experts import encoded_texts  # slow to import
-    from topiclens.models.plus.hints import hints_of, spoken_name
+    from topiclens.models.plus.base_models import encoded_texts  # slow to import
+    from topiclens.models.plus.pseudo_examples import name_as_words, pseudo_examples_of
 
     with workspace.database.reading() as db:
         keys = [keys_of(encoded_texts(imports.load_version(db, one))) for one in imports.versions(db, corpus_id)]
         names = imports.every_topic_name(db, corpus_id)
-    texts = [spoken_name(name) for name in names]
+    texts = [name_as_words(name) for name in names]
     for text in [*names, *workspace.guidelines(corpus_id)]:
-        texts += hints_of(text, None) + hints_of("", {"": text})
+        texts += pseudo_examples_of(text, None) + pseudo_examples_of("", {"": text})
     return np.concatenate([keys_of(texts), *keys])

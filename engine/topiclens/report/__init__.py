@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from topiclens.analysis.audit import find_habits
 from topiclens.analysis.evaluation.folds import FOLDS
-from topiclens.analysis.quality.error_rate import CONFIDENCE
+from topiclens.analysis.intervals import CONFIDENCE
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import PAPER_ALPHA, Decoder

@@ -14,8 +14,8 @@ from pages.widgets.queue import show_queue
 from pages.widgets.section import section
 from pages.widgets.sentence_list import page_of, sentence_row, show_rows
 from pages.widgets.text import counted, plain
+from topiclens.analysis.intervals import CONFIDENCE
 from topiclens.analysis.quality.annotators import Example, Scorecard, mixups
-from topiclens.analysis.quality.error_rate import CONFIDENCE
 from topiclens.analysis.quality.shares import Slice, by_sureness
 from topiclens.analysis.quality.slicing import ANNOTATOR
 from topiclens.project import Project

@@ -7,7 +7,7 @@ from pages.widgets import components
 from pages.widgets.filters import slice_filter
 from pages.widgets.progress import awaited
 from pages.widgets.sentence_list import sentence_row
-from topiclens.analysis.quality.error_rate import CONFIDENCE
+from topiclens.analysis.intervals import CONFIDENCE
 from topiclens.analysis.quality.findings import HabitFound
 from topiclens.analysis.quality.shares import clearest
 from topiclens.project import Project

@@ -7,7 +7,7 @@ import streamlit as st
 from pages.sections.audit.queues import EXPORT_BUTTON
 from pages.widgets import components
 from pages.widgets.queue import show_queue
-from topiclens.analysis.quality.error_rate import CONFIDENCE
+from topiclens.analysis.intervals import CONFIDENCE
 from topiclens.project import Project
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.quality.sampling import error_rates

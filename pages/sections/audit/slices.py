@@ -8,7 +8,7 @@ from pages.widgets.filters import column_box
 from pages.widgets.progress import awaited
 from pages.widgets.sentence_list import page_of
 from pages.widgets.text import counted, plain
-from topiclens.analysis.quality.error_rate import CONFIDENCE
+from topiclens.analysis.intervals import CONFIDENCE
 from topiclens.analysis.quality.shares import by_sureness
 from topiclens.analysis.quality.slicing import DOCUMENT
 from topiclens.project import Project

@@ -15,7 +15,7 @@ from pages.widgets.text import counted
 from topiclens.analysis.active_learning.choosing import RANDOM_EVERY
 from topiclens.analysis.active_learning.curve import Point
 from topiclens.analysis.active_learning.guess import Guess
-from topiclens.analysis.quality.error_rate import CONFIDENCE
+from topiclens.analysis.intervals import CONFIDENCE
 from topiclens.models.settings import FEWEST_TO_CALIBRATE
 from topiclens.project import Project, Right
 from topiclens.project.predictions.guessing import exact_guess

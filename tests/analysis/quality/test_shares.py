@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest, hypergeom
 
-from topiclens.analysis.quality.shares import _by_chance, clearest, design_effects, slices_of, wilson_interval
+from topiclens.analysis.intervals import wilson_interval
+from topiclens.analysis.quality.shares import _by_chance, clearest, design_effects, slices_of
 from topiclens.analysis.quality.slicing import Slicing
 
 

@@ -8,8 +8,8 @@ import pytest
 from topiclens.corpus.tokens import Tokens
 from topiclens.models.paper.transitions import smooth
 from topiclens.models.plus.chain import RESTART
+from topiclens.models.plus.clause_scores import Neighbours, clause_scores
 from topiclens.models.plus.clauses import FAINT, FIRM, find_clauses
-from topiclens.models.plus.inside import Neighbours, clause_scores
 from topiclens.models.plus.transitions import clause_transitions, loosen
 
 SIGNS = {RESTART: "¶", FIRM: "||", FAINT: "|"}

@@ -11,11 +11,11 @@ from tests.helpers import make_corpus, tiny_reviews
 from topiclens import Corpus, MeHmmPlus, TopicLensError
 from topiclens.arrays import members, offsets
 from topiclens.corpus.judged import Judged, still_needed
-from topiclens.models.plus import experts
+from topiclens.models.plus import base_models as experts
+from topiclens.models.plus.char_ngrams import fit_duals
+from topiclens.models.plus.clause_scores import best_cuts
 from topiclens.models.plus.clauses import Clauses, clause_texts, find_clauses
-from topiclens.models.plus.inside import best_cuts
-from topiclens.models.plus.letters import fit_duals
-from topiclens.models.plus.trials import plan_trials
+from topiclens.models.plus.inner_folds import plan_trials
 
 SHARES = [0.6, 0.25, 0.1, 0.05]
 

@@ -8,8 +8,9 @@ from topiclens import MeHmm, MeHmmPlus
 from topiclens.analysis.evaluation.cross_validation import fit_fold
 from topiclens.analysis.evaluation.folds import assign_folds
 from topiclens.corpus import UNLABELLED
+from topiclens.models.loading import load_model
 from topiclens.models.settings import ALPHAS, DECODERS
-from topiclens.models.storage import load_model, save_model
+from topiclens.models.storage import save_model
 
 TWO_TOPICS = [
     [("The speakers are thin,", "Sound"), ("but the screen is bright and sharp", "Display")],
@@ -107,7 +108,7 @@ def test_an_unseen_word_is_known_by_its_stem():
 
 
 def test_fitting_again_or_loading_from_disk_gives_the_same_model(fitted, sample, tmp_path):
-    save_model(fitted, "me-hmm-plus", tmp_path / "model.npz")
+    save_model(fitted, tmp_path / "model.npz")
     corpus = sample.select([0])
     for other in (MeHmmPlus().fit(sample), load_model(tmp_path / "model.npz")):
         assert np.array_equal(other.word_probabilities(corpus, 1), fitted.word_probabilities(corpus, 1))

@@ -64,11 +64,11 @@ def _likeness(guess: Guess, pool: Ints, others: Ints) -> Floats:
     from scipy import sparse
 
     from topiclens.models.features import count_matrix, inverse_frequency, weigh
-    from topiclens.models.plus.experts import vectors_of
+    from topiclens.models.plus.base_models import vectors_of
 
     sentences = np.r_[pool, others]
-    if guess.brief.encoder:
-        vectors = vectors_of(guess.brief.encoder, [guess.corpus.texts[at] for at in sentences]).astype(np.float32)
+    if guess.settings.encoder:
+        vectors = vectors_of(guess.settings.encoder, [guess.corpus.texts[at] for at in sentences]).astype(np.float32)
         vectors -= vectors.mean(axis=0)
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
         return np.asarray(vectors[: len(pool)] @ vectors.T)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topiclens.analysis.active_learning.guess import TopicDescriptions, confidence_in
-from topiclens.analysis.quality.error_rate import estimate
+from topiclens.analysis.intervals import exact_interval
 from topiclens.arrays import Bools, Ints, Progress, members
 from topiclens.corpus import UNLABELLED, Corpus
 
@@ -26,9 +26,8 @@ class Accuracy(NamedTuple):
 
     @classmethod
     def of(cls, is_right: Bools) -> "Accuracy":
-        """With the exact interval, which is 0 to 1 for no sentences."""
-        wrong = estimate(is_right.astype(int), np.ones(len(is_right), int))
-        return cls(wrong.answered - wrong.wrong, wrong.answered, 1 - wrong.high, 1 - wrong.low)
+        right = int(is_right.sum())
+        return cls(right, len(is_right), *exact_interval(right, len(is_right)))
 
     @property
     def share(self) -> float:
@@ -47,7 +46,7 @@ class Point(NamedTuple):
 
 
 def learning_curve(
-    corpus: Corpus, brief: TopicDescriptions, order: Ints, random: Ints, progress: Progress
+    corpus: Corpus, settings: TopicDescriptions, order: Ints, random: Ints, progress: Progress
 ) -> list[Point]:
     """Points from the start to now. `order` has the sentences that were labelled since the start, earliest first."""
     halves = (len(order) >> times for times in range(1, _EARLIER_POINTS + 1))
@@ -57,18 +56,18 @@ def learning_curve(
         progress(done / len(sizes))
         labels = corpus.labels.copy()
         labels[order[size:]] = UNLABELLED
-        points.append(_point(corpus, labels, brief, random))
+        points.append(_point(corpus, labels, settings, random))
     return points
 
 
-def _point(corpus: Corpus, labels: Ints, brief: TopicDescriptions, random: Ints) -> Point:
+def _point(corpus: Corpus, labels: Ints, settings: TopicDescriptions, random: Ints) -> Point:
     topics, confidence = np.empty((2, len(random)), np.int64)
     count = min(_FOLDS, len(random)) if (labels[random] != UNLABELLED).any() else 1
     for fold in range(count):
         scored, known = random[fold::count], labels.copy()
         known[scored] = UNLABELLED
         documents = np.unique(corpus.document_of[scored])
-        guessed, probabilities = brief.fit(corpus.with_labels(known)).sentence_guesses(corpus.select(documents))
+        guessed, probabilities = settings.fit(corpus.with_labels(known)).predict_sentences(corpus.select(documents))
         rows = np.searchsorted(members(corpus.starts, documents), scored)
         topics[fold::count], confidence[fold::count] = guessed[rows], confidence_in(guessed, probabilities)[rows]
     return Point(int(np.count_nonzero(labels != UNLABELLED)), topics == corpus.labels[random], confidence)

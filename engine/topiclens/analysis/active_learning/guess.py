@@ -30,7 +30,7 @@ class TopicDescriptions(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Guess:
-    brief: TopicDescriptions
+    settings: TopicDescriptions
     corpus: Corpus
     """Under the labels that it learned from."""
     model: "MeHmmPlus"
@@ -40,9 +40,9 @@ class Guess:
     _readings: dict[int, list[SentencePrediction]] = field(default_factory=dict, init=False)
 
     @classmethod
-    def of(cls, corpus: Corpus, brief: TopicDescriptions) -> "Guess":
-        model = brief.fit(corpus)
-        return cls(brief, corpus, model, *model.sentence_guesses(corpus))
+    def of(cls, corpus: Corpus, settings: TopicDescriptions) -> "Guess":
+        model = settings.fit(corpus)
+        return cls(settings, corpus, model, *model.predict_sentences(corpus))
 
     @property
     def confidence(self) -> Ints:

@@ -15,9 +15,9 @@ from topiclens.arrays import Bools, Floats, Ints, Progress
 from topiclens.corpus import Corpus
 from topiclens.encoder import open_encoder
 from topiclens.models.features import known_counts, learn_vocabulary
-from topiclens.models.meaning import fit_discriminant, linear_scores
-from topiclens.models.plus import letters
-from topiclens.models.plus.hints import spoken_name
+from topiclens.models.numerics.lda import fit_lda, linear_scores
+from topiclens.models.plus import char_ngrams as letters
+from topiclens.models.plus.pseudo_examples import name_as_words
 
 Source: TypeAlias = Callable[[Ints, Ints], Floats]
 """From the sentences to learn from and those to judge, to scores of shape (judged, topics)."""
@@ -53,13 +53,11 @@ def _from_letters(corpus: Corpus, rows: Ints) -> Source:
 def from_encoder(corpus: Corpus, encoder: str) -> list[Source]:
     """How near a sentence's vector lies to each topic's sentences, and to each topic's name."""
     vectors = open_encoder(encoder).vectors(corpus.texts)
-    names = open_encoder(encoder).vectors([spoken_name(topic) for topic in corpus.topics]).astype(np.float32).T
+    names = open_encoder(encoder).vectors([name_as_words(topic) for topic in corpus.topics]).astype(np.float32).T
     name_weights = _COSINE_SCALE * np.vstack([names, -vectors.mean(axis=0, dtype=np.float32) @ names])
 
     def meaning(train: Ints, judged: Ints) -> Floats:
-        return linear_scores(
-            vectors[judged], fit_discriminant(vectors, train, corpus.labels[train], len(corpus.topics))
-        )
+        return linear_scores(vectors[judged], fit_lda(vectors, train, corpus.labels[train], len(corpus.topics)))
 
     return [meaning, lambda train, judged: linear_scores(vectors[judged], name_weights)]
 

@@ -1,15 +1,13 @@
-"""How far a model's accuracy can be trusted: its spread over folds, and its lead over another model."""
+"""How far a model's accuracy can be trusted: its spread over folds, and its difference from another model."""
 
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
 
+from topiclens.analysis.intervals import t_margin
 from topiclens.arrays import Bools, Floats, Ints
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.counts import per_document
-
-CONFIDENCE = 0.95
 
 
 def _tally(corpus: Corpus, predicted: Ints) -> tuple[Ints, Ints]:
@@ -35,7 +33,7 @@ def tie_share(corpus: Corpus, is_tie: Bools) -> float:
     return float(is_tie[corpus.labels != UNLABELLED].mean())
 
 
-class Lead(NamedTuple):
+class PairedDifference(NamedTuple):
     """One model's accuracy less another's, with the ends of its confidence interval."""
 
     difference: float
@@ -51,7 +49,7 @@ class Lead(NamedTuple):
         return self.low > 0 or self.high < 0
 
 
-def paired_lead(corpus: Corpus, first: Ints, second: Ints, groups: Ints | None = None) -> Lead:
+def paired_lead(corpus: Corpus, first: Ints, second: Ints, groups: Ints | None = None) -> PairedDifference:
     """The interval treats documents as the sample, because the sentences of one go right and wrong together.
 
     If the first model gets g_d more of the n_d sentences of document d right, the difference is Δ = Σ g_d / Σ n_d.
@@ -68,6 +66,6 @@ def paired_lead(corpus: Corpus, first: Ints, second: Ints, groups: Ints | None =
     margin = 2.0  # one document rules nothing out
     if documents > 1:
         error = np.sqrt(documents / (documents - 1) * np.sum((gains - difference * sizes) ** 2)) / sizes.sum()
-        margin = float(stdtrit(documents - 1, (1 + CONFIDENCE) / 2) * error)
+        margin = t_margin(error, documents - 1)
     low, high = max(difference - margin, -1.0), min(difference + margin, 1.0)
-    return Lead(difference, low, high, *tallies)
+    return PairedDifference(difference, low, high, *tallies)

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from topiclens.analysis.intervals import exact_interval
 from topiclens.arrays import Ints
 from topiclens.corpus import UNLABELLED
 
 SAMPLE_SIZE = 2000
-CONFIDENCE = 0.95
 
 
 def draw_sample(labels: Ints, seed: int) -> Ints:
@@ -29,9 +29,5 @@ class Estimate(NamedTuple):
 
 def estimate(labels: Ints, answers: Ints) -> Estimate:
     """How many `labels` differ from the `answers`, with the exact (Clopper-Pearson) interval."""
-    from scipy.special import betaincinv
-
-    wrong, answered, tail = int(np.count_nonzero(labels != answers)), len(answers), (1 - CONFIDENCE) / 2
-    low = betaincinv(wrong, answered - wrong + 1, tail) if wrong else 0
-    high = betaincinv(wrong + 1, answered - wrong, 1 - tail) if wrong < answered else 1
-    return Estimate(wrong, answered, float(low), float(high))
+    wrong = int(np.count_nonzero(labels != answers))
+    return Estimate(wrong, len(answers), *exact_interval(wrong, len(answers)))

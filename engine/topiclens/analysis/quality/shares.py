@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betainc, ndtri
+from scipy.special import betainc
 
-from topiclens.analysis.quality.error_rate import CONFIDENCE
+from topiclens.analysis.intervals import wilson_interval
 from topiclens.analysis.quality.slicing import Slicing
 from topiclens.arrays import Bools, Floats, Ints
 from topiclens.corpus import UNLABELLED
@@ -66,13 +66,6 @@ def by_sureness(slices: list[Slice]) -> list[Slice]:
 def clearest(slices: list[Slice], most: int) -> list[Slice]:
     """The first of them `by_sureness`, the largest share first."""
     return sorted(by_sureness(slices)[:most], key=lambda one: -one.share)
-
-
-def wilson_interval(shares: Floats, sizes: Floats) -> tuple[Floats, Floats]:
-    """Wilson's (1927) interval for a share of so many independent trials."""
-    pull = ndtri((1 + CONFIDENCE) / 2) ** 2 / sizes
-    centre, reach = shares + pull / 2, np.sqrt(pull * shares * (1 - shares) + pull**2 / 4)
-    return np.clip((centre - reach) / (1 + pull), 0, shares), np.clip((centre + reach) / (1 + pull), shares, 1)
 
 
 def design_effects(residuals: Floats, slices: Ints, clusters: Ints) -> Floats:

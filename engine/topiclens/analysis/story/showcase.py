@@ -47,7 +47,7 @@ class Judge(NamedTuple):
         return table.T
 
 
-def clearest_sentence(corpus: Corpus, predictions: Predictions, judge: Callable[[int], Judge]) -> int:
+def clearest_sentence(corpus: Corpus, predictions: Predictions, context: Callable[[int], Judge]) -> int:
     """Of the sentences likeliest to hold one change, the clearest case. Without any change, still some sentence."""
     lengths = np.fromiter(map(len, corpus.texts), int, len(corpus.texts))
     wishes = (
@@ -58,19 +58,19 @@ def clearest_sentence(corpus: Corpus, predictions: Predictions, judge: Callable[
         predictions.changes > 0,
     )
     candidates: list[int] = np.lexsort([-wish.astype(int) for wish in wishes])[:_CANDIDATES].tolist()
-    return max(candidates, key=lambda at: _clarity(judge(at).nearby(), int(corpus.labels[at])))
+    return max(candidates, key=lambda at: _clarity(context(at).nearby(), int(corpus.labels[at])))
 
 
-def _clarity(judge: Judge, label: int) -> tuple[float, ...]:
+def _clarity(context: Judge, label: int) -> tuple[float, ...]:
     """Larger is clearer: one change, the label on one side, two clauses in unlike colours, a telling word in each."""
-    document, text = document_of_texts(judge.texts), judge.texts[judge.place]
-    tokens, [decoding] = document.tokens, judge.model.decode(document, [PAPER_ALPHA], "posterior")
-    own = slice(*tokens.starts[judge.place : judge.place + 2])
-    path = judge.into[decoding.word_topics[own]]
+    document, text = document_of_texts(context.texts), context.texts[context.place]
+    tokens, [decoding] = document.tokens, context.model.decode(document, [PAPER_ALPHA], "posterior")
+    own = slice(*tokens.starts[context.place : context.place + 2])
+    path = context.into[decoding.word_topics[own]]
     cuts = np.flatnonzero(np.diff(path)) + 1
     if len(cuts) != 1:
         return (0, len(cuts) > 0)
-    cut, weights = cuts[0], np.nan_to_num(judge.weights(split_words(text))[:, path[[0, -1]]], neginf=0)
+    cut, weights = cuts[0], np.nan_to_num(context.weights(split_words(text))[:, path[[0, -1]]], neginf=0)
     lead = weights[:, 0] - weights[:, 1]
     return (
         1,

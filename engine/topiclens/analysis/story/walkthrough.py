@@ -66,9 +66,9 @@ def count_changes(topics: Ints) -> int:
     return int(np.count_nonzero(np.diff(topics[topics != UNLABELLED])))
 
 
-def walk_through(judge: Judge) -> Walkthrough | None:
+def walk_through(context: Judge) -> Walkthrough | None:
     """None if the model has fewer than two topics to tell apart."""
-    model, texts, place, into = judge = judge.nearby()
+    model, texts, place, into = context = context.nearby()
     assert isinstance(model, WordHmm)
     if len(np.unique(into[model.classes_])) < 2:
         return None
@@ -79,7 +79,7 @@ def walk_through(judge: Judge) -> Walkthrough | None:
     shown = _window(offsets(np.array([len(word) for word in written])), tokens.starts, place, posterior[0])
     start, stop = tokens.starts[place : place + 2].tolist()
     focus = slice(max(start, shown.start) - shown.start, min(stop, shown.stop) - shown.start)
-    weights = judge.weights([tokens.vocabulary[word] for word in tokens.ids[shown].tolist()])
+    weights = context.weights([tokens.vocabulary[word] for word in tokens.ids[shown].tolist()])
     is_seen = np.isfinite(weights.max(axis=1))
     pair = _pair(posterior[0, shown][focus], weights[focus][is_seen[focus]], np.unique(into[model.classes_]))
     merging = np.eye(len(into))[into]
@@ -90,7 +90,7 @@ def walk_through(judge: Judge) -> Walkthrough | None:
         sentence_topic=int(np.bincount(posterior[0, start:stop]).argmax()),
         pair=pair,
         weights=np.where(is_seen[:, None], weights[:, pair], np.nan),
-        top_words=[_top_words(judge, topic) for topic in pair],
+        top_words=[_top_words(context, topic) for topic in pair],
         alone=np.where(is_seen, weights.argmax(axis=1), UNLABELLED),
         transitions=(merging[model.classes_].T @ model.transition_counts_ @ merging[model.classes_]).astype(int),
         probabilities=model.word_probabilities(document, PAPER_ALPHA)[shown] @ merging,
@@ -132,8 +132,8 @@ def _pair(path: Ints, weights: Floats, learned: Ints) -> tuple[int, int]:
     return first, second
 
 
-def _top_words(judge: Judge, topic: int) -> list[tuple[str, float]]:
-    model = judge.model
-    column = model.word_weights()[:, model.classes_[judge.into[model.classes_] == topic]].max(axis=1)
+def _top_words(context: Judge, topic: int) -> list[tuple[str, float]]:
+    model = context.model
+    column = model.word_weights()[:, model.classes_[context.into[model.classes_] == topic]].max(axis=1)
     words = {number: word for word, number in model.vocabulary_.items()}
     return [(words[at], float(column[at])) for at in np.argsort(-column, kind="stable")[:_TOP_WORDS] if column[at] > 0]

@@ -25,6 +25,8 @@ class Keywords(Model):
         min_df: Words in fewer training sentences than this are not chosen.
     """
 
+    name = "keywords"
+
     word_lists: list[list[str]] | None = None
     list_length: int = 7
     min_df: int = 1

@@ -22,6 +22,8 @@ def class_totals(bags: sparse.csr_matrix, classes: Ints, n_classes: int) -> Floa
 class NaiveBayes(LinearModel):
     """P(c | sentence) ∝ P(c) · Π_i P(f_i | c)^n_i, with the settings of `MaxEnt`."""
 
+    name = "naive-bayes"
+
     features: Weighting = "presence"
 
     def _solve(self, bags: sparse.csr_matrix, classes: Ints) -> tuple[Floats, Floats]:

@@ -15,6 +15,8 @@ from topiclens.models.settings import Weighting
 class Svm(LinearModel):
     """One topic against the rest, with squared hinge loss and C = 1, and with the settings of `MaxEnt`."""
 
+    name = "svm"
+
     features: Weighting = "presence"
 
     def _solve(self, bags: sparse.csr_matrix, classes: Ints) -> tuple[Floats, Floats]:

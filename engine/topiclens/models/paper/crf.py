@@ -41,6 +41,8 @@ class Crf(Model):
         min_df: Words in fewer training sentences than this count as unseen.
     """
 
+    name = "crf"
+
     c2: float = 100
     iterations: int = 100
     min_df: int = 1

@@ -17,6 +17,8 @@ from topiclens.models.settings import PAPER_ALPHA
 class Hmm(WordHmm):
     """Emissions are each topic's relative word frequencies, under the paper's pseudo-count whatever `alpha` is."""
 
+    name = "hmm"
+
     min_df: int = 1
 
     def _log_emissions(self, corpus: Corpus, classes: Ints) -> Floats:

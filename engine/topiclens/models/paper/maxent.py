@@ -39,6 +39,8 @@ class MaxEnt(LinearModel):
         max_words: Keep only this many of the commonest words, and at most as many features of each other kind.
     """
 
+    name = "maxent"
+
     def _solve(self, bags: sparse.csr_matrix, classes: Ints) -> tuple[Floats, Floats]:
         if self.features == "tfidf":
             return _descend(bags, classes)

@@ -32,6 +32,8 @@ class MeHmm(WordHmm):
         min_df: Words in fewer training sentences than this count as unseen.
     """
 
+    name = "me-hmm"
+
     features: Weighting = "tfidf"
     min_df: int = 1
 

@@ -9,12 +9,12 @@ import numpy as np
 from topiclens.arrays import Bools, Floats, Ints, members, owners
 from topiclens.corpus.tokens import Tokens
 from topiclens.models.plus import chain
+from topiclens.models.plus.base_models import Evidence, Experts, sentence_links
+from topiclens.models.plus.clause_scores import best_cuts, clause_scores, neighbour_scores
 from topiclens.models.plus.clauses import FIRM
 from topiclens.models.plus.detector import Detector, Signs, signs_of
-from topiclens.models.plus.experts import Evidence, Experts, sentence_links
-from topiclens.models.plus.inside import best_cuts, clause_scores, neighbour_scores
+from topiclens.models.plus.stacking import Weighing, clues_of, log_shares, weighed
 from topiclens.models.plus.transitions import PRIOR_COUNT, change_rate, clause_transitions, loosen
-from topiclens.models.plus.weighing import Weighing, clues_of, log_shares, weighed
 from topiclens.models.settings import Decoder
 
 _WORDS = 2.7  # the weight of the MaxEnt in a clause; the other experts weigh there what they do in a sentence

@@ -13,12 +13,12 @@ from topiclens.encoder import open_encoder
 from topiclens.errors import TopicLensError
 from topiclens.models.base import Decoding, SequenceModel
 from topiclens.models.paper.transitions import smooth
+from topiclens.models.plus.base_models import Evidence, Experts, Lessons, Lexicon
 from topiclens.models.plus.detector import Detector, Verdicts, learn_detector
-from topiclens.models.plus.experts import Evidence, Experts, Lessons, Lexicon
-from topiclens.models.plus.hints import hints_of
+from topiclens.models.plus.inner_folds import plan_trials
 from topiclens.models.plus.labelling import Labeller, Labelling, sentence_clues
-from topiclens.models.plus.trials import plan_trials
-from topiclens.models.plus.weighing import FROM_ENCODER, Weighing, learn_weighing
+from topiclens.models.plus.pseudo_examples import pseudo_examples_of
+from topiclens.models.plus.stacking import FROM_ENCODER, Weighing, learn_weighing
 from topiclens.models.settings import FEWEST_TO_CALIBRATE, Decoder
 
 _LEAST_KEPT = 0.8  # of each topic's sentences, in a trial's model that is kept
@@ -46,6 +46,8 @@ class MeHmmPlus(SequenceModel):
             is predicted even if it has no labelled sentence, and with these the model needs no label at all.
     """
 
+    name = "me-hmm-plus"
+
     min_df: int = 1
     encoder: str | None = None
     descriptions: dict[str, str] | None = None
@@ -54,7 +56,7 @@ class MeHmmPlus(SequenceModel):
         return self.descriptions or ()
 
     def _fit(self, corpus: Corpus, classes: Ints) -> None:
-        hints = [hints_of(corpus.topics[topic], self.descriptions) for topic in self.classes_]
+        hints = [pseudo_examples_of(corpus.topics[topic], self.descriptions) for topic in self.classes_]
         if (classes == UNLABELLED).all() and not any(hints):
             raise TopicLensError("There is no labelled sentence, and the topics' names have no words to go by.")
         lessons = Lessons(corpus, classes, hints, self.min_df, self.encoder)
@@ -133,7 +135,7 @@ class MeHmmPlus(SequenceModel):
         probability = np.exp(labelling.logs[np.arange(len(labelling.topics)), labelling.topics])
         return replace(decoding, probability=probability, is_change_calibrated=self.detector_ is not None)
 
-    def sentence_guesses(self, corpus: Corpus) -> tuple[Ints, Floats]:
+    def predict_sentences(self, corpus: Corpus) -> tuple[Ints, Floats]:
         """Each sentence's topic, and its probabilities, of shape (sentences, topics). No word is labelled."""
         labeller = self._labeller(corpus)
         logs = labeller.sentence_logs(self.alpha)

@@ -5,6 +5,7 @@ from copy import copy
 from topiclens.analysis.active_learning.guess import Guess
 from topiclens.errors import TopicLensError
 from topiclens.models.base import Model
+from topiclens.models.storage import model_bytes
 from topiclens.project.predictions.guessing import exact_guess
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.project import Project
@@ -27,8 +28,6 @@ def guessing_model(project: Project, guess: Guess) -> Model:
 
 
 def model_file(in_use: PredictionsInUse) -> bytes:
-    from topiclens.models.saving import model_bytes
-
     if (model := trained_model(in_use)) is None:
         raise TopicLensError(_NOT_YET)
     return model_bytes(model)
@@ -36,8 +35,6 @@ def model_file(in_use: PredictionsInUse) -> bytes:
 
 def guess_file(project: Project) -> bytes:
     """The model of a corpus that is being labelled. It knows every label so far, and the topics' descriptions."""
-    from topiclens.models.saving import model_bytes
-
     if not isinstance(guess := exact_guess(project), Guess):
         raise TopicLensError(_NOT_YET)
     return model_bytes(guessing_model(project, guess))

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topiclens.analysis.quality.error_rate import CONFIDENCE, Estimate, estimate
+from topiclens.analysis.intervals import CONFIDENCE
+from topiclens.analysis.quality.error_rate import Estimate, estimate
 from topiclens.corpus import UNLABELLED
 from topiclens.project.project import Project
 from topiclens.project.quality.overview import Overview, Step

@@ -14,14 +14,14 @@ _MOST_HINTS = 12
 _FEWEST_LETTERS = 3  # a name such as "B" or "14" says nothing
 
 
-def spoken_name(topic: str) -> str:
+def name_as_words(topic: str) -> str:
     """A topic's name as words: "Build/Case" and "customerService" as "Build Case" and "customer Service"."""
     return re.sub(r"[_/]+|(?<=[a-z])(?=[A-Z])", " ", topic)
 
 
-def hints_of(topic: str, descriptions: Mapping[str, str] | None) -> list[str]:
+def pseudo_examples_of(topic: str, descriptions: Mapping[str, str] | None) -> list[str]:
     """The name, then each line or sentence of the topic's description."""
-    parts = [spoken_name(topic), *re.split(r"\n|(?<=[.;!?])\s", (descriptions or {}).get(topic, ""))]
+    parts = [name_as_words(topic), *re.split(r"\n|(?<=[.;!?])\s", (descriptions or {}).get(topic, ""))]
     return [part.strip() for part in parts if sum(map(str.isalpha, part)) >= _FEWEST_LETTERS][:_MOST_HINTS]
 
 

@@ -7,7 +7,7 @@ from scipy.special import log_softmax
 
 from topiclens.arrays import Floats, Ints
 from topiclens.models.numerics.logit import fit_around
-from topiclens.models.plus.experts import Said
+from topiclens.models.plus.base_models import Said
 
 FROM_ENCODER = ("meaning", "nearby", "names")
 

@@ -9,7 +9,7 @@ _MOST_EXAMPLES = 20_000  # for the covariance; the means take all
 _AT_ONCE = 20_000
 
 
-def fit_discriminant(vectors: Floats, rows: Ints, classes: Ints, n_classes: int) -> Floats:
+def fit_lda(vectors: Floats, rows: Ints, classes: Ints, n_classes: int) -> Floats:
     """Shape (dimensions + 1, classes), the last row being the intercepts. `classes` are those of `vectors[rows]`.
 
     Its scores are log P(vector | class) but for a constant, with no prior. A class without an example scores as

@@ -12,13 +12,14 @@ from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.tokens import Tokens
 from topiclens.encoder import open_encoder
 from topiclens.models.features import count_matrix, learn_vocabulary, sentence_frequency
-from topiclens.models.meaning import fit_discriminant, linear_scores
+from topiclens.models.numerics.lda import fit_lda, linear_scores
 from topiclens.models.paper.transitions import smooth
-from topiclens.models.plus import features, letters
+from topiclens.models.plus import char_ngrams as letters
+from topiclens.models.plus import features
 from topiclens.models.plus.chain import RESTART
+from topiclens.models.plus.char_ngrams import Letters
 from topiclens.models.plus.clauses import Clauses, clause_texts, find_clauses
-from topiclens.models.plus.hints import hints_of, with_hints
-from topiclens.models.plus.letters import Letters
+from topiclens.models.plus.pseudo_examples import pseudo_examples_of, with_hints
 from topiclens.models.plus.training import FOLLOWS, Examples, crf_margin, train, train_maxent
 from topiclens.models.plus.transitions import PRIOR_COUNT, change_rate
 
@@ -170,7 +171,7 @@ class Lessons:
             duals = letters.fit_duals(self._products[np.ix_(kept, kept)], taught, is_hint, n_classes)
             letter_weights = self._runs[kept].T @ duals
         if self._vectors is not None:
-            meaning_weights = fit_discriminant(self._vectors, kept, taught, n_classes)
+            meaning_weights = fit_lda(self._vectors, kept, taught, n_classes)
         counts = np.bincount(taught[~is_hint], minlength=n_classes)
         return Experts(counts, successions, *crf, maxent, letter_weights, meaning_weights, self._name_weights)
 
@@ -220,5 +221,5 @@ def vectors_of(encoder: str, texts: Sequence[str]) -> Floats:
 
 def encoded_texts(corpus: Corpus, descriptions: Mapping[str, str] | None = None) -> list[str]:
     """Every text whose vector the model asks for, to learn from `corpus` or to label it."""
-    hints = (text for topic in corpus.topics for text in hints_of(topic, descriptions))
+    hints = (text for topic in corpus.topics for text in pseudo_examples_of(topic, descriptions))
     return [*hints, *corpus.texts, *clause_texts(corpus, find_clauses(corpus.tokens))[1]]

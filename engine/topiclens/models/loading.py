@@ -1,41 +1,38 @@
-"""Models that leave the app. Their files are stored data: every later release must predict from them as this one."""
+"""Reading the files that `storage` writes. Every later release must predict from a saved model as this one does."""
 
-import io
+import json
 import zipfile
-from copy import copy
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from topiclens.encoder import open_encoder
 from topiclens.errors import TopicLensError
-from topiclens.files import whole_file
 from topiclens.models.base import Model
-from topiclens.models.registry import MODELS
-from topiclens.models.storage import arrays_of, model_of, read_arrays
-
-FORMAT, VERSION = "topiclens-model", 1
-EXTENSION = ".topiclens"
+from topiclens.models.registry import make_model
+from topiclens.models.storage import FORMAT, VERSION
 
 _MOST_BYTES = 2 * 10**9  # unpacked
 
 
-def model_bytes(model: Model) -> bytes:
-    kinds = [kind.__name__ for kind in type(model).__mro__]
-    name = next(name for kind in kinds for name, entry in MODELS.items() if entry.class_name == kind)
-    if encoder := model.get_params().get("encoder"):
-        model = copy(model).set_params(encoder=open_encoder(encoder).name)  # which holds in any working directory
-    content = io.BytesIO()
-    np.savez_compressed(content, allow_pickle=False, **arrays_of(model, name, format=FORMAT, version=VERSION))
-    return content.getvalue()
+def load_model(path: Path) -> Model:
+    """From the cache, which only this very code writes."""
+    return _model_of(*read_arrays(path))
 
 
-def save(model: Model, path: str | PathLike[str]) -> None:
-    content = model_bytes(model)
-    with whole_file(Path(path).expanduser()) as file:
-        file.write(content)
+def read_arrays(source: Path | BinaryIO) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The header and the arrays."""
+    with np.load(source, allow_pickle=False) as stored:
+        arrays = dict(stored)
+    return json.loads(arrays.pop("header").tobytes()), arrays
+
+
+def _model_of(header: dict[str, Any], arrays: dict[str, Any]) -> Model:
+    model = make_model(header["name"], **header["settings"])
+    vars(model).update(header["fitted"], **arrays)
+    return model
 
 
 def load(path: str | PathLike[str], *, encoder: str | None = None) -> Model:
@@ -46,7 +43,7 @@ def load(path: str | PathLike[str], *, encoder: str | None = None) -> Model:
     """
     header, arrays = _contents(Path(path).expanduser())
     try:
-        model = model_of(header, arrays)
+        model = _model_of(header, arrays)
         model.word_weights()  # fails if a part is missing
     except (AttributeError, LookupError, TopicLensError, TypeError, ValueError) as error:
         raise TopicLensError(f"{path} is damaged: a part of the model is missing or does not fit.") from error
