@@ -57,8 +57,11 @@ def preview(project: Project, sentences: Ints, key: str, plan: Plan | None, para
         becomes = {} if plan.topic is None else {"becomes": plan.topic}
         return {**data, **becomes, "tick": {"sentence": at, "isOn": at not in left_out}}
 
+    def note_ticks(_: Any) -> None:
+        unticked(project)
+
     with place:
-        show_rows(project, [row(at) for at in shown], _list_key(project), on={"ticks": lambda _: unticked(project)})
+        show_rows(project, [row(at) for at in shown], _list_key(project), on={"ticks": note_ticks})
 
 
 def unticked(project: Project) -> set[int]:
