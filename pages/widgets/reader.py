@@ -14,11 +14,12 @@ from topiclens.analysis.search import words_found
 from topiclens.analysis.sentence_predictions import SentencePrediction, read_document
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus import UNLABELLED
-from topiclens.models.base import Model
+from topiclens.jobs.results import Results
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import ALPHAS, PAPER_ALPHA, Decoder
 from topiclens.project import Project, Right
 from topiclens.project.labels import topics
+from topiclens.project.memo import remembered
 from topiclens.project.origins import READER
 from topiclens.project.predictions.advice import advice
 from topiclens.project.predictions.in_use import PredictionsInUse
@@ -107,7 +108,7 @@ def show_new_text(
         if guess:
             readings = read_document(model, texts, [PAPER_ALPHA], "posterior")
         else:
-            readings = _read_new(str(in_use.results.job.folder), model, tuple(texts), in_use.decoder)
+            readings = _read_new(in_use.results, texts, in_use.decoder)
         add_readings(rows, merged_predictions(readings, project.gold.merges))
     data = {
         **common_data(project, in_use, READER, [in_use.model] if model else []),
@@ -171,7 +172,7 @@ def awaited_advice(in_use: PredictionsInUse, is_due: bool) -> Ints | None:
     return advised
 
 
-@st.cache_resource(max_entries=8, show_spinner=False)
-def _read_new(folder: str, _model: Model, texts: tuple[str, ...], decoder: Decoder) -> list[SentencePrediction]:
-    """The job's `folder` names the model."""
-    return read_document(_model, texts, ALPHAS, decoder)
+@remembered
+def _read_new(results: Results, texts: Sequence[str], decoder: Decoder) -> list[SentencePrediction]:
+    model = results.whole_model()
+    return read_document(model, texts, ALPHAS, decoder) if model else []

@@ -67,6 +67,10 @@ class Original:
     dialect: tuple[str, bool] = (",", True)
     has_spans: bool = False
 
+    @property
+    def cache_key(self) -> object:
+        return hash(self.content), self.mapping
+
 
 @dataclass(frozen=True)
 class ParsedFile:

@@ -81,6 +81,18 @@ class Results:
         self._gold = gold
         return self
 
+    @property
+    def gold(self) -> Gold:
+        """For its topics and merges."""
+        return self._gold or self._ledger.gold()
+
+    @property
+    def cache_key(self) -> object:
+        """It changes as the worker makes each part. Workspaces that share a cache, as in the demo, share it too."""
+        folder, gold = self.job.folder, self.gold
+        made = [(folder / name).exists() for name in (*self.job.outputs, *self.folds_job.outputs)]
+        return folder, made, gold.corpus.topics, gold.merges
+
     def requested_beside(self) -> list[tuple[str, dict[str, Any]]]:
         """The models and options whose `folds_job` someone has requested for this training, the earliest first."""
         own = [order["settings"] for order in self.folds_job.requested_alike()]
@@ -111,7 +123,7 @@ class Results:
     def sweep(self, decoder: Decoder) -> Sweep | None:
         """Predictions at every step of `ALPHAS`. A model that is not sequential has a single step."""
         sweep = self._stored_sweep(decoder)
-        return sweep and replace(sweep, topics=self._topics().merges.labels(sweep.topics))
+        return sweep and replace(sweep, topics=self.gold.merges.labels(sweep.topics))
 
     def predictions(self, step: int = 0, decoder: Decoder = "posterior") -> Predictions | None:
         """Predictions at one step. Those of the default settings are ready well before the others."""
@@ -121,16 +133,13 @@ class Results:
             sweep = self._stored_sweep(decoder)
             if sweep is None and step == 0:
                 sweep = cache.load_arrays(Sweep, self.job.folder / "first-viterbi.npz")
-        return replace(sweep.at(step), topics=self._topics().merges.labels(sweep.topics[step])) if sweep else None
+        return replace(sweep.at(step), topics=self.gold.merges.labels(sweep.topics[step])) if sweep else None
 
     def _stored_sweep(self, decoder: Decoder) -> Sweep | None:
         return cache.load_arrays(Sweep, self.job.folder / (f"{decoder}.npz" if self.sequential else "first.npz"))
 
-    def _topics(self) -> Gold:
-        return self._gold or self._ledger.gold()
-
     def _model(self, path: Path) -> Model | None:
         if (model := copy(cache.load(load_model, path))) is not None:
-            gold = self._topics()  # they may have been renamed, merged or added to
+            gold = self.gold  # they may have been renamed, merged or added to
             model.topics_ = [gold.corpus.topics[topic] for topic in gold.merged_into]
         return model

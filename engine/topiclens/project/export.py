@@ -18,6 +18,7 @@ from topiclens.formats.options import Original
 from topiclens.formats.tables import xlsx
 from topiclens.formats.tables.cells import protected_csv
 from topiclens.project.labels.changes import changes
+from topiclens.project.memo import remembered
 from topiclens.project.origins import SWEEPING
 from topiclens.project.project import Project
 from topiclens.project.team.roles import Right
@@ -140,14 +141,13 @@ def corrected_table(project: Project, original: Original) -> bytes:
 
 def table_notes(project: Project, original: Original) -> list[str]:
     """What to say before `corrected_table` is handed over."""
-    return rewriting.notes(original, corrected_corpus(project)) + [_APART] * (not _sorts_as_one(project, original))
+    is_apart = original.format == "xlsx" and not _sorts_as_one(project, original)
+    return rewriting.notes(original, corrected_corpus(project)) + [_APART] * is_apart
 
 
+@remembered
 def _sorts_as_one(project: Project, original: Original) -> bool:
-    return original.format != "xlsx" or project.remembered(
-        ("sorts as one", hash(original.content)),
-        lambda: rewriting.sorts_as_one(original, project.ledger.source, corrected_corpus(project)),
-    )
+    return rewriting.sorts_as_one(original, project.ledger.source, corrected_corpus(project))
 
 
 def usual_format(project: Project, uploaded_as: str | None = None) -> str:

@@ -1,15 +1,14 @@
 """A corpus as one reviewer has it open."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
-from typing import Self, TypeVar
+from typing import NamedTuple, Self
 
 from topiclens.corpus import Corpus
 from topiclens.corpus.keys import KeyIndex
 from topiclens.jobs import cache
-from topiclens.project import memo
 from topiclens.project.memo import Once
 from topiclens.project.team.roles import Reviewer, Right
 from topiclens.store.assignments import blind_sentences
@@ -18,7 +17,17 @@ from topiclens.store.ledger import Gold, Ledger
 from topiclens.store.log import Batch
 from topiclens.store.workspace import StoredCorpus, Workspace
 
-_Answer = TypeVar("_Answer")
+
+class Imported(NamedTuple):
+    """What the file said, under today's merges. Ask it nothing that a decision or a rename can change."""
+
+    ledger: Ledger
+    gold: Gold
+
+    @property
+    def cache_key(self) -> object:
+        version = self.ledger.version
+        return self.ledger.database.uid, version.id, version.content_hash, self.gold.merged_into
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,11 +93,15 @@ class Project:
         """`corpus`, ready for a search for `text`. An empty one needs no words, which are slow to load."""
         return self.tokenised() if text else self.corpus
 
-    def remembered(self, key: Hashable, compute: Callable[[], _Answer]) -> _Answer:
-        """`compute()`, once for each `key` and state of the labels. Blind work makes the answer one reviewer's own."""
-        labels = self.workspace.database.uid, self.version.id, self.gold.batch, self.shows_imported
-        viewer = (self.reviewer.name, self.blind_work) if self.blind_work else None
-        return memo.remembered((labels, self.version.content_hash, viewer, key), compute)
+    @property
+    def imported(self) -> Imported:
+        return Imported(self.ledger, self.gold)
+
+    @property
+    def cache_key(self) -> object:
+        """Every batch of the log changes it. Blind work makes an answer one reviewer's own."""
+        labels = self.workspace.database.uid, self.version.id, self.version.content_hash, self.gold.batch
+        return labels, self.shows_imported, (self.reviewer.name, self.blind_work) if self.blind_work else None
 
     def record(
         self,

@@ -18,9 +18,10 @@ from topiclens.arrays import Ints
 from topiclens.errors import TopicLensError
 from topiclens.jobs.document_predictions import judge_of
 from topiclens.jobs.job import Job
+from topiclens.jobs.results import Results
 from topiclens.models.base import Model
 from topiclens.models.settings import PAPER_ALPHA
-from topiclens.project import memo
+from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse, latest_trainings
 from topiclens.project.project import Project
 from topiclens.project.visibility import is_withheld
@@ -71,52 +72,53 @@ def is_ready(in_use: PredictionsInUse) -> bool:
 
 def chosen_passage(project: Project, in_use: PredictionsInUse) -> tuple[int, Walkthrough | None]:
     """A sentence, and its reading by the model that never saw it. It holds still until the next training."""
+    return _chosen_passage(in_use.results, in_use.trained_corpus.labels)
+
+
+@remembered
+def _chosen_passage(results: Results, labels: Ints) -> tuple[int, Walkthrough | None]:
+    """It takes no project, so that the demo's visitors share what was prepared for them."""
+    corpus = results.gold.corpus.with_labels(labels)
 
     def judge(sentence: int) -> Judge:
-        return _judge(project, *judge_of(in_use.results, project.corpus, sentence))
+        return _judge(results, *judge_of(results, corpus, sentence))
 
-    def choose() -> tuple[int, Walkthrough | None]:
-        if (predictions := in_use.results.predictions()) is None:
-            raise TopicLensError(_LOST)
-        sentence = clearest_sentence(in_use.trained_corpus, predictions, judge)
-        return sentence, walk_through(judge(sentence))
-
-    # By the job's folder, and not by workspace, so that the demo's visitors share what was prepared for them.
-    return memo.remembered(("story", in_use.results.job.folder, project.corpus.topics, project.gold.merges), choose)
+    if (predictions := results.predictions()) is None:
+        raise TopicLensError(_LOST)
+    sentence = clearest_sentence(corpus, predictions, judge)
+    return sentence, walk_through(judge(sentence))
 
 
+@remembered
 def pasted_passage(project: Project, in_use: PredictionsInUse, texts: Sequence[str]) -> Walkthrough | None:
     """The clearest sentence of a text, as read by the model that saw the whole corpus."""
-
-    def choose() -> Walkthrough | None:
-        judge, document = _judge(project, in_use.results.whole_model(), list(texts), 0), document_of_texts(texts)
-        sweep = Sweep.empty(1, len(texts))
-        sweep.fill(judge.model, document, np.array([0]), [PAPER_ALPHA], "posterior")
-        place = clearest_sentence(document, sweep.at(0), lambda at: judge._replace(place=at))
-        return walk_through(judge._replace(place=place))
-
-    return in_use.remembered(("story", tuple(texts)), choose)
+    judge, document = _judge(in_use.results, in_use.results.whole_model(), list(texts), 0), document_of_texts(texts)
+    sweep = Sweep.empty(1, len(texts))
+    sweep.fill(judge.model, document, np.array([0]), [PAPER_ALPHA], "posterior")
+    place = clearest_sentence(document, sweep.at(0), lambda at: judge._replace(place=at))
+    return walk_through(judge._replace(place=place))
 
 
 def suspects(project: Project, in_use: PredictionsInUse) -> Suspects | None:
     """The paper's two topics, or else the two that its model confuses most. None without two topics."""
-
-    def find() -> Suspects | None:
-        corpus, predictions = project.corpus, in_use.results.predictions()
-        if (pair := opening_pair(corpus, predictions.topics if predictions else None)) is None:
-            return None
-        for first, second in (pair, pair[::-1]):
-            for habit in find_habits(corpus, first):
-                openings = rank_openings(corpus, first, second) if Place.OPENING in habit.places else []
-                like_other = [one.start for one in openings if one.score > 0.5 and not is_withheld(project, one.start)]
-                return Suspects((first, second), habit, len(openings), like_other)
-        return Suspects(pair, None, 0, [])
-
-    return project.remembered(("suspects", in_use.results.job.folder), find)
+    return _suspects(project, in_use.results)
 
 
-def _judge(project: Project, model: Model | None, texts: list[str], place: int) -> Judge:
+@remembered
+def _suspects(project: Project, results: Results) -> Suspects | None:
+    corpus, predictions = project.corpus, results.predictions()
+    if (pair := opening_pair(corpus, predictions.topics if predictions else None)) is None:
+        return None
+    for first, second in (pair, pair[::-1]):
+        for habit in find_habits(corpus, first):
+            openings = rank_openings(corpus, first, second) if Place.OPENING in habit.places else []
+            like_other = [one.start for one in openings if one.score > 0.5 and not is_withheld(project, one.start)]
+            return Suspects((first, second), habit, len(openings), like_other)
+    return Suspects(pair, None, 0, [])
+
+
+def _judge(results: Results, model: Model | None, texts: list[str], place: int) -> Judge:
     if model is None:
         raise TopicLensError(_LOST)
-    into: Ints = project.gold.merges.labels(np.arange(len(model.topics_)))
+    into: Ints = results.gold.merges.labels(np.arange(len(model.topics_)))
     return Judge(model, texts, place, into)

@@ -17,6 +17,7 @@ from topiclens.corpus.annotation import single
 from topiclens.corpus.metadata import sentence_metadata
 from topiclens.corpus.spans import Run, Span, spans_to_runs
 from topiclens.errors import TopicLensError
+from topiclens.project.memo import remembered
 from topiclens.project.origins import BLIND, SAMPLE
 from topiclens.project.project import Project
 from topiclens.project.reviewed import is_done
@@ -58,9 +59,12 @@ def is_withheld(project: Project, sentence: int) -> bool:
 
 
 def withheld(project: Project) -> frozenset[int]:
-    if not (given := project.blind_work):
-        return frozenset()
-    return project.remembered("withheld", lambda: frozenset(at for at in given if is_withheld(project, at)))
+    return _withheld(project) if project.blind_work else frozenset()
+
+
+@remembered
+def _withheld(project: Project) -> frozenset[int]:
+    return frozenset(at for at in project.blind_work if is_withheld(project, at))
 
 
 def in_sight(project: Project) -> Bools:

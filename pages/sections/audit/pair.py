@@ -21,6 +21,7 @@ from topiclens.analysis.topics.pairs import if_merged, labelled_both_ways, openi
 from topiclens.analysis.topics.passages import Passages
 from topiclens.corpus.counts import sentence_counts
 from topiclens.project import Project
+from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.queues.contents import openings_queue
 
@@ -81,7 +82,7 @@ def pair_tool(project: Project, in_use: PredictionsInUse) -> None:
 
 def habit_note(project: Project, in_use: PredictionsInUse, topic: int, other: int) -> None:
     """Point out a habit of `topic`, with the way to its openings if it has any."""
-    for habit in project.remembered(("habits", topic), lambda: find_habits(project.corpus, topic)):
+    for habit in remembered(find_habits)(project.corpus, topic):
         with st.container(key=f"habit-{topic}", horizontal=True, vertical_alignment="center"):
             st.markdown(f":material/lightbulb: {plain(habit.sentence)}", width="stretch")
             if openings_queue(project, in_use, topic, other).items:
@@ -105,7 +106,7 @@ def _go_to_openings(first: int, second: int) -> None:
 
 def _evidence(project: Project, pair: Pair, scores: Scores | None, pvo: float) -> list[dict[str, Any]]:
     topics, documents = components.topics_data(project), len(project.corpus.ids)
-    passages = project.remembered("passages", lambda: Passages.of(project.corpus))
+    passages = remembered(Passages.of)(project.corpus)
     opens = {one: len(passages.openings(one)) for one in pair}
     opening = [[topics[one], f"{opens[one]:,}", f"{opens[one] / documents:.0%}"] for one in pair]
     cards: list[dict[str, Any]] = [
@@ -137,7 +138,7 @@ def _evidence(project: Project, pair: Pair, scores: Scores | None, pvo: float) -
 
 
 def _twins(project: Project, pair: Pair) -> None:
-    twins = project.remembered(("twins", pair), lambda: labelled_both_ways(project.tokenised(), *pair))
+    twins = remembered(labelled_both_ways)(project.tokenised(), *pair)
     if not twins:
         section("Identical sentences", "No sentence is labelled both ways.")
         return

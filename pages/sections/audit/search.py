@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pages.sections.audit import bulk
-from pages.widgets import tables, url_state
+from pages.widgets import url_state
 from pages.widgets.actions import on_click
 from pages.widgets.filters import STATUS_TITLES, slice_filter, topic_number, topic_titles
 from pages.widgets.progress import watch
@@ -13,8 +13,10 @@ from pages.widgets.text import counted
 from topiclens.analysis.search import Query, find_sentences
 from topiclens.analysis.topics.passages import Place
 from topiclens.arrays import Ints
+from topiclens.jobs.results import Results
 from topiclens.project import Project
 from topiclens.project.labels.bulk import Plan, plan_relabel, plan_set_aside
+from topiclens.project.memo import remembered
 from topiclens.project.origins import BULK
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.queues.filters import Filter, matching
@@ -30,19 +32,22 @@ _PLACES = {
 
 def search_tool(project: Project, in_use: PredictionsInUse) -> None:
     query, chosen = _query(project)
-    predictions = in_use.predictions()
     if query.predicted is not None:
         watch(in_use.results.job, in_use.predictions)
-    key = "search", query, chosen, tables.results_key(in_use, in_use.results), in_use.step, predictions is None
-    topics = predictions.topics if predictions else None
-    corpus = project.searchable(query.text)
-    found = project.remembered(key, lambda: find_sentences(corpus, query, topics, matching(project, in_use, chosen)))
+    found = _found(project, in_use, in_use.results, query, chosen)
     name = f"search-{project.version.id}-{hash((query, chosen._replace(batch=0)))}"
     plan = _plan(project, found)
     if plan is not None:
         _offer(project, plan, len(found) - len(plan.sentences))
     bulk.undo_note(project, BULK)
     bulk.preview(project, found if plan is None else plan.sentences, name, plan, parameter="page")
+
+
+@remembered
+def _found(project: Project, in_use: PredictionsInUse, results: Results, query: Query, chosen: Filter) -> Ints:
+    predictions = results.predictions(in_use.step, in_use.decoder)
+    topics = predictions.topics if predictions else None
+    return find_sentences(project.searchable(query.text), query, topics, matching(project, in_use, chosen))
 
 
 def _plan(project: Project, found: Ints) -> Plan | None:

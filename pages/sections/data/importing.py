@@ -24,6 +24,7 @@ from topiclens.formats import ParsedFile, merge_similar_labels, similar_labels
 from topiclens.formats.corpora.fetch import DOCUMENTS, SENTENCES, compare_with_published, download_laptop
 from topiclens.formats.records import listing
 from topiclens.project import Project, Right, corpora, versions
+from topiclens.project.memo import remembered
 from topiclens.project.versions import Preview
 
 _PREVIEWED = 200
@@ -47,15 +48,15 @@ def import_section(visit: Visit) -> None:
     with st.container(key="progress-reading"):
         if reading.warnings:
             st.warning(bullets(reading.warnings))
-    corpus, is_merged = reading.corpus, False
+    corpus = reading.corpus
     if groups := similar_labels(corpus):
         merges = "; ".join(f"{', '.join(map(repr, others))} into {first!r}" for first, *others in groups[:5])
-        if is_merged := st.checkbox(plain(f"Merge the labels that differ only in case or spacing: {merges}")):
-            corpus = merge_similar_labels(corpus)
+        if st.checkbox(plain(f"Merge the labels that differ only in case or spacing: {merges}")):
+            corpus = remembered(merge_similar_labels)(corpus)
     state = st.session_state["import"]
     if state.get("answered for") is not reading:  # read in another way, its sentences have other numbers
         state.update({"answered for": reading, "token": uuid.uuid4().hex})
-    _destination(visit, corpus, PurePath(file_name).name.split(".")[0], reading, is_merged)
+    _destination(visit, corpus, PurePath(file_name).name.split(".")[0], reading)
     _preview(corpus)
 
 
@@ -109,7 +110,7 @@ def _metadata(corpus: Corpus, sentences: range) -> list[str]:
     return list(dict.fromkeys(name for at in sentences for name in sentence_metadata(corpus, at)))
 
 
-def _destination(visit: Visit, corpus: Corpus, suggested_name: str, reading: ParsedFile, is_merged: bool) -> None:
+def _destination(visit: Visit, corpus: Corpus, suggested_name: str, reading: ParsedFile) -> None:
     stored, token = {one.name: one for one in visit.workspace.corpora()}, st.session_state["import"]["token"]
 
     def arrive(corpus_id: int, **place: str) -> None:
@@ -143,18 +144,17 @@ def _destination(visit: Visit, corpus: Corpus, suggested_name: str, reading: Par
         arrive(earlier.id, **({"page": "data", "section": "corpus"} if done.followed < done.decided else {}))
 
     row.button("Import", type="primary", icon=":material/upload:", **on_click_in(earlier, "import-as", store_version))
-    show_preview(earlier, _version_preview(earlier, corpus, key, is_merged), key)
+    show_preview(earlier, _version_preview(earlier, corpus, key), key)
 
 
 def _keeps_added(key: str) -> bool:
     return bool(st.session_state.get(f"keeps-added-{key}", True))
 
 
-def _version_preview(earlier: Project, corpus: Corpus, key: str, is_merged: bool) -> Preview:
+def _version_preview(earlier: Project, corpus: Corpus, key: str) -> Preview:
     def under(answers: versions.Answers) -> Preview:
-        asked = key, is_merged, _keeps_added(key), frozenset(answers.items())
         with st.spinner("Matching the sentences…"):
-            return earlier.remembered(asked, lambda: versions.preview(earlier, corpus, answers, _keeps_added(key)))
+            return remembered(versions.preview)(earlier, corpus, answers, _keeps_added(key))
 
     try:
         return under(answers_under(key))

@@ -11,8 +11,9 @@ from pages.widgets.sentence_list import page_of, show_rows
 from pages.widgets.text import counted, plain
 from topiclens.project import Project, Right, corpora
 from topiclens.project.labels.counts import totals
+from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
-from topiclens.project.versions import LeftBehind, left_behind, place_left_behind
+from topiclens.project.versions import left_behind, place_left_behind
 
 
 def corpus_section(project: Project, in_use: PredictionsInUse) -> None:
@@ -22,12 +23,12 @@ def corpus_section(project: Project, in_use: PredictionsInUse) -> None:
     st.caption(f"{sizes[0]} in {sizes[1]}, imported on {version.imported_at[:10]}.")
     export_tool(project, in_use)
     may_manage = project.reviewer.may(Right.MANAGE_CORPORA)
-    if may_manage and any(one.candidates for one in _left_behind(project)):
+    if may_manage and any(one.candidates for one in remembered(left_behind)(project)):
         key = f"left-{version.id}"
-        ask(project, _left_behind(project), key)
+        ask(project, remembered(left_behind)(project), key)
         placing = on_click_in(project, "place", lambda: place_left_behind(project, answers_under(key)))
         st.button("Place the decisions", type="primary", **placing)
-    if stranded := [one for one in _left_behind(project) if not (may_manage and one.candidates)]:
+    if stranded := [one for one in remembered(left_behind)(project) if not (may_manage and one.candidates)]:
         section(
             f"{counted(len(stranded), 'decision')} left behind",
             "These have no sentence in this version. A decision applies again if a later version has its sentence.",
@@ -47,10 +48,6 @@ def corpus_section(project: Project, in_use: PredictionsInUse) -> None:
         _manage(project)
 
 
-def _left_behind(project: Project) -> list[LeftBehind]:
-    return project.remembered("left behind", lambda: left_behind(project))
-
-
 def _manage(project: Project) -> None:
     key = f"name-{project.id}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -67,7 +64,7 @@ def _manage(project: Project) -> None:
 @st.dialog("Delete this corpus?")
 def _confirm(project: Project) -> None:
     reviewed = counted(totals(project).reviewed, "reviewed sentence")
-    left = len(_left_behind(project))
+    left = len(remembered(left_behind)(project))
     more = f" and the {counted(left, 'decision')} left behind by earlier versions" if left else ""
     st.markdown(
         f"**{plain(project.stored.name)}** goes from the workspace, with the decisions on its {reviewed}{more}. "

@@ -9,6 +9,7 @@ from topiclens.analysis.evaluation.change_scores import ChangeTruth, Finding
 from topiclens.arrays import Bools
 from topiclens.models.registry import MODELS
 from topiclens.project import Project
+from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.predictions.judging import came_judged, judged_corpus
 
@@ -16,7 +17,7 @@ from topiclens.project.predictions.judging import came_judged, judged_corpus
 def changes_section(project: Project, in_use: PredictionsInUse) -> None:
     if not in_use.results.sequential or (predictions := in_use.predictions()) is None:
         return
-    truth = project.remembered("change-truth", lambda: ChangeTruth.of(judged_corpus(project), came_judged(project)))
+    truth = _truth(project, as_delivered=True)
     section("Changes inside sentences", "How well the sentences that hold a change are found, out of fold.")
     if not truth.is_mixed.any():
         st.caption(_judged_here(project, predictions.changes > 0))
@@ -35,8 +36,13 @@ def changes_section(project: Project, in_use: PredictionsInUse) -> None:
     st.caption(f"Against the {judged} that came with spans, {mixed:,} of them with a change.")
 
 
+@remembered
+def _truth(project: Project, as_delivered: bool) -> ChangeTruth:
+    return ChangeTruth.of(judged_corpus(project), came_judged(project) if as_delivered else None)
+
+
 def _judged_here(project: Project, is_split: Bools) -> str:
-    truth = project.remembered("changes judged", lambda: ChangeTruth.of(judged_corpus(project)))
+    truth = _truth(project, as_delivered=False)
     if not len(offered := truth.is_mixed[is_split[truth.is_judged]]):
         return "No change has been judged yet. Accept and reject some under Audit, in Mixed sentences."
     return (

@@ -22,6 +22,7 @@ from topiclens.formats.corpora.fetch import is_laptop_corpus
 from topiclens.models.registry import MODELS, how_to_install
 from topiclens.models.settings import PAPER_ALPHA, alpha_text
 from topiclens.project import Project, Right
+from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
 
 BASELINE = "maxent"
@@ -92,8 +93,7 @@ def _row_data(project: Project, in_use: PredictionsInUse, contender: Contender, 
     }
     if (row := contender.row()) is None or (folds := results.folds()) is None:
         return {**data, "isUnderWay": contender.is_under_way, "missing": how_to_install(results.model)}
-    key = "row", str(results.job.folder), contender.decoder, contender.step
-    scores = project.remembered(key, lambda: row_data(corpus, folds, row, with_published=False))
+    scores = remembered(row_data)(corpus, folds, row, with_published=False)
     by_topic = [scores["topic_accuracy"][corpus.topics[topic]] for topic in topics]
     return {**data, **scores, "topic_accuracy": by_topic}
 

@@ -11,6 +11,7 @@ from pages.widgets.text import counted, time_text
 from topiclens.analysis.quality.agreement import Figure, Ratings
 from topiclens.project import Project
 from topiclens.project.labels.counts import totals
+from topiclens.project.memo import remembered
 from topiclens.project.reviewed import disputes
 from topiclens.project.team.opinions import ratings
 from topiclens.project.team.sharing import progress
@@ -30,7 +31,7 @@ def overview_section(project: Project) -> None:
         )
         why = "Otherwise only imported votes and the blind overlap count. Who sees a label tends to agree with it."
         independent = not st.toggle("Count labels that were not blind", help=why)
-    rated = project.remembered(("ratings", independent), lambda: ratings(project, independent))
+    rated = remembered(ratings)(project, independent)
     alpha, reviewed = rated.alpha(), total.reviewed
     cards = [
         {

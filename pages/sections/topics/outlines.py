@@ -1,10 +1,11 @@
 """The orders in which documents typically take their topics."""
 
-from pages.widgets import components, tables
+from pages.widgets import components
 from pages.widgets.section import section
 from topiclens.analysis.topics.outlines import typical_outlines
 from topiclens.models.registry import MODELS
 from topiclens.project import Project
+from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
 
 
@@ -12,8 +13,7 @@ def outlines_section(project: Project, in_use: PredictionsInUse) -> None:
     if (model := in_use.results.whole_model()) is None:
         return
     title, transitions = MODELS[in_use.model].title, model.transitions(in_use.alpha)
-    key = "outlines", tables.results_key(in_use, in_use.results), in_use.step
-    if not (outlines := project.remembered(key, lambda: typical_outlines(project.corpus, transitions))):
+    if not (outlines := remembered(typical_outlines)(project.corpus, transitions)):
         section("Typical outlines", "There are none: no document has more than one topic.")
         return
     source = f"under the transitions of {title}"

@@ -15,6 +15,7 @@ from topiclens.corpus.counts import sentence_counts
 from topiclens.jobs.results import Results
 from topiclens.models.registry import MODELS, how_to_install
 from topiclens.project import Project, Right
+from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
 
 _Words = dict[int, list[tuple[str, float]]]
@@ -57,11 +58,11 @@ def _awaited(project: Project, in_use: PredictionsInUse, results: Results) -> _W
     return _top_words(project, results, 10)
 
 
+@remembered
 def _top_words(project: Project, results: Results, most: int) -> _Words | None:
     if (model := results.whole_model()) is None:
         return None
-    used = tables.topic_words(project)
-    return project.remembered(("top words", str(results.job.folder), most), lambda: top_words(model, used, most))
+    return top_words(model, tables.topic_words(project), most)
 
 
 def _chips(words: _Words | None, topic: int) -> list[dict[str, Any]] | None:

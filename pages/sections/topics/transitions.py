@@ -20,10 +20,12 @@ from pages.widgets.sentence_list import sentence_list
 from pages.widgets.text import counted
 from topiclens.arrays import Floats
 from topiclens.corpus.counts import sentence_counts, sentences_after
+from topiclens.jobs.results import Results
 from topiclens.models.paper.transitions import count_successions
 from topiclens.models.registry import MODELS
 from topiclens.models.settings import ALPHAS
 from topiclens.project import Project
+from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.visibility import in_sight
 
@@ -40,10 +42,7 @@ def transitions_section(project: Project, in_use: PredictionsInUse) -> None:
     sizes = sentence_counts(corpus) * np.isin(np.arange(len(corpus.topics)), model.classes_)
     if len(topics := shown_topics(sizes)) < 2:
         return
-    steps = project.remembered(
-        ("transitions", tables.results_key(in_use, in_use.results)),
-        lambda: [_step_data(matrix, topics) for matrix in map(model.transitions, ALPHAS) if matrix is not None],
-    )
+    steps = _steps(in_use.results, topics)
     cell = chosen_cell("transitions", topics, count_successions(corpus.labels, corpus.starts, len(corpus.topics)))
     left, right = map_and_panel("transitions", topics)
     with left:
@@ -64,6 +63,12 @@ def transitions_section(project: Project, in_use: PredictionsInUse) -> None:
         note_left_out(sizes)
     with right:
         _places(project, cell)
+
+
+@remembered
+def _steps(results: Results, topics: list[int]) -> list[dict[str, Any]]:
+    matrices = map(model.transitions, ALPHAS) if (model := results.whole_model()) else ()
+    return [_step_data(matrix, topics) for matrix in matrices if matrix is not None]
 
 
 def _step_data(matrix: Floats, topics: list[int]) -> dict[str, Any]:

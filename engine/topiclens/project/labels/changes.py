@@ -7,8 +7,8 @@ import numpy as np
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus import UNLABELLED
 from topiclens.corpus.records import SET_ASIDE
-from topiclens.project import memo
-from topiclens.project.project import Project
+from topiclens.project.memo import remembered
+from topiclens.project.project import Imported, Project
 from topiclens.store import imports
 from topiclens.store.ledger import Ledger
 
@@ -36,14 +36,10 @@ class Changes:
     """Whatever its label. It counts as reviewed, and not as changed."""
 
 
+@remembered
 def changes(project: Project) -> Changes:
-    return project.remembered("changes", lambda: _changes(project))
-
-
-def _changes(project: Project) -> Changes:
     ledger, gold = project.ledger, project.gold
-    key = "delivered", project.workspace.database.uid, project.version.id, project.version.content_hash
-    spellings, spelled, was_decided, has_spans = memo.remembered(key, lambda: _delivered(ledger))
+    spellings, spelled, was_decided, has_spans = _delivered(project.imported)
     names = tuple(dict.fromkeys([*gold.corpus.topics, *spellings]))
     current = {name: number for number, name in enumerate(names)}
     known = current | _earlier_names(ledger) | ledger.version.topic_numbers
@@ -63,9 +59,10 @@ def _changes(project: Project) -> Changes:
     return Changes(names, known, delivered, before, relabelled & ~aside, respanned & ~aside, renamed & ~aside, aside)
 
 
-def _delivered(ledger: Ledger) -> tuple[list[str], Ints, Bools, list[int]]:
+@remembered
+def _delivered(imported: Imported) -> tuple[list[str], Ints, Bools, list[int]]:
     """The delivered names, each sentence's index into them, which came back decided, and which have gold spans."""
-    source = ledger.source
+    ledger, source = imported.ledger, imported.ledger.source
     index = {name: number for number, name in enumerate(dict.fromkeys(source.topics))}
     spelled = np.array([*(index[name] for name in source.topics), UNLABELLED])[ledger.source_labels]
     was_decided, has_spans = np.zeros(len(spelled), dtype=bool), []

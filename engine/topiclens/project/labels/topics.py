@@ -10,6 +10,7 @@ from topiclens.arrays import Ints
 from topiclens.errors import QuestionError, TopicLensError
 from topiclens.formats import limits
 from topiclens.formats.topic_lists import one_line
+from topiclens.project.memo import remembered
 from topiclens.project.origins import TOPICS
 from topiclens.project.project import Project
 from topiclens.project.team.roles import Right
@@ -138,18 +139,15 @@ def rename_topic(project: Project, topic: int, name: str, insists: bool = False)
     project.record(compose, Right.EDIT_TOPICS)
 
 
+@remembered
 def preview_merge(project: Project, topic: int, into: int) -> MergePreview:
     ledger, merge = project.ledger, Merges({topic: into})
-
-    def make() -> MergePreview:
-        spans = {}
-        for at in sorted({*ledger.decided(), *ledger.source.sentence_extras}):
-            before = ledger.state(at).spans
-            if any(one == topic for *_, one in before):
-                spans[at] = len(merge.spans(before, project.corpus.texts[at])) < len(before)
-        return MergePreview(np.flatnonzero(project.gold.corpus.labels == topic), spans)
-
-    return project.remembered(("merge", topic, into), make)
+    spans = {}
+    for at in sorted({*ledger.decided(), *ledger.source.sentence_extras}):
+        before = ledger.state(at).spans
+        if any(one == topic for *_, one in before):
+            spans[at] = len(merge.spans(before, project.corpus.texts[at])) < len(before)
+    return MergePreview(np.flatnonzero(project.gold.corpus.labels == topic), spans)
 
 
 def merge_topics(project: Project, topic: int, into: int) -> None:

@@ -15,8 +15,8 @@ from topiclens.errors import TopicLensError
 from topiclens.jobs.encoding import encoding_job
 from topiclens.jobs.job import Job, Status
 from topiclens.jobs.limit import mark_used
-from topiclens.project import memo
-from topiclens.project.project import Project
+from topiclens.project.memo import remembered
+from topiclens.project.project import Imported, Project
 from topiclens.project.team.roles import Right
 from topiclens.store.encoders import ChosenEncoder, Switch, set_switch, switch_of
 
@@ -91,8 +91,12 @@ def is_offered(project: Project) -> bool:
     """Whether to suggest the encoder to this reviewer: until someone has chosen, and where it is likely to help."""
     if not project.reviewer.may(Right.SWITCH_ENCODER) or project.stored.is_sample or _switch(project).is_set:
         return False
-    key = project.workspace.database.uid, project.version.id, "encoder helps"
-    return memo.remembered(key, lambda: is_likely_to_help(project.gold.imported))
+    return _helps(project.imported)
+
+
+@remembered
+def _helps(imported: Imported) -> bool:
+    return is_likely_to_help(imported.gold.imported)
 
 
 def is_likely_to_help(corpus: Corpus) -> bool:

@@ -1,15 +1,15 @@
 """The predictions that a reviewer looks at: those of one training, model, decoder and α."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
 from topiclens.analysis.evaluation.sweep import Predictions
 from topiclens.analysis.sentence_predictions import SentencePrediction
-from topiclens.arrays import Bools
+from topiclens.arrays import Bools, Ints
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.errors import TopicLensError
 from topiclens.jobs.document_predictions import document_predictions
@@ -18,8 +18,7 @@ from topiclens.jobs.results import Results
 from topiclens.jobs.task import Task
 from topiclens.models.registry import DEFAULT_MODEL
 from topiclens.models.settings import ALPHAS, Decoder
-from topiclens.project import memo
-from topiclens.project.memo import Once
+from topiclens.project.memo import Once, remembered
 from topiclens.project.predictions.encoding import ready_encoder
 from topiclens.project.predictions.merged import merged_predictions, merged_suspicion
 from topiclens.project.project import Project
@@ -35,8 +34,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Training"]
 
-_Answer = TypeVar("_Answer")
-
 
 class Pending(NamedTuple):
     """The answer to a question that waits for background work: until `job` has made what `needed` returns."""
@@ -47,7 +44,7 @@ class Pending(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class PredictionsInUse:
-    _project: Project
+    project: Project
     training: Training
     model: str = DEFAULT_MODEL
     decoder: Decoder = "posterior"
@@ -66,7 +63,7 @@ class PredictionsInUse:
     @property
     def encoder(self) -> ChosenEncoder | None:
         """The sentence encoder that the default model and the audit use at this training."""
-        return encoder_of(self._project.ledger.database, self.training.id)
+        return encoder_of(self.project.ledger.database, self.training.id)
 
     def after(self, training: Training) -> Self:
         return replace(self, training=training)
@@ -76,14 +73,14 @@ class PredictionsInUse:
         return self.results_of(self.model)
 
     def results_of(self, model: str, **options: Any) -> Results:
-        project = self._project
+        project = self.project
         return Results(project.workspace, project.ledger, self.training, model, **options).under(project.gold)
 
     @Once
     def audit(self) -> "Audit":
         from topiclens.jobs.auditing import Audit
 
-        return Audit(self._project.workspace, self._project.ledger, self.training)
+        return Audit(self.project.workspace, self.project.ledger, self.training)
 
     def predictions(self) -> Predictions | None:
         """At this α and decoder. None until they are there."""
@@ -92,13 +89,13 @@ class PredictionsInUse:
     def readings(self, document: int, model: str) -> list[SentencePrediction] | None:
         key = document, model
         if self._readings.get(key) is None:
-            found = document_predictions(self.results_of(model), self._project.corpus, document, self.decoder)
-            self._readings[key] = found and merged_predictions(found, self._project.gold.merges)
+            found = document_predictions(self.results_of(model), self.project.corpus, document, self.decoder)
+            self._readings[key] = found and merged_predictions(found, self.project.gold.merges)
         return self._readings[key]
 
     def suspicion(self) -> "Suspicion | None":
         """What the audit makes of each sentence. None until it is there."""
-        found, merges = self.audit.suspicion(), self._project.gold.merges
+        found, merges = self.audit.suspicion(), self.project.gold.merges
         if found and (merges or self._is_unmerged):
             return merged_suspicion(found, merges, self.trained_corpus.labels)
         return found
@@ -106,16 +103,15 @@ class PredictionsInUse:
     @Once
     def trained_corpus(self) -> Corpus:
         """Under the labels that the models learned from, in today's topics: merges since are made or taken back."""
-        project, labels = self._project, self._project.gold.merges.labels(self.training.labels)
+        project, labels = self.project, self.project.gold.merges.labels(self.training.labels)
         if self._is_unmerged:
-            then = self.remembered("labels", lambda: labels_by(project.ledger, self.training.last_batch))
-            labels = np.where(labels == UNLABELLED, labels, then)
+            labels = np.where(labels == UNLABELLED, labels, _labels_then(self.of_training()))
         return project.corpus.with_labels(labels)
 
     @Once
     def _is_unmerged(self) -> bool:
         """Whether a merge that the training may have seen has been taken back since."""
-        ledger, last = self._project.ledger, self.training.last_batch
+        ledger, last = self.project.ledger, self.training.last_batch
         with ledger.held():
             undone = [ledger.batches[one] for one in ledger.undone if one <= last]
         merged = any(edit.into is not None for batch in undone for edit in batch.topic_edits)
@@ -124,33 +120,56 @@ class PredictionsInUse:
     @Once
     def spans_since_training(self) -> dict[int, GoldSpans]:
         """The gold spans that the models have not learned from."""
-        ledger, frozen = self._project.ledger, self.training.spans
-        # A training of an earlier release froze no spans, so every decision is looked at once.
-        earlier = self.remembered("spans", lambda: set(spans_unlike(ledger, frozen, ledger.decided())))
+        ledger, frozen = self.project.ledger, self.training.spans
+        earlier = _spans_not_frozen(self.of_training())
         return spans_unlike(ledger, frozen, earlier | ledger.changed_since(self.training.last_batch))
 
     @Once
     def edits_since_training(self) -> int:
         """How many sentences have another label or other spans by now."""
-        is_edited = self._project.gold.corpus.labels != self.training.labels
+        is_edited = self.project.gold.corpus.labels != self.training.labels
         is_edited[list(self.spans_since_training)] = True
         return int(np.count_nonzero(is_edited))
 
     @property
     def settled(self) -> Bools:
         """The sentences that were settled at this training, and that its queues leave out."""
-        return self.remembered("settled", lambda: settled_by(self._project.ledger, self.training.last_batch))
+        return _settled_then(self.of_training())
 
     @property
     def is_behind(self) -> bool:
         """Whether retraining would change a prediction or a queue."""
-        return bool(self.edits_since_training or (settled(self._project.gold) != self.settled).any())
+        return bool(self.edits_since_training or (settled(self.project.gold) != self.settled).any())
 
-    def remembered(self, key: Hashable, compute: Callable[[], _Answer]) -> _Answer:
-        """`compute()`, once for each `key` and training. Decisions do not change it, so a queue holds still."""
-        project = self._project
-        training = project.workspace.database.uid, self.training.id, self.training.digest
-        return memo.remembered((training, project.corpus.topics, project.gold.merges, withheld(project), key), compute)
+    def of_training(self, model: str = DEFAULT_MODEL) -> "PredictionsInUse":
+        """For what no decoder or α changes, so that it is remembered once for them all."""
+        return PredictionsInUse(self.project, self.training, model)
+
+    @property
+    def cache_key(self) -> object:
+        """Decisions since the training do not change it, so a queue holds still. An undo of an earlier one does."""
+        project, training = self.project, self.training
+        undone = frozenset(one for one in project.ledger.undone.copy() if one <= training.last_batch)
+        trained = project.workspace.database.uid, training.id, training.digest, undone
+        topics = project.corpus.topics, project.gold.merges
+        return trained, topics, withheld(project), self.model, self.decoder, self.step
+
+
+@remembered
+def _labels_then(in_use: PredictionsInUse) -> Ints:
+    return labels_by(in_use.project.ledger, in_use.training.last_batch)
+
+
+@remembered
+def _settled_then(in_use: PredictionsInUse) -> Bools:
+    return settled_by(in_use.project.ledger, in_use.training.last_batch)
+
+
+@remembered
+def _spans_not_frozen(in_use: PredictionsInUse) -> set[int]:
+    """A training of an earlier release froze no spans, so every decision is looked at once."""
+    ledger = in_use.project.ledger
+    return set(spans_unlike(ledger, in_use.training.spans, ledger.decided()))
 
 
 def latest_trainings(project: Project, most: int = 1) -> list[Training]:

@@ -10,6 +10,7 @@ from topiclens.arrays import Bools
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.judged import still_needed
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
+from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.project import Project
 from topiclens.store.gold_spans import GoldSpans, edited_spans, imported_spans, with_spans
@@ -40,17 +41,9 @@ def came_judged(project: Project) -> Bools:
 
 def judgements_needed(project: Project, in_use: PredictionsInUse) -> int:
     """How many more sentences must be judged, at the least, if each fold's model is to see enough of them."""
-    ledger, training = project.ledger, in_use.training
-
-    def learned(at: int) -> GoldSpans:
-        return None if training.labels[at] == UNLABELLED else training.spans.get(at, imported_spans(ledger, at))
-
-    def count() -> Counter[str]:
-        return Counter(_kind(learned(at)) for at in {*ledger.source.sentence_extras, *training.spans})
-
     since = in_use.spans_since_training
-    kinds = in_use.remembered("judged", count) + Counter(map(_kind, since.values()))
-    kinds -= Counter(_kind(learned(at)) for at in since)
+    kinds = _kinds_learned(in_use.of_training()) + Counter(map(_kind, since.values()))
+    kinds -= Counter(_kind(_learned(in_use, at)) for at in since)
     mixed, whole = (kinds[kind] * (FOLDS - 1) // FOLDS for kind in ("mixed", "whole"))
     return ceil(still_needed(mixed, whole) * FOLDS / (FOLDS - 1))
 
@@ -63,6 +56,17 @@ def why_ranked(project: Project, in_use: PredictionsInUse) -> str:
     if in_use.model == DEFAULT_MODEL and in_use.spans_since_training:
         return "Retrain to learn from the judged sentences, which may now be enough for a percentage."
     return f"Only {MODELS[DEFAULT_MODEL].title} gives percentages: at the lowest α, once enough sentences are judged."
+
+
+@remembered
+def _kinds_learned(in_use: PredictionsInUse) -> Counter[str]:
+    judged = {*in_use.project.ledger.source.sentence_extras, *in_use.training.spans}
+    return Counter(_kind(_learned(in_use, at)) for at in judged)
+
+
+def _learned(in_use: PredictionsInUse, at: int) -> GoldSpans:
+    ledger, training = in_use.project.ledger, in_use.training
+    return None if training.labels[at] == UNLABELLED else training.spans.get(at, imported_spans(ledger, at))
 
 
 def _kind(spans: GoldSpans) -> str:

@@ -13,9 +13,9 @@ from topiclens.corpus.records import SET_ASIDE
 from topiclens.errors import TopicLensError
 from topiclens.formats.tables.cells import protected_csv
 from topiclens.formats.tables.columns import named
-from topiclens.project import memo
+from topiclens.project.memo import remembered
 from topiclens.project.origins import ANNOTATORS
-from topiclens.project.project import Project
+from topiclens.project.project import Imported, Project
 from topiclens.project.quality.sampling import sample_answers
 from topiclens.project.queues.contents import Queue, QueueItem
 from topiclens.project.queues.filters import slicer_of
@@ -40,27 +40,21 @@ def usual_column(project: Project) -> str | None:
     return ANNOTATOR if ANNOTATOR in columns else next(iter(named("annotator", columns)), None)
 
 
+@remembered
 def annotators(project: Project, column: str) -> Annotators:
     """Those whom `column` names, under the names of its slices. What reviewers decide is not their work.
 
     Sentences that are set aside, or withheld for blind work, count nowhere.
     """
 
-    def make() -> Annotators:
-        gold = project.gold
-        answers, given = np.full(len(gold.statuses), UNLABELLED), sample_answers(project)
-        answers[list(given)] = list(given.values())
-        version = project.workspace.database.uid, project.version.id, project.version.content_hash
-        rated = memo.remembered(
-            (version, "labels by", column, gold.merged_into.tobytes()), lambda: _ratings(project, column)
-        )
-        return Annotators(
-            _without(rated, gold.has_status(SET_ASIDE) | ~in_sight(project)),
-            np.where(settled(gold), gold.corpus.labels, UNLABELLED),
-            answers,
-        )
-
-    return project.remembered(("annotators", column), make)
+    gold = project.gold
+    answers, given = np.full(len(gold.statuses), UNLABELLED), sample_answers(project)
+    answers[list(given)] = list(given.values())
+    return Annotators(
+        _without(_ratings(project.imported, column), gold.has_status(SET_ASIDE) | ~in_sight(project)),
+        np.where(settled(gold), gold.corpus.labels, UNLABELLED),
+        answers,
+    )
 
 
 def to_send_back(project: Project, column: str, name: str) -> list[Example]:
@@ -131,8 +125,9 @@ def _without(rated: Ratings, is_left_out: Bools) -> Ratings:
     return Ratings(names, raters, rated.sentences[is_kept], rated.labels[is_kept], rated.n_topics)
 
 
-def _ratings(project: Project, column: str) -> Ratings:
-    ledger, slicing = project.ledger, slicer_of(project).by(column)
+@remembered
+def _ratings(imported: Imported, column: str) -> Ratings:
+    ledger, slicing = imported.ledger, slicer_of(imported).by(column)
     with ledger.held() as gold:
         labels, extras = gold.imported.labels.tolist(), ledger.source.sentence_extras
         number = ledger.version.topic_numbers

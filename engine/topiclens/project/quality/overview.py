@@ -11,11 +11,11 @@ from topiclens.analysis.quality.shares import Slice
 from topiclens.analysis.quality.slicing import DOCUMENT
 from topiclens.analysis.quality.twins import OddOne
 from topiclens.project.labels.changes import changes
-from topiclens.project.memo import Once
+from topiclens.project.memo import Once, remembered
 from topiclens.project.predictions.in_use import Pending, PredictionsInUse
 from topiclens.project.project import Project
 from topiclens.project.quality.sampling import ENOUGH_ANSWERS, ErrorRates, error_rates
-from topiclens.project.quality.suspects import basis, findings_of, odd_twins
+from topiclens.project.quality.suspects import findings_of, odd_twins
 from topiclens.project.queues.filters import EVERYTHING, Filter, slicer_of
 from topiclens.project.reviewed import settled
 
@@ -114,13 +114,11 @@ def overview(project: Project, in_use: PredictionsInUse, chosen: Filter = EVERYT
         return Pending(in_use.audit.job, in_use.audit.suspicion)
     if in_use.audit.twins() is None:
         return Pending(in_use.audit.job, in_use.audit.twins)
+    return _overview(project, in_use.of_training(), Filter(chosen.column, chosen.value).as_of_now(project))
 
-    def make() -> Overview:
-        now = Filter(chosen.column, chosen.value).as_of_now(project)
-        findings, odd = findings_of(project, in_use, now), odd_twins(project, in_use, now)
-        assert not isinstance(findings, Pending) and not isinstance(odd, Pending)
-        return Overview(project, in_use, findings, odd)
 
-    return project.remembered(
-        ("overview", str(in_use.audit.job.folder), in_use.training.id, basis(in_use), *chosen[:2]), make
-    )
+@remembered
+def _overview(project: Project, in_use: PredictionsInUse, chosen: Filter) -> Overview:
+    findings, odd = findings_of(project, in_use, chosen), odd_twins(project, in_use, chosen)
+    assert not isinstance(findings, Pending) and not isinstance(odd, Pending)
+    return Overview(project, in_use, findings, odd)

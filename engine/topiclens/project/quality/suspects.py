@@ -40,11 +40,6 @@ def asked(project: Project, in_use: PredictionsInUse, chosen: Filter) -> Bools:
     return passes if chosen.revisits else passes & ~in_use.settled
 
 
-def basis(in_use: PredictionsInUse) -> int:
-    """For the key of a remembered figure or list. An undo can reach behind a training, and change what was settled."""
-    return hash((in_use.settled.tobytes(), in_use.trained_corpus.labels.tobytes()))
-
-
 def _judged(project: Project, in_use: PredictionsInUse, chosen: Filter) -> Corpus:
     corpus, is_left_out = in_use.trained_corpus, _left_out(project, chosen)
     if not is_left_out.any():

@@ -17,12 +17,13 @@ import numpy as np
 from topiclens.analysis.certainty import certainty, rank
 from topiclens.analysis.search import documents_matching
 from topiclens.arrays import Bools
+from topiclens.project.memo import remembered
 from topiclens.project.origins import ADJUDICATION, ASSIGNED, BLIND, ERRORS, MIXED, OPENINGS, READER, SAMPLE, TWINS
 from topiclens.project.predictions.advice import advised_topics
 from topiclens.project.predictions.in_use import Pending, PredictionsInUse, Training
 from topiclens.project.project import Project
 from topiclens.project.quality.sampling import sample_of
-from topiclens.project.quality.suspects import asked, basis, findings_of, odd_twins
+from topiclens.project.quality.suspects import asked, findings_of, odd_twins
 from topiclens.project.queues.filters import EVERYTHING, Filter, matching
 from topiclens.project.reviewed import disputes, reviewed
 from topiclens.project.team.roles import Right
@@ -64,22 +65,25 @@ class Queue:
 
 def errors_queue(project: Project, in_use: PredictionsInUse, chosen: Filter = EVERYTHING) -> Queue | Pending:
     """The suspects, the most suspect first. A topic that is too rare to judge is listed if the filter names it."""
+    if in_use.suspicion() is None:
+        return Pending(in_use.audit.job, in_use.audit.suspicion)
+    return _errors_queue(in_use.of_training(), chosen)
+
+
+@remembered
+def _errors_queue(in_use: PredictionsInUse, chosen: Filter) -> Queue:
     from topiclens.analysis.audit import queue_items
 
-    if (suspicion := in_use.suspicion()) is None:
-        return Pending(in_use.audit.job, in_use.audit.suspicion)
-
-    def make() -> Queue:
-        findings, advised = findings_of(project, in_use, chosen), advised_topics(suspicion)
-        assert not isinstance(findings, Pending)
-        wanted = findings.is_suspect
-        if chosen.topic in findings.too_rare:
-            wanted = wanted | (suspicion.too_rare & asked(project, in_use, chosen))
-        found = queue_items(project.corpus, suspicion, len(wanted), wanted)
-        items = [QueueItem(range(one.start, one.stop), one.reason, int(advised[one.start])) for one in found]
-        return _ranked(ERRORS, items, in_use, chosen)
-
-    return in_use.remembered((ERRORS, chosen, basis(in_use)), make)
+    project = in_use.project
+    findings = findings_of(project, in_use, chosen)
+    assert not isinstance(findings, Pending)
+    suspicion, wanted = findings.suspicion, findings.is_suspect
+    advised = advised_topics(suspicion)
+    if chosen.topic in findings.too_rare:
+        wanted = wanted | (suspicion.too_rare & asked(project, in_use, chosen))
+    found = queue_items(project.corpus, suspicion, len(wanted), wanted)
+    items = [QueueItem(range(one.start, one.stop), one.reason, int(advised[one.start])) for one in found]
+    return _ranked(ERRORS, items, in_use, chosen)
 
 
 def openings_queue(
@@ -89,8 +93,19 @@ def openings_queue(
 
     Each offers `other`: the reviewer has chosen the question, and Enter is there to keep a label.
     """
+    return _openings_queue(in_use.of_training(), topic, other, chosen)
+
+
+@remembered
+def _ranked_openings(in_use: PredictionsInUse, topic: int, other: int) -> list[tuple[int, int, float]]:
     from topiclens.analysis.audit import rank_openings
 
+    return [(one.start, one.stop, one.score) for one in rank_openings(in_use.trained_corpus, topic, other)]
+
+
+@remembered
+def _openings_queue(in_use: PredictionsInUse, topic: int, other: int, chosen: Filter) -> Queue:
+    project = in_use.project
     own_name, other_name = project.corpus.topics[topic], project.corpus.topics[other]
 
     def item(start: int, stop: int, likeness: float) -> QueueItem:
@@ -99,36 +114,40 @@ def openings_queue(
             return QueueItem(range(start, stop), f"Reads like {other_name}, not like {own_name}: {sign}.", other)
         return QueueItem(range(start, stop), f"Reads like {own_name} elsewhere: {sign}.", other)
 
-    def make() -> Queue:
-        ranked = in_use.remembered((OPENINGS, topic, other), lambda: rank_openings(in_use.trained_corpus, topic, other))
-        items = (item(one.start, one.stop, one.score) for one in ranked)
-        return _ranked(OPENINGS, _cut_to(items, asked(project, in_use, chosen)), in_use, chosen, pair=[topic, other])
-
-    return in_use.remembered((OPENINGS, topic, other, chosen), make)
+    items = (item(*one) for one in _ranked_openings(in_use, topic, other))
+    return _ranked(OPENINGS, _cut_to(items, asked(project, in_use, chosen)), in_use, chosen, pair=[topic, other])
 
 
 def mixed_queue(project: Project, in_use: PredictionsInUse, chosen: Filter = EVERYTHING) -> Queue | Pending:
     """The sentences in which the model sees a change of topic, the likeliest first, unless they came with spans."""
-    if (predictions := in_use.results.predictions()) is None:
+    if in_use.results.predictions() is None:
         return Pending(in_use.results.job, in_use.results.predictions)
+    return _mixed_queue(in_use.of_training(in_use.model), chosen)
 
-    def make() -> Queue:
-        is_mixed = predictions.changes > 0
-        is_mixed[[at for at, extras in project.ledger.source.sentence_extras.items() if extras.get("spans")]] = False
-        found = np.flatnonzero(is_mixed)
-        found = found[np.argsort(-predictions.change_percent[found].astype(int), kind="stable")]
-        reasons = map(_why_mixed, predictions.change_percent[found].tolist(), predictions.is_calibrated[found].tolist())
-        items = (QueueItem(range(at, at + 1), reason) for at, reason in zip(found.tolist(), reasons, strict=True))
-        return _ranked(MIXED, _cut_to(items, asked(project, in_use, chosen)), in_use, chosen, model=in_use.model)
 
-    return in_use.remembered((MIXED, in_use.model, chosen), make)
+@remembered
+def _mixed_queue(in_use: PredictionsInUse, chosen: Filter) -> Queue:
+    project, predictions = in_use.project, in_use.results.predictions()
+    assert predictions is not None
+    is_mixed = predictions.changes > 0
+    is_mixed[[at for at, extras in project.ledger.source.sentence_extras.items() if extras.get("spans")]] = False
+    found = np.flatnonzero(is_mixed)
+    found = found[np.argsort(-predictions.change_percent[found].astype(int), kind="stable")]
+    reasons = map(_why_mixed, predictions.change_percent[found].tolist(), predictions.is_calibrated[found].tolist())
+    items = (QueueItem(range(at, at + 1), reason) for at, reason in zip(found.tolist(), reasons, strict=True))
+    return _ranked(MIXED, _cut_to(items, asked(project, in_use, chosen)), in_use, chosen, model=in_use.model)
 
 
 def twins_queue(project: Project, in_use: PredictionsInUse, chosen: Filter = EVERYTHING) -> Queue | Pending:
     """Sentences whose twins have another label. Where most twins agree, those are left out and theirs is offered."""
     if in_use.audit.twins() is None:
         return Pending(in_use.audit.job, in_use.audit.twins)
-    corpus = in_use.trained_corpus
+    return _twins_queue(in_use.of_training(), chosen)
+
+
+@remembered
+def _twins_queue(in_use: PredictionsInUse, chosen: Filter) -> Queue:
+    project, corpus = in_use.project, in_use.trained_corpus
 
     def item(at: int, twin: int, count: int, is_outvoted: bool) -> QueueItem:
         topic = int(corpus.labels[twin])
@@ -136,12 +155,9 @@ def twins_queue(project: Project, in_use: PredictionsInUse, chosen: Filter = EVE
         reason = f"{who} labelled {corpus.topics[topic]}: “{shorten(corpus.texts[twin], _QUOTED, placeholder='…')}”"
         return QueueItem(range(at, at + 1), reason, topic if is_outvoted else None)
 
-    def make() -> Queue:
-        odd = odd_twins(project, in_use, chosen)
-        assert not isinstance(odd, Pending)
-        return _ranked(TWINS, (item(*one) for one in odd), in_use, chosen)
-
-    return in_use.remembered((TWINS, chosen, basis(in_use)), make)
+    odd = odd_twins(project, in_use, chosen)
+    assert not isinstance(odd, Pending)
+    return _ranked(TWINS, (item(*one) for one in odd), in_use, chosen)
 
 
 def narrowed(project: Project, in_use: PredictionsInUse, queue: Queue, chosen: Filter) -> Queue:

@@ -6,9 +6,9 @@ import numpy as np
 
 from topiclens.arrays import Bools
 from topiclens.corpus.records import SET_ASIDE, STATUSES
-from topiclens.project import memo
+from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
-from topiclens.project.project import Project
+from topiclens.project.project import Imported, Project
 from topiclens.project.reviewed import REVIEWED, has_status, statuses_by
 from topiclens.project.visibility import in_sight
 
@@ -50,12 +50,11 @@ class Filter(NamedTuple):
 EVERYTHING = Filter()
 
 
-def slicer_of(project: Project) -> "Slicer":
+def slicer_of(project: Project | Imported) -> "Slicer":
     """Of the corpus as it was delivered: a correction does not move a sentence to another annotator."""
     from topiclens.analysis.quality.slicing import Slicer
 
-    version = project.workspace.database.uid, project.version.id, project.version.content_hash
-    return memo.remembered((version, "slicer"), lambda: Slicer(project.ledger.source))
+    return remembered(Slicer)(project.ledger.source)
 
 
 def in_slice(project: Project, chosen: Filter) -> Bools | None:

@@ -7,11 +7,11 @@ import numpy as np
 
 from topiclens.analysis.active_learning.choosing import RANDOM_EVERY, choose
 from topiclens.analysis.active_learning.curve import Point, learning_curve
-from topiclens.analysis.active_learning.guess import Guess
+from topiclens.analysis.active_learning.guess import Guess, TopicDescriptions
 from topiclens.arrays import Ints
-from topiclens.corpus import UNLABELLED
+from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.jobs.task import Task
-from topiclens.project import memo
+from topiclens.project.memo import remembered
 from topiclens.project.origins import LABELLING
 from topiclens.project.predictions.guessing import brief_of, gold_with_words, open_sentences
 from topiclens.project.predictions.in_use import Pending
@@ -45,7 +45,7 @@ def dealt_further(project: Project, guess: Guess, queue: Queue, wanted: int) -> 
     dealt = np.array([item.sentences.start for item in items], np.int64)
     waiting = dealt[is_free[dealt]]
     is_free[dealt] = False
-    drawn = (at for at in _random_order(project).tolist() if is_free[at])
+    drawn = (at for at in _random_order(project.ledger.source).tolist() if is_free[at])
     chosen = choose(guess, project.gold.corpus.labels, is_free, waiting)
     while len(items) < wanted and is_free.any():
         if len(items) % RANDOM_EVERY == RANDOM_EVERY - 1 and (at := next(drawn, None)) is not None:
@@ -61,7 +61,7 @@ def dealt_further(project: Project, guess: Guess, queue: Queue, wanted: int) -> 
 
 def random_share(project: Project) -> RandomShare:
     """The start of the random order, up to its first open sentence. It counts wherever those were labelled."""
-    order = _random_order(project)
+    order = _random_order(project.ledger.source)
     is_open = open_sentences(project)[order]
     stop = int(is_open.argmax()) if is_open.any() else len(order)
     labelled = order[:stop][project.gold.corpus.labels[order[:stop]] != UNLABELLED]
@@ -71,16 +71,16 @@ def random_share(project: Project) -> RandomShare:
 
 def curve(project: Project) -> list[Point] | Pending:
     """Empty while too few random sentences have a label."""
-    if len(random := random_share(project).labelled) < FEWEST_RANDOM:
+    if len(random_share(project).labelled) < FEWEST_RANDOM:
         return []
-    brief, order = brief_of(project), _labelling_order(project)
-
-    def make() -> Task[list[Point]]:
-        message = "Scoring the random sentences"
-        return Task("curve", message, lambda told: learning_curve(gold_with_words(project), brief, order, random, told))
-
-    task = project.remembered(("curve", brief), make)
+    task = _curve_task(project, brief_of(project))
     return task.result() or Pending(task, task.result)
+
+
+@remembered
+def _curve_task(project: Project, brief: TopicDescriptions) -> Task[list[Point]]:
+    order, random, message = _labelling_order(project), random_share(project).labelled, "Scoring the random sentences"
+    return Task("curve", message, lambda told: learning_curve(gold_with_words(project), brief, order, random, told))
 
 
 def topic_counts(project: Project, guess: Guess) -> list[TopicCount]:
@@ -90,18 +90,14 @@ def topic_counts(project: Project, guess: Guess) -> list[TopicCount]:
     return [TopicCount(at, int(labelled[at]), int(guessed[at])) for at in np.flatnonzero(gold.offered).tolist()]
 
 
-def _random_order(project: Project) -> Ints:
+@remembered
+def _random_order(source: Corpus) -> Ints:
     """The sentences that came without a label, by a hash of each: the order holds in a newer version too."""
-    source = project.ledger.source
-
-    def make() -> Ints:
-        unlabelled = np.flatnonzero(source.labels == UNLABELLED)
-        documents = source.document_of[unlabelled]
-        places = zip(documents.tolist(), (unlabelled - source.starts[documents]).tolist(), strict=True)
-        hashes = [blake2b(f"{source.ids[one]} {at}".encode(), digest_size=8).digest() for one, at in places]
-        return unlabelled[np.argsort(np.frombuffer(b"".join(hashes), ">u8"))]
-
-    return memo.remembered((project.version.content_hash, "random order"), make)
+    unlabelled = np.flatnonzero(source.labels == UNLABELLED)
+    documents = source.document_of[unlabelled]
+    places = zip(documents.tolist(), (unlabelled - source.starts[documents]).tolist(), strict=True)
+    hashes = [blake2b(f"{source.ids[one]} {at}".encode(), digest_size=8).digest() for one, at in places]
+    return unlabelled[np.argsort(np.frombuffer(b"".join(hashes), ">u8"))]
 
 
 def _labelling_order(project: Project) -> Ints:
