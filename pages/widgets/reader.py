@@ -11,7 +11,7 @@ from pages.widgets.guess import guess_source
 from pages.widgets.progress import rerun_when_ready
 from topiclens.analysis.active_learning.guess import Guess
 from topiclens.analysis.search import words_found
-from topiclens.analysis.sentence_predictions import SentencePrediction, read_document
+from topiclens.analysis.sentence_predictions import SentencePrediction, decode_document
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus import UNLABELLED
 from topiclens.jobs.results import Results
@@ -66,7 +66,7 @@ def show_document(
     advised = awaited_advice(in_use, is_due=bool(models))
     add_advice(rows, sentences, advised)
     if guess:
-        add_readings(rows, merged_predictions(guess.readings(document), project.gold.merges))
+        add_readings(rows, merged_predictions(guess.predictions(document), project.gold.merges))
         more |= guess_data(guess)
     applies = any(MODELS[name].sequential for name in models)
     data = {
@@ -106,7 +106,7 @@ def show_new_text(
     rows = [{"number": number, "words": word_pieces(text), "state": blank} for number, text in enumerate(texts, 1)]
     if model := guess.model if guess else in_use.results.whole_model():
         if guess:
-            readings = read_document(model, texts, [PAPER_ALPHA], "posterior")
+            readings = decode_document(model, texts, [PAPER_ALPHA], "posterior")
         else:
             readings = _read_new(in_use.results, texts, in_use.decoder)
         add_readings(rows, merged_predictions(readings, project.gold.merges))
@@ -175,4 +175,4 @@ def awaited_advice(in_use: PredictionsInUse, is_due: bool) -> Ints | None:
 @remembered
 def _read_new(results: Results, texts: Sequence[str], decoder: Decoder) -> list[SentencePrediction]:
     model = results.whole_model()
-    return read_document(model, texts, ALPHAS, decoder) if model else []
+    return decode_document(model, texts, ALPHAS, decoder) if model else []

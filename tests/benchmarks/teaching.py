@@ -60,7 +60,7 @@ def suggest(corpus, settings):
     for at, _ in islice(choose(guess, corpus.labels, is_free, NONE), 20):
         is_free[at] = False
         dealt.append(corpus.document_of[at])
-    guess.read(dealt)
+    guess.decode(dealt)
 
 
 def speed(corpus, encoder):

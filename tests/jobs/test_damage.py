@@ -15,7 +15,7 @@ from tests.faults import full_disk
 from tests.helpers import finish, make_corpus, opened, tiny_reviews
 from topiclens.analysis.evaluation.cross_validation import out_of_fold_topics
 from topiclens.analysis.evaluation.folds import assign_folds
-from topiclens.analysis.sentence_predictions import read_document
+from topiclens.analysis.sentence_predictions import decode_document
 from topiclens.jobs import cache, job
 from topiclens.jobs.document_predictions import document_predictions, judge_of
 from topiclens.jobs.results import Results
@@ -68,7 +68,7 @@ def test_a_stored_reading_equals_a_fresh_one_and_needs_no_model(trained, tmp_pat
     shutil.copytree(trained, tmp_path, dirs_exist_ok=True)
     results, corpus = results_in(tmp_path), tiny_reviews()
     model = results.model_without(results.folds().of_part[3])
-    fresh = {one: read_document(model, corpus.texts_of(3), ALPHAS, one) for one in DECODERS}
+    fresh = {one: decode_document(model, corpus.texts_of(3), ALPHAS, one) for one in DECODERS}
     assert {one: document_predictions(results, corpus, 3, one) for one in DECODERS} == fresh
     for path in results.job.folder.glob("fold-*.npz"):
         path.unlink()

@@ -30,6 +30,21 @@ def test_a_model_of_format_1_predicts_as_it_did(name):
     np.testing.assert_allclose(model.predict_proba(NEW), expected["probabilities"], atol=1e-4)
 
 
+def test_a_model_of_format_1_gets_the_attributes_of_one_fitted_today():
+    old, new = topiclens.load(RELEASED / "me-hmm-plus.topiclens"), MeHmmPlus().fit(tiny_reviews())
+    assert vars(old).keys() == vars(new).keys()
+    assert old.stacker_["weights"].keys() == new.stacker_["weights"].keys()
+
+
+def test_a_model_of_format_1_with_an_encoder_and_a_detector_predicts_as_it_did():
+    expected = json.loads((RELEASED / "predictions-encoder.json").read_text(encoding="utf-8"))
+    model = topiclens.load(RELEASED / "me-hmm-plus-encoder.topiclens", encoder="default")
+    sentences = next(model.predict(NEW).documents())["sentences"]
+    assert [one["spans"] for one in sentences] == expected["spans"]
+    np.testing.assert_allclose([one["change_probability"] for one in sentences], expected["changes"], atol=0.02)
+    np.testing.assert_allclose(model.predict_proba(NEW), expected["probabilities"], atol=0.02)  # processors differ
+
+
 @pytest.mark.parametrize(
     "flags", [[], ["--model", "me-hmm", "--decoder", "viterbi", "--alpha", "30"], ["--model", "svm"]]
 )
@@ -66,7 +81,7 @@ def test_no_damage_goes_unnoticed(tmp_path):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda path: rewritten(path, version=2), "format 2, from a newer TopicLens"),
+        (lambda path: rewritten(path, version=3), "format 3, from a newer TopicLens"),
         (lambda path: rewritten(path, format="other"), "not a TopicLens model"),
         (lambda path: rewritten(path, without="classes_"), "is damaged"),
         (lambda path: path.write_bytes(b"\x80\x04N."), "not a TopicLens model"),

@@ -39,13 +39,15 @@ def document_of_texts(texts: Sequence[str]) -> Corpus:
     return Corpus.from_documents([{"id": "", "sentences": [{"text": text} for text in texts]}])
 
 
-def read_document(
+def decode_document(
     model: Model, texts: Sequence[str], alphas: Sequence[float], decoder: Decoder
 ) -> list[SentencePrediction]:
-    return read_sentences(model, document_of_texts(texts), alphas, decoder)
+    return decode_sentences(model, document_of_texts(texts), alphas, decoder)
 
 
-def read_sentences(model: Model, corpus: Corpus, alphas: Sequence[float], decoder: Decoder) -> list[SentencePrediction]:
+def decode_sentences(
+    model: Model, corpus: Corpus, alphas: Sequence[float], decoder: Decoder
+) -> list[SentencePrediction]:
     starts, finder = corpus.tokens.starts, ChangeFinder(corpus.tokens)
     predictions = [SentencePrediction([], [], []) for _ in corpus.texts]
     for decoding in model.decode(corpus, alphas, decoder):

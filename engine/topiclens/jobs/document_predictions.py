@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from topiclens.analysis.sentence_predictions import PredictedRun, SentencePrediction, read_sentences
+from topiclens.analysis.sentence_predictions import PredictedRun, SentencePrediction, decode_sentences
 from topiclens.arrays import members
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
@@ -54,7 +54,7 @@ def read_out_of_fold(
         own = parts[folds.of_part[parts] == fold]
         texts = (corpus.texts[folds.starts[part] : folds.starts[part + 1]] for part in own)
         held_out = Corpus.from_documents({"sentences": [{"text": text} for text in part]} for part in texts)
-        readings = read_sentences(model, held_out, alphas, decoder)
+        readings = decode_sentences(model, held_out, alphas, decoder)
         found.update(zip(members(folds.starts, own).tolist(), readings, strict=True))
     return [found[at] for at in corpus.sentences_of(document)]
 

@@ -14,9 +14,9 @@ from topiclens.arrays import Bools
 from topiclens.jobs import cache
 from topiclens.jobs.job import Job
 from topiclens.models.base import Model
+from topiclens.models.loading import load_model
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import DECODERS, Decoder
-from topiclens.models.storage import load_model
 from topiclens.store.encoders import encoder_of
 from topiclens.store.ledger import Gold, Ledger
 from topiclens.store.trainings import Training

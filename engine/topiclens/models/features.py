@@ -54,6 +54,16 @@ def sentence_frequency(counts: sparse.csr_matrix) -> Ints:
     return frequency
 
 
+def class_totals(bags: sparse.csr_matrix, classes: Ints, n_classes: int) -> Floats:
+    """Shape (classes, columns): the sum of each class's bags."""
+    members = np.ones(len(classes)), (classes, np.arange(len(classes)))
+    return np.asarray((sparse.csr_matrix(members, (n_classes, len(classes))) @ bags).toarray())
+
+
+def presence(counts: sparse.csr_matrix) -> sparse.csr_matrix:
+    return sparse.csr_matrix((np.ones_like(counts.data), counts.indices, counts.indptr), counts.shape)
+
+
 def inverse_frequency(counts: sparse.csr_matrix) -> Floats:
     """scikit-learn's smoothed idf: ln((1 + n) / (1 + df)) + 1."""
     return np.asarray(np.log((1 + counts.shape[0]) / (1 + sentence_frequency(counts))) + 1, dtype=np.float32)
@@ -69,10 +79,9 @@ def weigh(counts: sparse.csr_matrix, weighting: Weighting, idf: Floats) -> spars
     if weighting == "counts":
         return counts
     if weighting == "presence":
-        values = np.ones_like(counts.data)
-    elif weighting == "tfidf":
-        values = counts.data * idf[counts.indices]
-        values /= np.repeat(tfidf_norms(counts, idf), np.diff(counts.indptr))
-    else:
+        return presence(counts)
+    if weighting != "tfidf":
         raise TopicLensError(f"The features must be counts, presence or tfidf, not {weighting!r}.")
+    values = counts.data * idf[counts.indices]
+    values /= np.repeat(tfidf_norms(counts, idf), np.diff(counts.indptr))
     return sparse.csr_matrix((values, counts.indices, counts.indptr), counts.shape)

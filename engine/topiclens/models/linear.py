@@ -7,6 +7,7 @@ from numbers import Integral
 
 import numpy as np
 from scipy import sparse
+from scipy.special import softmax
 
 from topiclens.arrays import Floats, Ints, offsets
 from topiclens.corpus import UNLABELLED, Corpus
@@ -37,9 +38,8 @@ class LinearModel(Model):
     def _solve(self, bags: sparse.csr_matrix, classes: Ints) -> tuple[Floats, Floats]:
         """Weights of shape (classes, columns) and intercepts. For two classes, one row will do."""
 
-    @abstractmethod
     def _probabilities(self, scores: Floats) -> Floats:
-        """From scores of shape (sentences, classes)."""
+        return np.asarray(softmax(scores, axis=1))
 
     def _fit(self, corpus: Corpus, classes: Ints) -> None:
         rows = np.flatnonzero(classes != UNLABELLED)

@@ -11,6 +11,7 @@ import numpy as np
 from topiclens.encoder import open_encoder
 from topiclens.errors import TopicLensError
 from topiclens.models.base import Model
+from topiclens.models.migrations import migrated
 from topiclens.models.registry import make_model
 from topiclens.models.storage import FORMAT, VERSION
 
@@ -31,7 +32,7 @@ def read_arrays(source: Path | BinaryIO) -> tuple[dict[str, Any], dict[str, Any]
 
 def _model_of(header: dict[str, Any], arrays: dict[str, Any]) -> Model:
     model = make_model(header["name"], **header["settings"])
-    vars(model).update(header["fitted"], **arrays)
+    vars(model).update(migrated(header["name"], header["fitted"] | arrays, header["version"]))
     return model
 
 

@@ -1,8 +1,8 @@
 """The one list of models, which pages and commands both read. A model's module loads on first use."""
 
 from dataclasses import dataclass, fields
-from importlib import import_module
 from importlib.util import find_spec
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Literal
 
 from topiclens.errors import TopicLensError
@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 class Entry:
     title: str
     summary: str
-    module: str
-    class_name: str
+    path: str
+    """Its module and class, under `topiclens.models`."""
     sequential: bool
     """Whether it responds to α and to the decoder."""
     source: Literal["paper", "lecture"] | None = None
@@ -33,23 +33,19 @@ MODELS = {
     "me-hmm-plus": Entry(
         "ME+HMM+",
         "A CRF labels sentences; MaxEnt splits them at clauses.",
-        "plus.model",
-        "MeHmmPlus",
+        "plus.model:MeHmmPlus",
         True,
         step="sentence",
     ),
     "me-hmm": Entry(
-        "ME+HMM", "The paper's model: MaxEnt weights as an HMM's emissions.", "paper.me_hmm", "MeHmm", True, "paper"
+        "ME+HMM", "The paper's model: MaxEnt weights as an HMM's emissions.", "paper.me_hmm:MeHmm", True, "paper"
     ),
-    "maxent": Entry(
-        "MaxEnt", "The paper's baseline: each sentence on its own.", "paper.maxent", "MaxEnt", False, "paper"
-    ),
-    "hmm": Entry("HMM", "The paper's standard HMM: emissions from word counts.", "paper.hmm", "Hmm", True, "paper"),
+    "maxent": Entry("MaxEnt", "The paper's baseline: each sentence on its own.", "paper.maxent:MaxEnt", False, "paper"),
+    "hmm": Entry("HMM", "The paper's standard HMM: emissions from word counts.", "paper.hmm:Hmm", True, "paper"),
     "crf": Entry(
         "CRF",
         "The paper's CRF over words: each word and the one before. Slow to train.",
-        "crf",
-        "Crf",
+        "paper.crf:Crf",
         sequential=False,
         source="paper",
         slow=True,
@@ -58,19 +54,17 @@ MODELS = {
     "naive-bayes": Entry(
         "Naive Bayes",
         "Each sentence on its own, with add-one smoothing.",
-        "baselines.naive_bayes",
-        "NaiveBayes",
+        "baselines.naive_bayes:NaiveBayes",
         False,
         "lecture",
     ),
     "svm": Entry(
-        "SVM", "A linear support vector machine on each sentence.", "baselines.svm", "Svm", False, "lecture", slow=True
+        "SVM", "A linear support vector machine on each sentence.", "baselines.svm:Svm", False, "lecture", slow=True
     ),
     "keywords": Entry(
         "Keywords",
         "Counts the words of a short list for each topic.",
-        "baselines.keywords",
-        "Keywords",
+        "baselines.keywords:Keywords",
         False,
         "lecture",
     ),
@@ -90,8 +84,7 @@ def make_model(name: str, **options: Any) -> "Model":
     """The model of that name, with those of the `options` that it takes and that are not None."""
     if name not in MODELS:
         raise TopicLensError(f"There is no model called {name!r}. Choose from: {', '.join(MODELS)}.")
-    entry = MODELS[name]
-    kind = getattr(import_module(f"topiclens.models.{entry.module}"), entry.class_name)
+    kind = resolve_name(f"topiclens.models.{MODELS[name].path}")
     taken = {field.name for field in fields(kind)}
     model: Model = kind(**{key: value for key, value in options.items() if key in taken and value is not None})
     return model

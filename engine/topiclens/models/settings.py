@@ -22,4 +22,4 @@ def alpha_text(alpha: float) -> str:
 
 
 FEWEST_TO_CALIBRATE = 50
-"""Held-out labels. With fewer, the default model's weights are mostly the usual ones, and it gives no probability."""
+"""Held-out labels. With fewer, the default model's weights are mostly the prior's, and it gives no probability."""

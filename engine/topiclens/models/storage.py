@@ -10,7 +10,8 @@ import numpy as np
 from topiclens.encoder import open_encoder
 from topiclens.files import whole_file
 
-FORMAT, VERSION = "topiclens-model", 1
+FORMAT, VERSION = "topiclens-model", 2
+"""A change to what a model stores needs a new version, and a step in `migrations`."""
 
 
 class Fitted(Protocol):
@@ -41,9 +42,3 @@ def _arrays_of(model: Fitted, settings: dict[str, Any]) -> dict[str, Any]:
     plain = {key: value for key, value in fitted.items() if key not in arrays}
     header = {"format": FORMAT, "version": VERSION, "name": model.name, "settings": settings, "fitted": plain}
     return {"header": np.frombuffer(json.dumps(header).encode(), dtype=np.uint8), **arrays}
-
-
-def load_model(path: Path) -> Any:
-    from topiclens.models import loading
-
-    return loading.load_model(path)

@@ -10,7 +10,7 @@ from topiclens.analysis.audit.habits import Habit
 from topiclens.analysis.evaluation.metrics import score
 from topiclens.analysis.evaluation.sweep import Sweep
 from topiclens.analysis.sentence_predictions import document_of_texts
-from topiclens.analysis.story.showcase import Judge, clearest_sentence
+from topiclens.analysis.story.showcase import SentenceContext, clearest_sentence
 from topiclens.analysis.story.walkthrough import Walkthrough, walk_through
 from topiclens.analysis.topics.pairs import opening_pair
 from topiclens.analysis.topics.passages import Place
@@ -80,23 +80,23 @@ def _chosen_passage(results: Results, labels: Ints) -> tuple[int, Walkthrough | 
     """It takes no project, so that the demo's visitors share what was prepared for them."""
     corpus = results.gold.corpus.with_labels(labels)
 
-    def judge(sentence: int) -> Judge:
-        return _judge(results, *judge_of(results, corpus, sentence))
+    def context(sentence: int) -> SentenceContext:
+        return _context(results, *judge_of(results, corpus, sentence))
 
     if (predictions := results.predictions()) is None:
         raise TopicLensError(_LOST)
-    sentence = clearest_sentence(corpus, predictions, judge)
-    return sentence, walk_through(judge(sentence))
+    sentence = clearest_sentence(corpus, predictions, context)
+    return sentence, walk_through(context(sentence))
 
 
 @remembered
 def pasted_passage(project: Project, in_use: PredictionsInUse, texts: Sequence[str]) -> Walkthrough | None:
     """The clearest sentence of a text, as read by the model that saw the whole corpus."""
-    judge, document = _judge(in_use.results, in_use.results.whole_model(), list(texts), 0), document_of_texts(texts)
+    context, document = _context(in_use.results, in_use.results.whole_model(), list(texts), 0), document_of_texts(texts)
     sweep = Sweep.empty(1, len(texts))
-    sweep.fill(judge.model, document, np.array([0]), [PAPER_ALPHA], "posterior")
-    place = clearest_sentence(document, sweep.at(0), lambda at: judge._replace(place=at))
-    return walk_through(judge._replace(place=place))
+    sweep.fill(context.model, document, np.array([0]), [PAPER_ALPHA], "posterior")
+    place = clearest_sentence(document, sweep.at(0), lambda at: context._replace(place=at))
+    return walk_through(context._replace(place=place))
 
 
 def suspects(project: Project, in_use: PredictionsInUse) -> Suspects | None:
@@ -117,8 +117,8 @@ def _suspects(project: Project, results: Results) -> Suspects | None:
     return Suspects(pair, None, 0, [])
 
 
-def _judge(results: Results, model: Model | None, texts: list[str], place: int) -> Judge:
+def _context(results: Results, model: Model | None, texts: list[str], place: int) -> SentenceContext:
     if model is None:
         raise TopicLensError(_LOST)
     into: Ints = results.gold.merges.labels(np.arange(len(model.topics_)))
-    return Judge(model, texts, place, into)
+    return SentenceContext(model, texts, place, into)

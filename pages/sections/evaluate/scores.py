@@ -13,7 +13,7 @@ from pages.widgets.heatmap import shown_topics
 from pages.widgets.progress import watch, watch_in_turn
 from pages.widgets.section import section
 from pages.widgets.text import plain
-from topiclens.analysis.evaluation.comparison import paired_lead
+from topiclens.analysis.evaluation.comparison import paired_difference
 from topiclens.analysis.evaluation.metrics import Scores, score
 from topiclens.analysis.evaluation.published import published_scores
 from topiclens.analysis.evaluation.table import Row, rarely_predicted_text, row_data
@@ -122,7 +122,7 @@ def _pair(project: Project, in_use: PredictionsInUse, contenders: list[Contender
     topics = np.flatnonzero(sizes).tolist()
     lead = None
     if rows[0] and rows[1] and (folds := in_use.results.folds()):
-        lead = paired_lead(project.corpus, rows[0].topics, rows[1].topics, folds.groups)
+        lead = paired_difference(project.corpus, rows[0].topics, rows[1].topics, folds.groups)
     data = {
         "topics": [{**described[topic], "sentences": int(sizes[topic])} for topic in topics],
         "models": [

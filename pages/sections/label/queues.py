@@ -35,7 +35,7 @@ def queue_section(project: Project, in_use: PredictionsInUse) -> None:
     def grow(wanted: int) -> Queue:
         grown = dealt_further(project, guess, queue, wanted)
         page_state()["labelling"] = page_state()["labelling"][0], grown
-        guess.read(project.corpus.document_of[[*grown.item_of][-_READ_TOGETHER:]].tolist())
+        guess.decode(project.corpus.document_of[[*grown.item_of][-_READ_TOGETHER:]].tolist())
         return grown
 
     is_labelled = project.gold.corpus.labels != UNLABELLED
@@ -80,7 +80,7 @@ def _show(
         project,
         in_use,
         queue,
-        readings=lambda document: merged_predictions(guess.readings(document), project.gold.merges),
+        readings=lambda document: merged_predictions(guess.predictions(document), project.gold.merges),
         context=_CONTEXT,
         buttons=_PROGRESS,
         grow=grow,

@@ -21,7 +21,7 @@ from pages.widgets.text import counted
 from topiclens.arrays import Floats
 from topiclens.corpus.counts import sentence_counts, sentences_after
 from topiclens.jobs.results import Results
-from topiclens.models.paper.transitions import count_successions
+from topiclens.models.paper.transitions import count_sentence_transitions
 from topiclens.models.registry import MODELS
 from topiclens.models.settings import ALPHAS
 from topiclens.project import Project
@@ -43,7 +43,9 @@ def transitions_section(project: Project, in_use: PredictionsInUse) -> None:
     if len(topics := shown_topics(sizes)) < 2:
         return
     steps = _steps(in_use.results, topics)
-    cell = chosen_cell("transitions", topics, count_successions(corpus.labels, corpus.starts, len(corpus.topics)))
+    cell = chosen_cell(
+        "transitions", topics, count_sentence_transitions(corpus.labels, corpus.starts, len(corpus.topics))
+    )
     left, right = map_and_panel("transitions", topics)
     with left:
         section(

@@ -4,7 +4,7 @@ import pytest
 from tests.helpers import make_corpus
 from topiclens.analysis.audit import find_habits
 from topiclens.analysis.audit.habits import contested_passages
-from topiclens.analysis.audit.words import word_bags
+from topiclens.analysis.audit.maxent import word_bags
 from topiclens.analysis.topics.passages import NOWHERE, Passages, Place
 
 WORDS = {"I": "meet this newcomer", "A": "firm keys", "B": "bright screen", "S": "overall worth buying"}

@@ -18,8 +18,8 @@ def voted(corpus, extras):
 
 def test_the_odds_against_a_label_are_those_worked_by_hand():
     # If topic 0 is wrong, 1 and 2 are as likely. A vote for 1 multiplies the odds by (9 + 1) / 2, one for 0 by 1/9.
-    opinions = np.log([[1, 9, 1], [9, 1, 1], [1, 1, 1]])
-    assert np.exp(against_label(opinions, np.zeros(3, int))) == pytest.approx([5, 1 / 9, 1])
+    log_likelihoods = np.log([[1, 9, 1], [9, 1, 1], [1, 1, 1]])
+    assert np.exp(against_label(log_likelihoods, np.zeros(3, int))) == pytest.approx([5, 1 / 9, 1])
 
 
 def test_a_labels_own_source_changes_nothing():
@@ -32,9 +32,9 @@ def test_an_annotator_who_guesses_counts_for_little_and_an_overruled_one_for_not
     corpus, rng = tiny_reviews(60), np.random.default_rng(0)
     careful = voted(corpus, lambda at, label: {"votes": {"a": label, "b": label}})
     guessing = voted(corpus, lambda at, label: {"votes": {"a": label, "b": str(rng.choice(corpus.topics))}})
-    assert from_votes(guessing).evidence.max() < 0.5 < 2 < from_votes(careful).evidence.max(axis=1).min()
+    assert from_votes(guessing).log_likelihoods.max() < 0.5 < 2 < from_votes(careful).log_likelihoods.max(axis=1).min()
     corrected = voted(careful, lambda at, label: {"original_label": "Other"})
-    assert not from_votes(corrected).evidence.any()
+    assert not from_votes(corrected).log_likelihoods.any()
 
 
 def test_dissent_makes_a_label_suspect_and_is_given_as_a_reason():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.helpers import make_corpus, tiny_reviews
-from topiclens.analysis.story.showcase import Judge
+from topiclens.analysis.story.showcase import SentenceContext
 from topiclens.analysis.story.walkthrough import count_changes, walk_through
 from topiclens.models.registry import make_model
 
@@ -16,7 +16,7 @@ def model():
 
 
 def walk(model, texts, place=0, into=(0, 1, 2)):
-    return walk_through(Judge(model, texts, place, np.array(into)))
+    return walk_through(SentenceContext(model, texts, place, np.array(into)))
 
 
 def test_each_stage_of_a_mixed_sentence(model):

@@ -10,7 +10,7 @@ from topiclens.models.paper.transitions import smooth
 from topiclens.models.plus.chain import RESTART
 from topiclens.models.plus.clause_scores import Neighbours, clause_scores
 from topiclens.models.plus.clauses import FAINT, FIRM, find_clauses
-from topiclens.models.plus.transitions import clause_transitions, loosen
+from topiclens.models.plus.transitions import clause_transitions, smooth_weights
 
 SIGNS = {RESTART: "¶", FIRM: "||", FAINT: "|"}
 
@@ -57,9 +57,9 @@ def test_evidence_moves_topics_inside_a_sentence_without_ranking_whole_ones():
 
 
 def test_loosening_counted_transitions_is_equation_14():
-    successions = np.array([[8.0, 2.0], [0.0, 5.0]])
+    counts = np.array([[8.0, 2.0], [0.0, 5.0]])
     np.testing.assert_allclose(
-        loosen(smooth(successions, 0.5), successions, 3), [[11.5 / 17, 5.5 / 17], [3.5 / 12, 8.5 / 12]]
+        smooth_weights(smooth(counts, 0.5), counts, 3), [[11.5 / 17, 5.5 / 17], [3.5 / 12, 8.5 / 12]]
     )
 
 

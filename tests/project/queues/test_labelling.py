@@ -100,9 +100,9 @@ def test_only_an_unbroken_start_of_the_random_order_is_scored(project, truth):
 def test_labels_that_mean_nothing_score_near_chance(truth):
     labels, order = np.full_like(truth.labels, -1), np.random.default_rng(0).permutation(len(truth.texts))[:120]
     labels[order] = np.random.default_rng(1).integers(0, 4, 120)
-    corpus, brief = truth.with_labels(labels, list("ABCD")), TopicDescriptions(())
-    assert (Guess.of(corpus, brief).topics[order] == labels[order]).mean() > 0.6  # so a leak would show
-    found = curve._point(corpus, labels, brief, order[::2]).accuracy()
+    corpus, settings = truth.with_labels(labels, list("ABCD")), TopicDescriptions(())
+    assert (Guess.of(corpus, settings).topics[order] == labels[order]).mean() > 0.6  # so a leak would show
+    found = curve._point(corpus, labels, settings, order[::2]).accuracy()
     interval = binomtest(found.right, 60).proportion_ci()
     assert found.low < 0.25 < found.high and (found.low, found.high) == pytest.approx(interval)
 

@@ -38,10 +38,10 @@ def choose(guess: Guess, labels: Ints, is_free: Bools, waiting: Ints) -> Iterato
         free = np.flatnonzero(is_free)
         likeliest = np.argpartition(-guess.probabilities[free][:, topics], min(_LIKELIEST, len(free) - 1), axis=0)
         pool = np.union1d(random.permutation(free)[:_POOL], free[likeliest[:_LIKELIEST].ravel()[:_POOL]])
-        likeness = _likeness(guess, pool, random.permutation(taken)[:_MOST_COMPARED])
-        covered, likeness = likeness[:, len(pool) :].max(axis=1, initial=0), likeness[:, : len(pool)]
+        similarities = _similarities(guess, pool, random.permutation(taken)[:_MOST_COMPARED])
+        covered, similarities = similarities[:, len(pool) :].max(axis=1, initial=0), similarities[:, : len(pool)]
         probabilities = guess.probabilities[pool][:, topics]
-        doubt = 1 - np.diff(np.sort(probabilities, axis=1)[:, -2:], axis=1)[:, 0]
+        uncertainty = 1 - np.diff(np.sort(probabilities, axis=1)[:, -2:], axis=1)[:, 0]
         for turn in count(len(taken)):
             if not (is_left := is_free[pool]).any():
                 break
@@ -50,16 +50,16 @@ def choose(guess: Guess, labels: Ints, is_free: Bools, waiting: Ints) -> Iterato
                 counts.argmin() if is_early else random.choice(np.argsort(counts)[: min(_RAREST, len(topics) // 2)])
             )
             if seeks := is_early or turn % _SEEK_EVERY == 0:
-                merit = probabilities[:, lacking] * (1 - covered)
-            else:  # the doubt that it would clear up, in itself and in the sentences that nothing else is as like
-                merit = doubt * (np.maximum(likeness - covered, 0) @ (doubt * is_left))
-            best = int(np.where(is_left, merit, -1).argmax())
+                utility = probabilities[:, lacking] * (1 - covered)
+            else:  # the uncertainty that it would clear up, in itself and in the sentences nearest to it
+                utility = uncertainty * (np.maximum(similarities - covered, 0) @ (uncertainty * is_left))
+            best = int(np.where(is_left, utility, -1).argmax())
             counts[lacking if seeks else probabilities[best].argmax()] += 1
-            covered, taken = np.maximum(covered, likeness[best]), np.r_[taken, pool[best]]
+            covered, taken = np.maximum(covered, similarities[best]), np.r_[taken, pool[best]]
             yield Choice(int(pool[best]), int(topics[lacking]) if seeks else None)
 
 
-def _likeness(guess: Guess, pool: Ints, others: Ints) -> Floats:
+def _similarities(guess: Guess, pool: Ints, others: Ints) -> Floats:
     """Cosines of shape (pool, pool + others): of the encoder's centred vectors, or else of the words' idf."""
     from scipy import sparse
 

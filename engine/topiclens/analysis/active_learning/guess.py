@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from topiclens.analysis.sentence_predictions import SentencePrediction, read_sentences
+from topiclens.analysis.sentence_predictions import SentencePrediction, decode_sentences
 from topiclens.arrays import Floats, Ints
 from topiclens.corpus import Corpus
 from topiclens.models.settings import PAPER_ALPHA
@@ -37,7 +37,7 @@ class Guess:
     topics: Ints
     probabilities: Floats
     """Shape (sentences, topics)."""
-    _readings: dict[int, list[SentencePrediction]] = field(default_factory=dict, init=False)
+    _predictions: dict[int, list[SentencePrediction]] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, corpus: Corpus, settings: TopicDescriptions) -> "Guess":
@@ -48,16 +48,18 @@ class Guess:
     def confidence(self) -> Ints:
         return confidence_in(self.topics, self.probabilities)
 
-    def read(self, documents: Sequence[int]) -> None:
-        """Decode these for `readings`, which is quicker for several at once."""
-        if new := sorted(set(documents) - self._readings.keys()):
+    def decode(self, documents: Sequence[int]) -> None:
+        """Decode these for `predictions`, which is quicker for several at once."""
+        if new := sorted(set(documents) - self._predictions.keys()):
             chosen = self.corpus.select(new)
-            found = read_sentences(self.model, chosen, [PAPER_ALPHA], "posterior")
-            self._readings.update({one: found[chosen.starts[at] : chosen.starts[at + 1]] for at, one in enumerate(new)})
+            found = decode_sentences(self.model, chosen, [PAPER_ALPHA], "posterior")
+            self._predictions.update(
+                {one: found[chosen.starts[at] : chosen.starts[at + 1]] for at, one in enumerate(new)}
+            )
 
-    def readings(self, document: int) -> list[SentencePrediction]:
-        self.read([document])
-        return self._readings[document]
+    def predictions(self, document: int) -> list[SentencePrediction]:
+        self.decode([document])
+        return self._predictions[document]
 
 
 def confidence_in(topics: Ints, probabilities: Floats) -> Ints:

@@ -10,7 +10,7 @@ from topiclens.models.base import require_corpus
 
 
 def audit(corpus: Corpus, *, encoder: str | None = None) -> pd.DataFrame:
-    """Judge every label, and return `document`, `sentence`, `label`, `suggested`, `score` and `text`.
+    """Score every label, and return `document`, `sentence`, `label`, `suggested`, `score` and `text`.
 
     The rows and the index are those of `corpus.to_frame()`. A higher score is more suspect, and `suggested` differs
     from `label` where the audit doubts it. An unlabelled sentence has neither. `encoder` is as for `MeHmmPlus`.

@@ -95,8 +95,8 @@ def contested_passages(passages: Passages, bags: sparse.csr_matrix, topics: int)
             here, own = passages.places == place, passages.labels == topic
             words = direction(here & own)
             rivals = np.setdiff1d(np.flatnonzero(4 * counts[:, place] >= counts[topic, place]), topic)
-            likeness = [float(words @ direction(here & (passages.labels == rival))) for rival in rivals]
-            like_rival, like_itself = max(likeness, default=-1.0), float(words @ direction(own & ~here))
+            similarities = [float(words @ direction(here & (passages.labels == rival))) for rival in rivals]
+            like_rival, like_itself = max(similarities, default=-1.0), float(words @ direction(own & ~here))
             candidates.append((like_rival, here & own & (like_rival > like_itself)))
         if candidates:
             contested |= max(candidates, key=lambda candidate: candidate[0])[1]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from topiclens.analysis.audit.words import judge_words, word_bags
+from topiclens.analysis.audit.maxent import fit_predict_maxent, word_bags
 from topiclens.analysis.topics.passages import Passages, Place, run_means
 from topiclens.arrays import members, offsets
 from topiclens.corpus import Corpus
@@ -26,13 +26,13 @@ class Opening:
 def rank_openings(corpus: Corpus, label: int, other: int) -> list[Opening]:
     """The passages of `label` that open a document, those most like `other` first.
 
-    The model learns `other` against the rest of `label`, so it never sees an opening that it judges. With
+    The model learns `other` against the rest of `label`, so it never sees an opening that it scores. With
     nothing to learn one of the two from, every score is 0.5.
     """
     passages = Passages.of(corpus)
     opens = (passages.labels == label) & (passages.places == Place.OPENING)
     chosen = passages.openings(label)
-    judged, shuffle = members(passages.starts, chosen), np.random.default_rng(0)
+    test, shuffle = members(passages.starts, chosen), np.random.default_rng(0)
     sides = [
         shuffle.permutation(np.flatnonzero((corpus.labels == topic) & ~opens[passages.of_sentence]))
         for topic in (label, other)
@@ -41,12 +41,12 @@ def rank_openings(corpus: Corpus, label: int, other: int) -> list[Opening]:
     sizes, lengths = [len(side) for side in sides], passages.lengths[chosen]
     scores = np.full(len(chosen), 0.5)
     if len(chosen) and min(sizes) and label != other:
-        rows = np.concatenate([*sides, judged])
+        rows = np.concatenate([*sides, test])
         bags = word_bags(Tokens.of(corpus.texts[at] for at in rows.tolist()))
         # The smaller side is repeated, so that 0.5 means as like one topic as the other.
         turns = np.arange(max(sizes))
         train = np.r_[turns % sizes[0], sizes[0] + turns % sizes[1]]
-        logs = judge_words(bags, np.repeat([0, 1], sizes), 2, train, np.arange(sum(sizes), len(rows)))
+        logs = fit_predict_maxent(bags, np.repeat([0, 1], sizes), 2, train, np.arange(sum(sizes), len(rows)))
         # Sentences of one passage are not independent, so n of them count as √n.
         scores = expit(run_means((logs[:, 1] - logs[:, 0]).astype(float), offsets(lengths)) * np.sqrt(lengths))
     starts = passages.starts[chosen]

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from topiclens.analysis.audit.clues import one_hot
-from topiclens.analysis.audit.evidence import from_encoder, from_text, out_of_fold, pool
+from topiclens.analysis.audit.base_models import from_encoder, from_text, out_of_fold, pool
 from topiclens.analysis.audit.habits import contested_passages
-from topiclens.analysis.audit.scoring import Testimony, against_label, chance_wrong, score_labels
+from topiclens.analysis.audit.maxent import word_bags
+from topiclens.analysis.audit.scorers import by_neighbours, by_passage, by_text, labels_at
+from topiclens.analysis.audit.scoring import LogProbs, against_label, chance_wrong, score_labels
+from topiclens.analysis.audit.stacking import one_hot
 from topiclens.analysis.audit.votes import from_votes
-from topiclens.analysis.audit.witnesses import by_neighbours, by_passage, by_reading, labels_at
-from topiclens.analysis.audit.words import word_bags
 from topiclens.analysis.evaluation.folds import FOLDS, assign_folds, require_two_topics
 from topiclens.analysis.suspicion import Reason, Suspicion
 from topiclens.analysis.topics.passages import Passages, run_means
@@ -21,13 +21,13 @@ from topiclens.corpus.order import standard_order
 FEWEST_EXAMPLES = 5
 """A topic is too rare to judge if some fold has fewer of its sentences than this to learn from."""
 
-_LEAST_CHANCE = 0.3  # to be doubted: below it a witness may prefer another topic, but the label is seldom wrong
+_LEAST_CHANCE = 0.3  # to be doubted: below it a scorer may prefer another topic, but the label is seldom wrong
 
 
 def rank_errors(
     corpus: Corpus, progress: Progress | None = None, *, encoder: str | None = None, outside: Sequence[Floats] = ()
 ) -> Suspicion:
-    """Judge every gold label. The corpus needs labelled sentences of two topics.
+    """Score every gold label. The corpus needs labelled sentences of two topics.
 
     `encoder` names a sentence encoder. Each of `outside` scores every sentence and topic, with shape (sentences,
     topics), without having seen the sentence's gold label; a row of zeros says nothing. What these are worth is
@@ -50,21 +50,22 @@ def _rank(corpus: Corpus, encoder: str | None, outside: Sequence[Floats], report
     passage_of, bags = passages.of_sentence, word_bags(corpus.tokens)
     contested = contested_passages(passages, bags, topics)[passage_of]
     trusted = labelled & ~contested
-    sources = from_text(corpus, bags, trusted) + (from_encoder(corpus, encoder) if encoder else [])
+    models = from_text(corpus, bags, trusted) + (from_encoder(corpus, encoder) if encoder else [])
     report(0.3)
-    scores = out_of_fold(sources, topics, trusted, folds, lambda done: report(0.3 + 0.55 * done))
-    del bags, sources
-    evidence = pool([*scores, *outside], labels, trusted)
+    scores = out_of_fold(models, topics, trusted, folds, lambda done: report(0.3 + 0.55 * done))
+    del bags, models
+    log_ratios = pool([*scores, *outside], labels, trusted)
     del scores
-    reading = by_reading(corpus, evidence, trusted)
-    said = Testimony(reading, by_neighbours(corpus, reading, trusted), *by_passage(corpus, passages, evidence, trusted))
+    text = by_text(corpus, log_ratios, trusted)
+    log_probs = LogProbs(text, by_neighbours(corpus, text, trusted), *by_passage(corpus, passages, log_ratios, trusted))
     report(0.95)
 
     votes = from_votes(corpus)
-    score = score_labels(labels, passages, evidence, said, contested) + against_label(votes.evidence, labels)
-    suggested, reason = _suggest(corpus, passages, said, votes.evidence, score)
+    score = score_labels(labels, passages, log_ratios, log_probs, contested)
+    score = score + against_label(votes.log_likelihoods, labels)
+    suggested, reason = _suggest(corpus, passages, log_probs, votes.log_likelihoods, score)
     in_one_piece = (reason == Reason.PASSAGE) | (passages.lengths == 1)[passage_of]
-    reason[contested & in_one_piece & _reads_like(reading, suggested, labels, passages)] = Reason.HABIT
+    reason[contested & in_one_piece & _reads_like(text, suggested, labels, passages)] = Reason.HABIT
 
     too_rare = labelled & _too_rare(labels, folds.of_sentence, topics)[labels]
     if too_rare.any() and (judged := labelled & ~too_rare).any():
@@ -93,22 +94,24 @@ def _too_rare(labels: Ints, fold_of: Ints, topics: int) -> Bools:
     return np.asarray(counts.sum(axis=0) - counts.max(axis=0) < FEWEST_EXAMPLES)
 
 
-def _reads_like(reading: Floats, topics: Ints, labels: Ints, passages: Passages) -> Bools:
+def _reads_like(text: Floats, topics: Ints, labels: Ints, passages: Passages) -> Bools:
     """For each sentence, whether its whole passage reads more like `topics` than like its label."""
     rows = np.arange(len(labels))
-    return (run_means(reading[rows, topics] - reading[rows, labels], passages.starts) > 0)[passages.of_sentence]
+    return (run_means(text[rows, topics] - text[rows, labels], passages.starts) > 0)[passages.of_sentence]
 
 
-def _suggest(corpus: Corpus, passages: Passages, said: Testimony, votes: Floats, score: Floats) -> tuple[Ints, Ints]:
+def _suggest(
+    corpus: Corpus, passages: Passages, log_probs: LogProbs, votes: Floats, score: Floats
+) -> tuple[Ints, Ints]:
     """The suggestion and the reason for each sentence. A doubted passage has one for all its sentences."""
-    labels, passage_of, reading = corpus.labels, passages.of_sentence, said.reading
+    labels, passage_of, text = corpus.labels, passages.of_sentence, log_probs.text
     own, rows = one_hot(labels, len(corpus.topics)) > 0, np.arange(len(labels))
-    together = reading + said.neighbours + 2 * votes  # each witness has half a say
-    outvoted = (reading.argmax(axis=1) != labels) | (together.argmax(axis=1) != labels)
+    together = text + log_probs.neighbours + 2 * votes  # each scorer counts half
+    outvoted = (text.argmax(axis=1) != labels) | (together.argmax(axis=1) != labels)
     doubted = outvoted & ((chance_wrong(score) > _LEAST_CHANCE) | (labels == UNLABELLED))
     suggested = np.where(doubted, np.where(own, -np.inf, together).argmax(axis=1), labels)
     like_previous, like_next = suggested == labels_at(corpus, -1), suggested == labels_at(corpus, 1)
-    reads_so = reading[rows, suggested] > reading[rows, labels]
+    reads_so = text[rows, suggested] > text[rows, labels]
     voted_so = votes[rows, suggested] > votes[rows, labels]
     reason = np.select(
         [~doubted, voted_so & ~reads_so, like_previous & like_next, like_previous | like_next, reads_so],
@@ -116,13 +119,13 @@ def _suggest(corpus: Corpus, passages: Passages, said: Testimony, votes: Floats,
         Reason.CONTEXT,
     )
 
-    as_one = (run_means(reading + 2 * votes, passages.starts) + said.passage_topics).argmax(axis=1)[passage_of]
+    as_one = (run_means(text + 2 * votes, passages.starts) + log_probs.passage_topics).argmax(axis=1)[passage_of]
     mostly_outvoted = run_means(outvoted.astype(np.float32), passages.starts) >= 0.5
     suspect = mostly_outvoted & (chance_wrong(run_means(score, passages.starts)) > _LEAST_CHANCE)
     several = (passages.lengths > 1) & (passages.labels != UNLABELLED)
     whole = (several & suspect)[passage_of] & (as_one != labels)
     its_reason = np.select(
-        [_reads_like(logs, as_one, labels, passages) for logs in (reading, votes)],
+        [_reads_like(logs, as_one, labels, passages) for logs in (text, votes)],
         [Reason.PASSAGE, Reason.VOTES],
         Reason.CONTEXT,
     )

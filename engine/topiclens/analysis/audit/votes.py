@@ -1,34 +1,34 @@
-"""Imported annotators' votes, as second opinions on the gold label."""
+"""Imported annotators' votes, as a check on the gold label."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from topiclens.analysis.audit.clues import shares
+from topiclens.analysis.audit.stacking import shares
 from topiclens.arrays import Floats, Ints
 from topiclens.corpus import UNLABELLED, Corpus
 
 _MOST_SKILL = 0.9  # agreeing with gold flatters those whose votes made it
 
 
-class Opinions(NamedTuple):
+class VoteScores(NamedTuple):
     """By sentence and topic: log P(votes | topic) less a constant, and the number of votes."""
 
-    evidence: Floats
+    log_likelihoods: Floats
     counts: Ints
 
 
-def from_votes(corpus: Corpus) -> Opinions:
-    """What the corpus's votes say. The evidence is zero where there is no second opinion.
+def from_votes(corpus: Corpus) -> VoteScores:
+    """What the corpus's votes say. The log likelihoods are zero where there is no second vote.
 
     An annotator gives the true topic as often as their *skill*, and otherwise any topic at all. Skill is
     their agreement with gold beyond chance. Of the votes for a sentence's gold label, the most skilled is taken for
-    its source, and is no evidence.
+    its source, and counts for nothing.
     """
-    evidence = np.zeros((len(corpus.labels), len(corpus.topics)), np.float32)
-    counts = np.zeros(evidence.shape, np.int16)
+    log_likelihoods = np.zeros((len(corpus.labels), len(corpus.topics)), np.float32)
+    counts = np.zeros(log_likelihoods.shape, np.int16)
     if not (cast := _cast(corpus)):
-        return Opinions(evidence, counts)
+        return VoteScores(log_likelihoods, counts)
     sentences, voters, votes = np.array(cast).T
     prior = shares(corpus.labels[corpus.labels != UNLABELLED], len(corpus.topics))
     agrees = votes == corpus.labels[sentences]
@@ -43,9 +43,9 @@ def from_votes(corpus: Corpus) -> Opinions:
     skill = np.clip(beyond, 0, _MOST_SKILL)[voters]
     weights = np.log1p(skill / (1 - skill) * len(prior))
     weights[sources] = 0
-    np.add.at(evidence, (sentences, votes), weights)
+    np.add.at(log_likelihoods, (sentences, votes), weights)
     np.add.at(counts, (sentences, votes), 1)
-    return Opinions(evidence, counts)
+    return VoteScores(log_likelihoods, counts)
 
 
 def _cast(corpus: Corpus) -> list[tuple[int, int, int]]:

@@ -49,7 +49,7 @@ class PairedDifference(NamedTuple):
         return self.low > 0 or self.high < 0
 
 
-def paired_lead(corpus: Corpus, first: Ints, second: Ints, groups: Ints | None = None) -> PairedDifference:
+def paired_difference(corpus: Corpus, first: Ints, second: Ints, groups: Ints | None = None) -> PairedDifference:
     """The interval treats documents as the sample, because the sentences of one go right and wrong together.
 
     If the first model gets g_d more of the n_d sentences of document d right, the difference is Δ = Σ g_d / Σ n_d.

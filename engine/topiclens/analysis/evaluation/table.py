@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from topiclens.analysis.evaluation.comparison import fold_accuracies, paired_lead, spread, tie_share
+from topiclens.analysis.evaluation.comparison import fold_accuracies, paired_difference, spread, tie_share
 from topiclens.analysis.evaluation.cross_validation import out_of_fold_ties, out_of_fold_topics, summarise
 from topiclens.analysis.evaluation.folds import Folds
 from topiclens.analysis.evaluation.metrics import score
@@ -68,7 +68,7 @@ def table_data(corpus: Corpus, folds: Folds, rows: Sequence[Row], with_published
     sizes = score(corpus.labels, corpus.labels, len(corpus.topics)).support.tolist()
     differences = []
     for row in rows[1:]:
-        lead = paired_lead(corpus, rows[0].topics, row.topics, folds.groups)
+        lead = paired_difference(corpus, rows[0].topics, row.topics, folds.groups)
         interval = {"difference": lead.difference, "low": lead.low, "high": lead.high}
         differences.append({**_names(rows[0]), "over": _names(row), **interval})
     return {

@@ -22,7 +22,7 @@ _UNLIKE_COLOURS = 140  # apart in RGB: a projector washes out finer differences
 _CONTEXT = 200  # sentences on either side, so that a very long document costs no more than a long one
 
 
-class Judge(NamedTuple):
+class SentenceContext(NamedTuple):
     """A model, the sentences that it reads together, and the place among them of the one in question."""
 
     model: Model
@@ -31,7 +31,7 @@ class Judge(NamedTuple):
     into: Ints
     """For each of the model's topics, the topic that it has since been merged into, or itself."""
 
-    def nearby(self) -> "Judge":
+    def nearby(self) -> "SentenceContext":
         start = max(0, self.place - _CONTEXT)
         return self._replace(texts=self.texts[start : self.place + _CONTEXT + 1], place=self.place - start)
 
@@ -47,7 +47,7 @@ class Judge(NamedTuple):
         return table.T
 
 
-def clearest_sentence(corpus: Corpus, predictions: Predictions, context: Callable[[int], Judge]) -> int:
+def clearest_sentence(corpus: Corpus, predictions: Predictions, context: Callable[[int], SentenceContext]) -> int:
     """Of the sentences likeliest to hold one change, the clearest case. Without any change, still some sentence."""
     lengths = np.fromiter(map(len, corpus.texts), int, len(corpus.texts))
     wishes = (
@@ -61,7 +61,7 @@ def clearest_sentence(corpus: Corpus, predictions: Predictions, context: Callabl
     return max(candidates, key=lambda at: _clarity(context(at).nearby(), int(corpus.labels[at])))
 
 
-def _clarity(context: Judge, label: int) -> tuple[float, ...]:
+def _clarity(context: SentenceContext, label: int) -> tuple[float, ...]:
     """Larger is clearer: one change, the label on one side, two clauses in unlike colours, a telling word in each."""
     document, text = document_of_texts(context.texts), context.texts[context.place]
     tokens, [decoding] = document.tokens, context.model.decode(document, [PAPER_ALPHA], "posterior")

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from topiclens.analysis.sentence_predictions import document_of_texts
-from topiclens.analysis.story.showcase import Judge
+from topiclens.analysis.story.showcase import SentenceContext
 from topiclens.arrays import Floats, Ints, offsets
 from topiclens.corpus import UNLABELLED
 from topiclens.corpus.tokens import word_offsets
@@ -66,7 +66,7 @@ def count_changes(topics: Ints) -> int:
     return int(np.count_nonzero(np.diff(topics[topics != UNLABELLED])))
 
 
-def walk_through(context: Judge) -> Walkthrough | None:
+def walk_through(context: SentenceContext) -> Walkthrough | None:
     """None if the model has fewer than two topics to tell apart."""
     model, texts, place, into = context = context.nearby()
     assert isinstance(model, WordHmm)
@@ -132,7 +132,7 @@ def _pair(path: Ints, weights: Floats, learned: Ints) -> tuple[int, int]:
     return first, second
 
 
-def _top_words(context: Judge, topic: int) -> list[tuple[str, float]]:
+def _top_words(context: SentenceContext, topic: int) -> list[tuple[str, float]]:
     model = context.model
     column = model.word_weights()[:, model.classes_[context.into[model.classes_] == topic]].max(axis=1)
     words = {number: word for word, number in model.vocabulary_.items()}

@@ -11,7 +11,7 @@ import numpy as np
 from topiclens.analysis.evaluation.metrics import share
 from topiclens.arrays import Floats, Ints, run_starts
 from topiclens.corpus import UNLABELLED, Corpus
-from topiclens.models.paper.transitions import count_successions
+from topiclens.models.paper.transitions import count_sentence_transitions
 
 _BEAM = 200
 _MOST_PASSAGES = 20
@@ -44,7 +44,7 @@ def typical_outlines(corpus: Corpus, transitions: Floats | None) -> list[list[Pa
     closing = share(np.bincount(labels[starts[1:] - 1], minlength=n_topics), passages)
     lengths = share(np.bincount(labels, minlength=n_topics), passages)
 
-    leaving = (count_successions(labels, starts, n_topics) if transitions is None else transitions).astype(float)
+    leaving = count_sentence_transitions(labels, starts, n_topics) if transitions is None else transitions.astype(float)
     np.fill_diagonal(leaving, 0)
     following = share(leaving, leaving.sum(axis=1, keepdims=True))
     wanted = np.quantile(breadths[breadths > 1], [0.1, 0.5, 0.9], method="nearest").clip(max=_MOST_PASSAGES)

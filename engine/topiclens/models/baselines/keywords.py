@@ -10,8 +10,7 @@ from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.tokens import Tokens, split_words
 from topiclens.errors import TopicLensError
 from topiclens.models.base import Decoding, Model
-from topiclens.models.baselines.naive_bayes import class_totals
-from topiclens.models.features import learn_vocabulary, sentence_frequency
+from topiclens.models.features import class_totals, learn_vocabulary, sentence_frequency
 from topiclens.models.settings import Decoder
 
 
@@ -20,8 +19,8 @@ class Keywords(Model):
     """A tie goes to the tied topic with the most training sentences.
 
     Args:
-        word_lists: Words or phrases for each topic, by topic number. Without them, the most telling words.
-        list_length: How many telling words a topic gets.
+        word_lists: Words or phrases for each topic, by topic number. Without them, its most correlated words.
+        list_length: How many such words a topic gets.
         min_df: Words in fewer training sentences than this are not chosen.
     """
 
@@ -37,7 +36,7 @@ class Keywords(Model):
         self.sizes_ = np.bincount(classes[rows])
         if self.word_lists is None:
             words, present = list(self.vocabulary_), class_totals(counts.sign(), classes[rows], len(self.sizes_))
-            chosen = telling_words(present, sentence_frequency(counts), self.sizes_, self.list_length)
+            chosen = correlated_words(present, sentence_frequency(counts), self.sizes_, self.list_length)
             self.phrases_ = [[[words[word]] for word in own] for own in chosen]
             return
         given = dict(enumerate(self.word_lists))
@@ -80,7 +79,7 @@ class Keywords(Model):
         return weights
 
 
-def telling_words(present: Floats, anywhere: Ints, sizes: Ints, most: int) -> list[list[int]]:
+def correlated_words(present: Floats, anywhere: Ints, sizes: Ints, most: int) -> list[list[int]]:
     """For each class, the words whose presence in a sentence correlates most with it (φ, the signed root of χ² / n).
 
     `present[j, k]` of the `sizes[j]` sentences of class j hold word k, and `anywhere[k]` of all sentences do.

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 from scipy import sparse
-from scipy.special import softmax
 
 from topiclens.arrays import Floats, Ints
 from topiclens.models.linear import LinearModel, unit_scale
@@ -13,7 +11,10 @@ from topiclens.models.settings import Weighting
 
 @dataclass(kw_only=True)
 class Svm(LinearModel):
-    """One topic against the rest, with squared hinge loss and C = 1, and with the settings of `MaxEnt`."""
+    """One topic against the rest, with squared hinge loss and C = 1, and with the settings of `MaxEnt`.
+
+    Its probabilities are a softmax of its margins, and are not calibrated.
+    """
 
     name = "svm"
 
@@ -26,7 +27,3 @@ class Svm(LinearModel):
         scale = unit_scale(bags)
         classifier = LinearSVC(dual=False).fit(bags * scale, classes)
         return classifier.coef_ * scale, classifier.intercept_
-
-    def _probabilities(self, scores: Floats) -> Floats:
-        """An SVM has none. The softmax of its margins ranks the topics as it does, and is not calibrated."""
-        return np.asarray(softmax(scores, axis=1))

@@ -1,10 +1,10 @@
-"""Topics from sentence vectors: linear discriminant analysis, with the covariance shrunk towards a sphere."""
+"""Linear discriminant analysis of embeddings, with the covariance shrunk towards a sphere."""
 
 import numpy as np
 
 from topiclens.arrays import Floats, Ints
 
-_SHRINKING = 2000  # examples at which the sphere and the measured covariance count the same
+_SHRINKAGE_EXAMPLES = 2000  # examples at which the sphere and the measured covariance count the same
 _MOST_EXAMPLES = 20_000  # for the covariance; the means take all
 _AT_ONCE = 20_000
 
@@ -25,9 +25,9 @@ def fit_lda(vectors: Floats, rows: Ints, classes: Ints, n_classes: int) -> Float
     some = slice(None, None, 1 + len(rows) // _MOST_EXAMPLES)
     residuals = vectors[rows[some]].astype(np.float32) - means.astype(np.float32)[classes[some]]
     covariance = residuals.T @ residuals / len(residuals)
-    shrinking = _SHRINKING / (_SHRINKING + len(rows))
+    shrinkage = _SHRINKAGE_EXAMPLES / (_SHRINKAGE_EXAMPLES + len(rows))
     sphere = max(float(covariance.trace()), 1e-6) / len(covariance) * np.eye(len(covariance))
-    weights = np.linalg.solve((1 - shrinking) * covariance + shrinking * sphere, (means - centre).T)
+    weights = np.linalg.solve((1 - shrinkage) * covariance + shrinkage * sphere, (means - centre).T)
     return np.vstack([weights, -((means + centre) * weights.T).sum(axis=1) / 2]).astype(np.float32)
 
 

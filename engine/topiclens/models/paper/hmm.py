@@ -6,8 +6,7 @@ import numpy as np
 
 from topiclens.arrays import Floats, Ints
 from topiclens.corpus import UNLABELLED, Corpus
-from topiclens.models.baselines.naive_bayes import class_totals
-from topiclens.models.features import learn_vocabulary
+from topiclens.models.features import class_totals, learn_vocabulary
 from topiclens.models.paper.transitions import smooth
 from topiclens.models.paper.word_hmm import WordHmm
 from topiclens.models.settings import PAPER_ALPHA

@@ -3,6 +3,8 @@
 Step `t` is entered through the matrix `transitions[links[t]]`, which need only be positive. A matrix of ones
 forgets the past, so many sequences run end to end as one chain, each opening with the link `RESTART`.
 
+`numerics.decoding` is the faster pass for an HMM over words, but has neither links nor the counts that training needs.
+
 Shapes: scores (steps, K), in logs; transitions (kinds of link, K, K), from row to column; links (steps,).
 """
 

@@ -14,7 +14,7 @@ from topiclens.models.paper.transitions import smooth
 from topiclens.models.plus.clauses import Clauses
 
 _SENTENCE, _NEIGHBOURS = 2.0, 0.7
-_LEAST_PROBABILITY = 1e-4  # however sure the sentence's topic is, a telling clause can still leave it
+_LEAST_PROBABILITY = 1e-4  # however sure the sentence's topic is, a clear clause can still leave it
 
 
 class Neighbours(NamedTuple):
@@ -30,18 +30,18 @@ def word_shares(clauses: Clauses) -> Floats:
     return np.asarray(np.diff(clauses.starts) / sentence_lengths[owners(clauses.sentence_starts)], np.float32)
 
 
-def neighbour_scores(probabilities: Floats, document_starts: Ints, successions: Floats) -> Neighbours:
+def neighbour_scores(probabilities: Floats, document_starts: Ints, transition_counts: Floats) -> Neighbours:
     """A first clause tends to carry on from the sentence before, and a last clause to lead into the next."""
-    before = _log(np.roll(probabilities, 1, axis=0) @ smooth(successions, 0))
-    after = _log(np.roll(probabilities, -1, axis=0) @ smooth(successions.T, 0))
+    before = _log(np.roll(probabilities, 1, axis=0) @ smooth(transition_counts, 0))
+    after = _log(np.roll(probabilities, -1, axis=0) @ smooth(transition_counts.T, 0))
     before[document_starts[:-1]] = after[document_starts[1:] - 1] = 0
     return Neighbours(before, after)
 
 
 def clause_scores(word_scores: Floats, neighbours: Neighbours, probabilities: Floats, clauses: Clauses) -> Floats:
-    """e[c] + share[c] · (log P(sentence) − Σ e), where e is a clause's own evidence and the sum is its sentence's."""
-    spread, scores = _SENTENCE * _log(probabilities + _LEAST_PROBABILITY), word_scores.copy()
-    _add_context(scores, *neighbours, spread, word_shares(clauses), clauses.sentence_starts)
+    """e[c] + share[c] · (log P(sentence) − Σ e), where e is a clause's own score and the sum is its sentence's."""
+    remainder, scores = _SENTENCE * _log(probabilities + _LEAST_PROBABILITY), word_scores.copy()
+    _add_context(scores, *neighbours, remainder, word_shares(clauses), clauses.sentence_starts)
     return scores
 
 
@@ -50,9 +50,11 @@ def _log(probabilities: Floats) -> Floats:
 
 
 @kernel
-def _add_context(scores: Floats, before: Floats, after: Floats, spread: Floats, shares: Floats, starts: Ints) -> None:
-    """Add the neighbours' evidence to `scores`, then share out what that leaves of each sentence's `spread`."""
-    sentences, classes = spread.shape
+def _add_context(
+    scores: Floats, before: Floats, after: Floats, remainder: Floats, shares: Floats, starts: Ints
+) -> None:
+    """Add the neighbours' scores to `scores`, then share out what that leaves of each sentence's `remainder`."""
+    sentences, classes = remainder.shape
     for sentence in range(sentences):
         first, stop = starts[sentence], starts[sentence + 1]
         for k in range(classes):
@@ -60,10 +62,10 @@ def _add_context(scores: Floats, before: Floats, after: Floats, spread: Floats, 
             scores[stop - 1, k] += _NEIGHBOURS * after[sentence, k]
         for clause in range(first, stop):
             for k in range(classes):
-                spread[sentence, k] -= scores[clause, k]
+                remainder[sentence, k] -= scores[clause, k]
         for clause in range(first, stop):
             for k in range(classes):
-                scores[clause, k] += shares[clause] * spread[sentence, k]
+                scores[clause, k] += shares[clause] * remainder[sentence, k]
 
 
 def best_cuts(scores: Floats, bonuses: Floats, clauses: Clauses, sentences: Ints, topics: Ints) -> Ints:
@@ -78,9 +80,9 @@ def best_cuts(scores: Floats, bonuses: Floats, clauses: Clauses, sentences: Ints
     sides = np.array([sums[:-1] - sums[starts[:-1]][sentence_of], sums[starts[1:]][sentence_of] - sums[:-1]])
     kept = sides[:, rows, topics[sentence_of]]
     sides[:, rows, topics[sentence_of]] = -np.inf
-    merits = kept + sides[::-1].max(axis=2) + bonuses[own]  # shape (the side that keeps the topic, clauses)
-    merits[:, starts[:-1]] = -np.inf
-    cuts = np.lexsort((-merits.max(axis=0), sentence_of))[starts[:-1]]
-    keeper = merits[:, cuts].argmax(axis=0)
+    totals = kept + sides[::-1].max(axis=2) + bonuses[own]  # shape (the side that keeps the topic, clauses)
+    totals[:, starts[:-1]] = -np.inf
+    cuts = np.lexsort((-totals.max(axis=0), sentence_of))[starts[:-1]]
+    keeper = totals[:, cuts].argmax(axis=0)
     others = sides[1 - keeper, cuts].argmax(axis=1)
     return np.where((rows >= cuts[sentence_of]) == keeper[sentence_of], topics[sentence_of], others[sentence_of])

@@ -11,7 +11,7 @@ from topiclens.corpus import Corpus
 from topiclens.corpus.tokens import Tokens
 from topiclens.models.features import count_matrix
 
-_STEM_LETTERS = 4
+_STEM_LENGTH = 4
 _IDF_POWER = 0.5
 _LENGTH_POWER = 0.75
 _SHORTEST_NORM = 0.3
@@ -32,7 +32,7 @@ def compact(tokens: Tokens) -> Tokens:
 
 def stem(word: str) -> str:
     """A word's first letters, which in many languages it shares with its other forms. A mark has none."""
-    return word[:_STEM_LETTERS] if word[:1].isalnum() else ""
+    return word[:_STEM_LENGTH] if word[:1].isalnum() else ""
 
 
 def learn_stems(vocabulary: dict[str, int]) -> dict[str, int]:
@@ -52,10 +52,6 @@ def feature_values(frequency: Floats, sentences: int) -> Floats:
     """A damped idf for each feature, from the number of sentences that hold it."""
     idf = np.log((1 + sentences) / (1 + np.minimum(frequency, sentences))) + 1
     return np.asarray(idf**_IDF_POWER, dtype=np.float32)
-
-
-def presence(counts: sparse.csr_matrix) -> sparse.csr_matrix:
-    return sparse.csr_matrix((np.ones_like(counts.data), counts.indices, counts.indptr), counts.shape)
 
 
 def norms(bags: sparse.csr_matrix, features: sparse.csr_matrix) -> Floats:

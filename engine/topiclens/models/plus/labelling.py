@@ -1,4 +1,4 @@
-"""From the experts' evidence to labels: the sentences of each document, then the clauses of each sentence."""
+"""From the base models' scores to labels: the sentences of each document, then the clauses of each sentence."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,31 +7,30 @@ from typing import NamedTuple
 import numpy as np
 
 from topiclens.arrays import Bools, Floats, Ints, members, owners
-from topiclens.corpus.tokens import Tokens
 from topiclens.models.plus import chain
-from topiclens.models.plus.base_models import Evidence, Experts, sentence_links
+from topiclens.models.plus.base_models import BaseScores, sentence_links
 from topiclens.models.plus.clause_scores import best_cuts, clause_scores, neighbour_scores
 from topiclens.models.plus.clauses import FIRM
-from topiclens.models.plus.detector import Detector, Signs, signs_of
-from topiclens.models.plus.stacking import Weighing, clues_of, log_shares, weighed
-from topiclens.models.plus.transitions import PRIOR_COUNT, change_rate, clause_transitions, loosen
+from topiclens.models.plus.detector import ChangeFeatures, Detector, features_of_changes
+from topiclens.models.plus.stacking import Stacker, log_prior, meta_features, stacked_log_probs
+from topiclens.models.plus.transitions import PRIOR_COUNT, change_rate, clause_transitions, smooth_weights
 from topiclens.models.settings import Decoder
 
-_WORDS = 2.7  # the weight of the MaxEnt in a clause; the other experts weigh there what they do in a sentence
-_SHARPNESS = 1.2  # a calibrated doubt about a sentence's topic is mostly not a second topic inside it
+_WORDS = 2.7  # the weight of the MaxEnt in a clause; the other base models weigh there what they do in a sentence
+_SHARPNESS = 1.2  # calibrated uncertainty about a sentence's topic is mostly not a second topic inside it
 
 
 class Labelling(NamedTuple):
     word_topics: Ints
     topics: Ints
-    logs: Floats
+    log_probs: Floats
     """Each sentence's log probability of each class."""
     is_split: Bools
     changes: Floats
     of_clauses: Floats
 
 
-class _Inside(NamedTuple):
+class _ClauseChain(NamedTuple):
     """The chain over the clauses of each sentence."""
 
     scores: Floats
@@ -40,91 +39,86 @@ class _Inside(NamedTuple):
     changes: Floats
 
 
-def sentence_clues(experts: Experts, evidence: Evidence, alpha: float) -> dict[str, Floats]:
-    said, starts = evidence.of_sentences, evidence.document_starts
-    found = chain.marginals(said.words, _transitions(experts, alpha), sentence_links(starts), count_pairs=False)
-    return clues_of(said, found.states, experts.counts, starts)
+def sentence_features(base: BaseScores, alpha: float) -> dict[str, Floats]:
+    scores, starts = base.of_sentences, base.corpus.starts
+    found = chain.marginals(scores["words"], _transitions(base, alpha), sentence_links(starts), count_pairs=False)
+    return meta_features(scores, found.states, base.models.class_counts, starts)
 
 
 @dataclass(frozen=True, eq=False)
 class Labeller:
-    experts: Experts
-    weighing: Weighing
-    detector: Detector | None
-    tokens: Tokens
-    evidence: Evidence
+    base: BaseScores
+    stacker: Stacker
+    detector: Detector | None = None
 
-    def sentence_logs(self, alpha: float) -> Floats:
-        return weighed(sentence_clues(self.experts, self.evidence, alpha), self.weighing.weights)
+    def sentence_log_probs(self, alpha: float) -> Floats:
+        return stacked_log_probs(sentence_features(self.base, alpha), self.stacker.weights)
 
-    def sentence_topics(self, logs: Floats) -> Ints:
+    def sentence_topics(self, log_probs: Floats) -> Ints:
         """The posterior decoder's choice, which favours small topics."""
-        return np.asarray((logs - self.weighing.balance * log_shares(self.experts.counts)).argmax(axis=1))
+        return np.asarray((log_probs - self.stacker.balance * log_prior(self.base.models.class_counts)).argmax(axis=1))
 
-    def signs(self, alpha: float) -> Signs:
-        logs = self.sentence_logs(alpha)
-        return self._signs(logs, self._inside(logs, alpha))
+    def change_features(self, alpha: float) -> ChangeFeatures:
+        log_probs = self.sentence_log_probs(alpha)
+        return self._change_features(log_probs, self._clause_chain(log_probs, alpha))
 
     def label(self, alpha: float, decoder: Decoder) -> Labelling:
-        clauses, clues = self.evidence.clauses, sentence_clues(self.experts, self.evidence, alpha)
-        logs = weighed(clues, self.weighing.weights)
-        topics = self._best_path(clues, alpha) if decoder == "viterbi" else self.sentence_topics(logs)
-        inside, firsts = self._inside(logs, alpha), clauses.sentence_starts[:-1]
+        clauses, features = self.base.clauses, sentence_features(self.base, alpha)
+        log_probs = stacked_log_probs(features, self.stacker.weights)
+        topics = self._best_path(features, alpha) if decoder == "viterbi" else self.sentence_topics(log_probs)
+        clause_chain, firsts = self._clause_chain(log_probs, alpha), clauses.sentence_starts[:-1]
         sentence_of = owners(clauses.sentence_starts)
         if decoder == "viterbi":
-            of_clauses = chain.best_path(inside.scores, inside.transitions, clauses.links)
+            of_clauses = chain.best_path(clause_chain.scores, clause_chain.transitions, clauses.links)
         else:
-            of_clauses = inside.marginals.argmax(axis=1)
+            of_clauses = clause_chain.marginals.argmax(axis=1)
         differs = np.logical_or.reduceat(of_clauses != of_clauses[firsts][sentence_of], firsts)
-        is_split, changes, bonuses = differs, inside.changes, np.where(clauses.links == FIRM, 1.0, 0.0)
+        is_split, changes, bonuses = differs, clause_chain.changes, np.where(clauses.links == FIRM, 1.0, 0.0)
         if self.detector:
-            signs = self._signs(logs, inside)
-            bonuses[signs.cuts] = odds = self.detector.cut_odds(signs)
-            changes = self.detector.probabilities(signs, odds)
+            change_features = self._change_features(log_probs, clause_chain)
+            bonuses[change_features.cuts] = odds = self.detector.cut_odds(change_features)
+            changes = self.detector.probabilities(change_features, odds)
             is_split = (changes >= self.detector.threshold) & (np.diff(clauses.sentence_starts) > 1)
-        is_split = is_split & (logs.shape[1] > 1)
+        is_split = is_split & (log_probs.shape[1] > 1)
         # A split has two topics, and one of them is the sentence's own. Where the chain's has not, cut once.
         shows_topic = np.logical_or.reduceat(of_clauses == topics[sentence_of], firsts)
         if len(redone := np.flatnonzero(is_split & ~(differs & shows_topic))):
-            cut = best_cuts(inside.scores, bonuses, clauses, redone, topics[redone])
+            cut = best_cuts(clause_chain.scores, bonuses, clauses, redone, topics[redone])
             of_clauses[members(clauses.sentence_starts, redone)] = cut
         of_clauses = np.where(is_split[sentence_of], of_clauses, topics[sentence_of]).astype(np.int16)
         word_topics = np.repeat(of_clauses, np.diff(clauses.starts))
-        return Labelling(word_topics, topics.astype(np.int16), logs, is_split, changes, inside.marginals)
+        return Labelling(word_topics, topics.astype(np.int16), log_probs, is_split, changes, clause_chain.marginals)
 
-    def _best_path(self, clues: dict[str, Floats], alpha: float) -> Ints:
-        """Viterbi on the CRF, with the other clues added to its scores. A topic's share counts once a passage."""
-        weights, links = self.weighing.weights, sentence_links(self.evidence.document_starts)
-        others = sum(weights[name] * clue for name, clue in clues.items() if name not in ("chain", "prior"))
-        prior = (weights["prior"] - self.weighing.balance) * change_rate(self.experts.successions) * clues["prior"]
-        scores = self.evidence.of_sentences.words + (others + prior) / max(weights["chain"], 0.05)
-        return chain.best_path(scores, _transitions(self.experts, alpha), links)
+    def _best_path(self, features: dict[str, Floats], alpha: float) -> Ints:
+        """Viterbi on the CRF, with the other features added to its scores. A topic's share counts once a passage."""
+        weights, links = self.stacker.weights, sentence_links(self.base.corpus.starts)
+        others = sum(weights[name] * feature for name, feature in features.items() if name not in ("crf", "prior"))
+        rate = change_rate(self.base.models.transition_counts)
+        prior = (weights["prior"] - self.stacker.balance) * rate * features["prior"]
+        scores = self.base.of_sentences["words"] + (others + prior) / max(weights["crf"], 0.05)
+        return chain.best_path(scores, _transitions(self.base, alpha), links)
 
     @cached_property
     def _own_scores(self) -> Floats:
-        """Each clause's evidence from its own text."""
-        said, weights = self.evidence.of_clauses, self.weighing.weights
-        scores = _WORDS * said.words
-        if said.letters is not None:
-            scores = scores + weights["letters"] * said.letters
-        if said.meaning is not None and said.names is not None:
-            scores = scores + weights["meaning"] * said.meaning + weights["names"] * said.names
-        return np.asarray(scores, np.float32)
+        """Each clause's scores from its own text."""
+        scores, weights = self.base.of_clauses, self.stacker.weights | {"words": _WORDS}
+        return np.asarray(sum(weights[name] * one for name, one in scores.items()), np.float32)
 
-    def _inside(self, logs: Floats, alpha: float) -> _Inside:
-        clauses, successions = self.evidence.clauses, self.experts.successions
-        probabilities = chain.softmax(_SHARPNESS * logs)
-        neighbours = neighbour_scores(probabilities, self.evidence.document_starts, successions + PRIOR_COUNT + alpha)
+    def _clause_chain(self, log_probs: Floats, alpha: float) -> _ClauseChain:
+        clauses, transition_counts = self.base.clauses, self.base.models.transition_counts
+        probabilities = chain.softmax(_SHARPNESS * log_probs)
+        neighbours = neighbour_scores(probabilities, self.base.corpus.starts, transition_counts + PRIOR_COUNT + alpha)
         scores = clause_scores(self._own_scores, neighbours, probabilities, clauses)
-        transitions = clause_transitions(successions, alpha)
+        transitions = clause_transitions(transition_counts, alpha)
         found = chain.marginals(scores, transitions, clauses.links, count_pairs=False)
         changes = chain.change_probabilities(scores, transitions, clauses.links, found.log_scales)
-        return _Inside(scores, transitions, found.states, changes)
+        return _ClauseChain(scores, transitions, found.states, changes)
 
-    def _signs(self, logs: Floats, inside: _Inside) -> Signs:
-        alone = chain.softmax((self._own_scores + log_shares(self.experts.counts)) / 2)
-        return signs_of(self.tokens, self.evidence.clauses, inside.marginals, alone, inside.changes, logs)
+    def _change_features(self, log_probs: Floats, clause_chain: _ClauseChain) -> ChangeFeatures:
+        alone = chain.softmax((self._own_scores + log_prior(self.base.models.class_counts)) / 2)
+        marginals, changes = clause_chain.marginals, clause_chain.changes
+        return features_of_changes(self.base.corpus.tokens, self.base.clauses, marginals, alone, changes, log_probs)
 
 
-def _transitions(experts: Experts, alpha: float) -> Floats:
-    return chain.with_restart(loosen(np.exp(experts.log_transitions), experts.successions, alpha))
+def _transitions(base: BaseScores, alpha: float) -> Floats:
+    return chain.with_restart(smooth_weights(np.exp(base.models.log_transitions), base.models.transition_counts, alpha))

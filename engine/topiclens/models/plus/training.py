@@ -108,7 +108,7 @@ def train(examples: Examples, counted: Floats, margin: float) -> Crf:
     averaged = range(len(schedule) - 1, len(schedule) // 2, -2)
     for step, batch in enumerate(schedule):
         of_weights, of_transitions = gradient(Crf(weights, transitions), batches[batch], margin)
-        _descend(weights, weight_history, batches[batch].held, of_weights, len(counted))
+        _adagrad_step(weights, weight_history, batches[batch].held, of_weights, len(counted))
         _scale_rows(vectors(weights), 1 / (1 + _WEIGHT_RATE / np.sqrt(weight_history) * (_PENALTY / len(batches))))
         of_transitions += (transitions - counted) / len(batches)
         transition_history += of_transitions**2
@@ -128,16 +128,16 @@ def train_maxent(examples: Examples, n_classes: int) -> Floats:
 
 
 @kernel
-def _descend(weights: Floats, history: Floats, held: Ints, slopes: Floats, classes: int) -> None:
+def _adagrad_step(weights: Floats, history: Floats, held: Ints, gradients: Floats, classes: int) -> None:
     """Adagrad's step. One rate serves all of a feature's classes, so one it never meets is not pushed as hard."""
     for row in range(len(held)):
         feature, squares = held[row], np.float32(0)
-        for k in range(slopes.shape[1]):
-            squares += slopes[row, k] * slopes[row, k]
+        for k in range(gradients.shape[1]):
+            squares += gradients[row, k] * gradients[row, k]
         history[feature] += squares / classes
         rate = np.float32(_WEIGHT_RATE / math.sqrt(history[feature]))
-        for k in range(slopes.shape[1]):
-            weights[feature, k] -= rate * slopes[row, k]
+        for k in range(gradients.shape[1]):
+            weights[feature, k] -= rate * gradients[row, k]
 
 
 @kernel

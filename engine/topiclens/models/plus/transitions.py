@@ -1,4 +1,4 @@
-"""The transitions of both chains, under α. `successions[i, j]` counts the sentences of class j after one of i."""
+"""The transitions of both chains, under α. `transition_counts[i, j]` is how often class j follows class i."""
 
 import numpy as np
 
@@ -7,33 +7,33 @@ from topiclens.models.paper.transitions import smooth
 from topiclens.models.plus.chain import with_restart
 
 PRIOR_COUNT = 0.5
-"""Added to every succession, so that a change of topic that training never saw is rare and not impossible."""
+"""Added to every count, so that a change of topic that training never saw is rare and not impossible."""
 
 _RATE_FACTOR, _HIGHEST_RATE = 2.0, 0.6
 _LOWEST_CHANGE_RATE = 0.25  # even in long sections, a sentence now and then covers two topics
 
 
-def loosen(matrix: Floats, successions: Floats, alpha: float) -> Floats:
-    """Equation 14 for transitions that are not counts: each row stands for as many as its class has successions."""
+def smooth_weights(matrix: Floats, transition_counts: Floats, alpha: float) -> Floats:
+    """Equation 14 for transitions that are not counts: each row stands for as many as its class has in training."""
     totals = matrix.sum(axis=1, keepdims=True)
-    seen = (successions + PRIOR_COUNT).sum(axis=1, keepdims=True)
+    seen = (transition_counts + PRIOR_COUNT).sum(axis=1, keepdims=True)
     return np.asarray(smooth(matrix / totals * seen, alpha) * totals)
 
 
-def change_rate(successions: Floats) -> float:
+def change_rate(transition_counts: Floats) -> float:
     """The share of sentences whose topic is not that of the one before."""
-    return float((successions.sum() - successions.trace()) / max(successions.sum(), 1))
+    return float((transition_counts.sum() - transition_counts.trace()) / max(transition_counts.sum(), 1))
 
 
-def clause_transitions(successions: Floats, alpha: float) -> Floats:
+def clause_transitions(transition_counts: Floats, alpha: float) -> Floats:
     """The matrices of the links `RESTART`, `FIRM` and `FAINT`.
 
     Sentence labels never show a change inside a sentence. But text that often changes topic between sentences
     does so inside them too. With that rate c, a firm cut changes topic in proportion to c², and a faint one to c⁴.
     """
-    stay = np.eye(len(successions))
+    stay = np.eye(len(transition_counts))
     leave = (1 - stay) / max(len(stay) - 1, 1)
-    between = max(change_rate(successions), _LOWEST_CHANGE_RATE)
+    between = max(change_rate(transition_counts), _LOWEST_CHANGE_RATE)
     firm = min(_RATE_FACTOR * between**2, _HIGHEST_RATE)
     rates = (firm, firm * between**2)
-    return with_restart(*(loosen((1 - rate) * stay + rate * leave, successions, alpha) for rate in rates))
+    return with_restart(*(smooth_weights((1 - rate) * stay + rate * leave, transition_counts, alpha) for rate in rates))

@@ -34,7 +34,7 @@ class Guessing(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class _Round:
     corpus: Corpus
-    brief: TopicDescriptions
+    settings: TopicDescriptions
     task: Task[Guess]
     earlier: Guess | None
 
@@ -60,24 +60,24 @@ def shows_guess(project: Project, in_use: PredictionsInUse) -> bool:
     return has_topics(project) and bool(open_sentences(project).mean() > 0.5)
 
 
-def brief_of(project: Project) -> TopicDescriptions:
+def model_settings(project: Project) -> TopicDescriptions:
     encoder = ready_encoder(project)
     return TopicDescriptions(tuple(descriptions(project).items()), usable(encoder and [*encoder]))
 
 
 def latest_guess(project: Project, is_exact: bool = False) -> Guessing:
     """Start a new one if the topics have changed, or enough labels; or any label, if it `is_exact`."""
-    key, brief, labels = (
+    key, settings, labels = (
         (project.workspace.database.uid, project.version.id),
-        brief_of(project),
+        model_settings(project),
         project.gold.corpus.labels,
     )
     step = 1 if is_exact else np.clip(_STEP_SHARE * np.count_nonzero(labels != UNLABELLED), _LEAST_STEP, _LONGEST_STEP)
     with _lock:
         last = _rounds.get(key)
-        is_stale = last is None or last.brief != brief or bool((last.corpus.labels != labels).sum() >= step)
+        is_stale = last is None or last.settings != settings or bool((last.corpus.labels != labels).sum() >= step)
         if last is None or (is_stale and last.task.status().state != "running"):
-            last = _rounds[key] = _start(project, brief, (last.task.result() or last.earlier) if last else None)
+            last = _rounds[key] = _start(project, settings, (last.task.result() or last.earlier) if last else None)
             is_stale = False
         _rounds.move_to_end(key)
         if len(_rounds) > _CORPORA_KEPT:
@@ -100,11 +100,11 @@ def gold_with_words(project: Project) -> Corpus:
     return own.tokenised()
 
 
-def _start(project: Project, brief: TopicDescriptions, earlier: Guess | None) -> _Round:
+def _start(project: Project, settings: TopicDescriptions, earlier: Guess | None) -> _Round:
     def work(_: Progress) -> Guess:
-        return Guess.of(gold_with_words(project), brief)
+        return Guess.of(gold_with_words(project), settings)
 
     labels = np.count_nonzero(project.gold.corpus.labels != UNLABELLED)
     task = Task("guess", "Learning from the labels" if labels else "Guessing from the topics", work)
     task.ensure()
-    return _Round(project.gold.corpus, brief, task, earlier)
+    return _Round(project.gold.corpus, settings, task, earlier)

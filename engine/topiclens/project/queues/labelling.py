@@ -13,7 +13,7 @@ from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.jobs.task import Task
 from topiclens.project.memo import remembered
 from topiclens.project.origins import LABELLING
-from topiclens.project.predictions.guessing import brief_of, gold_with_words, open_sentences
+from topiclens.project.predictions.guessing import gold_with_words, model_settings, open_sentences
 from topiclens.project.predictions.in_use import Pending
 from topiclens.project.project import Project
 from topiclens.project.queues.contents import Queue, QueueItem
@@ -73,14 +73,14 @@ def curve(project: Project) -> list[Point] | Pending:
     """Empty while too few random sentences have a label."""
     if len(random_share(project).labelled) < FEWEST_RANDOM:
         return []
-    task = _curve_task(project, brief_of(project))
+    task = _curve_task(project, model_settings(project))
     return task.result() or Pending(task, task.result)
 
 
 @remembered
-def _curve_task(project: Project, brief: TopicDescriptions) -> Task[list[Point]]:
+def _curve_task(project: Project, settings: TopicDescriptions) -> Task[list[Point]]:
     order, random, message = _labelling_order(project), random_share(project).labelled, "Scoring the random sentences"
-    return Task("curve", message, lambda told: learning_curve(gold_with_words(project), brief, order, random, told))
+    return Task("curve", message, lambda told: learning_curve(gold_with_words(project), settings, order, random, told))
 
 
 def topic_counts(project: Project, guess: Guess) -> list[TopicCount]:

@@ -1,4 +1,4 @@
-"""The experts beside the CRF, their weighing, and the detector of changes."""
+"""The base models beside the CRF, their stacking, and the detector of changes."""
 
 import itertools
 
@@ -11,11 +11,11 @@ from tests.helpers import make_corpus, tiny_reviews
 from topiclens import Corpus, MeHmmPlus, TopicLensError
 from topiclens.arrays import members, offsets
 from topiclens.corpus.judged import Judged, still_needed
-from topiclens.models.plus import base_models as experts
+from topiclens.models.plus import base_models
 from topiclens.models.plus.char_ngrams import fit_duals
 from topiclens.models.plus.clause_scores import best_cuts
 from topiclens.models.plus.clauses import Clauses, clause_texts, find_clauses
-from topiclens.models.plus.inner_folds import plan_trials
+from topiclens.models.plus.inner_folds import plan_inner_folds
 
 SHARES = [0.6, 0.25, 0.1, 0.05]
 
@@ -48,7 +48,7 @@ def worst_gap(promised, happened):
     return max(abs(np.mean(promised[part] - happened[part])) for part in np.array_split(np.argsort(promised), 3))
 
 
-def test_letters_are_weighed_by_scikit_learns_kernel_ridge():
+def test_the_ngram_model_is_scikit_learns_kernel_ridge():
     rng = np.random.default_rng(0)
     features, classes = rng.normal(size=(30, 5)), np.repeat([0, 1, 2], [20, 7, 3])
     weights = np.bincount(classes)[classes] ** -0.5
@@ -75,8 +75,8 @@ def test_few_labels_give_no_probability():
 def test_gold_spans_train_and_calibrate_the_changes():
     corpus, new = made_up(150, 0, mixed=0.2), made_up(300, 1, mixed=0.2)
     is_mixed, firsts, scores = Judged.of(new).is_mixed, new.tokens.starts[:-1], []
-    for taught in (Corpus(corpus.ids, corpus.starts, corpus.texts, corpus.labels, corpus.topics), corpus):
-        decoding = decoded(MeHmmPlus().fit(taught), new)
+    for train in (Corpus(corpus.ids, corpus.starts, corpus.texts, corpus.labels, corpus.topics), corpus):
+        decoding = decoded(MeHmmPlus().fit(train), new)
         is_split = np.maximum.reduceat(decoding.word_topics, firsts) > np.minimum.reduceat(decoding.word_topics, firsts)
         scores.append(f1_score(is_mixed, is_split))
     assert scores[1] > max(scores[0] + 0.05, 0.7)
@@ -93,20 +93,20 @@ def test_judged_sentences_are_those_with_gold_spans():
     assert [still_needed(*one) for one in ((0, 0), (3, 100), (12, 30), (10, 40))] == [50, 7, 8, 0]
 
 
-@pytest.mark.parametrize("is_telling", [True, False])
-def test_an_encoder_weighs_what_it_is_worth(monkeypatch, is_telling):
+@pytest.mark.parametrize("is_informative", [True, False])
+def test_an_encoder_weighs_what_it_is_worth(monkeypatch, is_informative):
     corpus, new, rng = made_up(100, 0), made_up(200, 1), np.random.default_rng(0)
     topic_of = {text: label for one in (corpus, new) for text, label in zip(one.texts, one.labels, strict=True)}
     vectors = {}
-    for text in (*experts.encoded_texts(corpus), *experts.encoded_texts(new)):
-        vectors[text] = rng.normal(size=20) + 3 * is_telling * (np.arange(20) == topic_of.get(text, -1))
-    monkeypatch.setattr(experts, "vectors_of", lambda _, texts: np.array([vectors[text] for text in texts]))
+    for text in (*base_models.encoded_texts(corpus), *base_models.encoded_texts(new)):
+        vectors[text] = rng.normal(size=20) + 3 * is_informative * (np.arange(20) == topic_of.get(text, -1))
+    monkeypatch.setattr(base_models, "vectors_of", lambda _, texts: np.array([vectors[text] for text in texts]))
     monkeypatch.setattr(MeHmmPlus, "_identity", lambda model: model.encoder)
     without, model = MeHmmPlus().fit(corpus), MeHmmPlus(encoder="made-up").fit(corpus)
     before, after = (np.mean(decoded(one, new).sentence_topics == new.labels) for one in (without, model))
     share = model.encoder_shares(new, model.alpha).mean()
-    assert 1 - after < (1 - before) / 2 if is_telling else after > before - 0.01
-    assert share > 0.3 if is_telling else share < 0.1
+    assert 1 - after < (1 - before) / 2 if is_informative else after > before - 0.01
+    assert share > 0.3 if is_informative else share < 0.1
     assert without.encoder_shares(new, model.alpha) is None
 
 
@@ -132,11 +132,11 @@ def test_the_best_cut_is_that_of_brute_force(seed):
 
 
 @pytest.mark.parametrize(("documents", "length"), [(1, 90), (30, 6), (2000, 60)])
-def test_trials_hold_out_each_sentence_once_at_most_and_the_judged_ones_first(documents, length):
+def test_inner_folds_hold_out_each_sentence_once_at_most_and_the_judged_ones_first(documents, length):
     size = documents * length
     corpus = Corpus([""] * documents, np.arange(0, size + 1, length), [""] * size, np.zeros(size, int), ("A",))
     is_judged = np.arange(size) % 5000 == 77
-    plan = plan_trials(corpus, np.ones(size, bool), is_judged)
+    plan = plan_inner_folds(corpus, np.ones(size, bool), is_judged)
     held_out = np.concatenate([members(plan.starts, units) for units in plan.units])
     assert len(set(held_out)) == len(held_out) and set(np.flatnonzero(is_judged)) <= set(held_out)
     assert (len(plan.units), len(held_out)) == ((5, size) if size < 2000 else (1, 2040)) and not plan.is_final

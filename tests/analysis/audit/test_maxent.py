@@ -2,7 +2,7 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from topiclens.analysis.audit.words import judge_words, word_bags
+from topiclens.analysis.audit.maxent import fit_predict_maxent, word_bags
 from topiclens.corpus.tokens import split_words
 
 
@@ -20,8 +20,8 @@ def test_bags_are_scikit_learns_tfidf_of_words_and_pairs(sample):
 
 def test_a_few_passes_are_as_accurate_as_scikit_learns_converged_fit(sample):
     bags, labels = word_bags(sample.tokens), sample.labels
-    train, judged = np.flatnonzero(sample.document_of % 4), np.flatnonzero(sample.document_of % 4 == 0)
-    ours = judge_words(bags, labels, len(sample.topics), train, judged)
+    train, test = np.flatnonzero(sample.document_of % 4), np.flatnonzero(sample.document_of % 4 == 0)
+    ours = fit_predict_maxent(bags, labels, len(sample.topics), train, test)
     theirs = LogisticRegression(max_iter=300).fit(bags[train], labels[train])
     np.testing.assert_allclose(np.exp(ours).sum(axis=1), 1, atol=1e-5)
-    assert np.mean(ours.argmax(axis=1) == labels[judged]) >= theirs.score(bags[judged], labels[judged]) - 0.02
+    assert np.mean(ours.argmax(axis=1) == labels[test]) >= theirs.score(bags[test], labels[test]) - 0.02

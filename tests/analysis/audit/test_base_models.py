@@ -16,7 +16,7 @@ def test_the_share_of_labels_drawn_by_chance_is_recovered(rate):
     assert error_rate(np.log(0.2 / chances[np.arange(5000), labels])) == pytest.approx(rate, abs=0.015)
 
 
-def test_outside_evidence_counts_for_what_it_is_worth():
+def test_outside_scores_count_for_what_they_are_worth():
     rng = np.random.default_rng(0)
     truth, wrong = rng.integers(3, size=300), rng.random(300) < 0.1
     sentences = [{"text": f"word{at}", "label": "ABC"[label]} for at, label in enumerate((truth + wrong) % 3)]
