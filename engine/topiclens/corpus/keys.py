@@ -1,9 +1,10 @@
 """Sentence keys, which find a sentence again in a later version of its corpus."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+import json
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from topiclens.corpus.corpus import Corpus
 
@@ -65,6 +66,15 @@ def spelt_keys(corpus: Corpus) -> Iterator[Key]:
     """The key that each sentence has if this is the first version."""
     for document_id, (start, stop) in zip(corpus.ids, pairwise(corpus.starts.tolist()), strict=True):
         yield from _spelt(document_id, corpus.texts[start:stop])
+
+
+def bare_hash(documents: Iterable[Mapping[str, Any]]) -> str:
+    """Finds a version again whatever its metadata. Workspaces store it, so it never changes."""
+    digest, names = hashlib.sha256(), ("text", "label", "spans", "votes", "status", "comment")
+    for document in documents:
+        sentences = [[sentence.get(name) for name in names] for sentence in document["sentences"]]
+        digest.update(json.dumps([document["id"], sentences]).encode())
+    return digest.hexdigest()
 
 
 def _spelt(document_id: str, texts: list[str]) -> Iterator[Key]:

@@ -1,12 +1,11 @@
 """Bringing corpora into a workspace, renaming them and deleting them."""
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from topiclens.corpus import Corpus
-from topiclens.corpus.metadata import OWN_KEYS
+from topiclens.corpus.keys import bare_hash
 from topiclens.errors import TopicLensError
 from topiclens.project import traces
 from topiclens.project.project import Project
@@ -41,30 +40,17 @@ def import_once(
     workspace: Workspace, reviewer: Reviewer, corpus: Corpus, name: str, original: "Original | None" = None
 ) -> int:
     """The id of the corpus that has or had this content. If there is none, import it under a free name."""
-    if original and (stored := _stored_without_its_file(workspace, corpus)):
-        corpus_id, is_latest = stored
-        if is_latest:
-            with suppress(TopicLensError):  # resuming must work on a full disk
-                import_version(Project.open(workspace, corpus_id, reviewer), corpus, original=original)
-        return corpus_id
-    return workspace.import_once(corpus, name, guard=_guard(reviewer), original=original)
+    corpus_id = workspace.import_once(corpus, name, guard=_guard(reviewer), original=original)
+    project = Project.open(workspace, corpus_id, reviewer) if original and _lacks_file(workspace, corpus_id) else None
+    if project and bare_hash(project.ledger.source.documents()) == bare_hash(corpus.documents()):
+        with suppress(TopicLensError):  # resuming must work on a full disk
+            import_version(project, corpus, original=original)
+    return corpus_id
 
 
-def _stored_without_its_file(workspace: Workspace, table: Corpus) -> tuple[int, bool] | None:
-    """The corpus that `table` gave before files and their other columns were kept, and whether it is still that."""
-    corpora = workspace.corpora()
+def _lacks_file(workspace: Workspace, corpus_id: int) -> bool:
     with workspace.database.reading() as db:
-        unkept = [
-            (version, version == stored.version)
-            for stored in corpora
-            for version in reversed(imports.versions(db, stored.id))
-            if version.sentences == len(table.texts) and originals.is_table(db, version.id) is None
-        ]
-    if not unkept:
-        return None
-    own = {at: {key: one[key] for key in one if key in OWN_KEYS} for at, one in table.sentence_extras.items()}
-    hashes = {imports.content_hash(imports.records_of(one)) for one in (table, replace(table, sentence_extras=own))}
-    return next(((version.corpus, is_latest) for version, is_latest in unkept if version.content_hash in hashes), None)
+        return originals.is_table(db, imports.versions(db, corpus_id)[-1].id) is None
 
 
 def rename(project: Project, name: str) -> None:

@@ -22,7 +22,7 @@ from topiclens.store import imports, version_plan
 from topiclens.store.layers import Entry, in_force
 from topiclens.store.ledger import Ledger
 from topiclens.store.log import SAMPLE, Decision
-from topiclens.store.recovery import Trace, traces
+from topiclens.corpus.tracing import Trace
 from topiclens.store.version_plan import VersionPlan
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def left_behind(project: Project) -> list[LeftBehind]:
     lost = [key for key in decided_keys(ledger, blind=True) | decided_keys(ledger) if ledger.keys.find(key) is None]
     with ledger.database.reading() as db:
         earlier = [one for one in imports.versions(db, project.id) if one.id < ledger.version.id]
-        return _left(ledger, list(traces(db, earlier, lost, ledger.source, ledger.mapping)), ledger.source)
+        return _left(ledger, ledger.mapping.trace(db, earlier, lost, ledger.source), ledger.source)
 
 
 def place_left_behind(project: Project, answers: Answers) -> None:

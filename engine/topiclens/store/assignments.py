@@ -133,12 +133,6 @@ def _read(db: Connection, ledger: Ledger, condition: str = "", *values: str) -> 
 
 
 def _between(ledger: Ledger, ends: list[Key], is_document: bool) -> Iterable[tuple[int, int]]:
-    """The runs of an item that was dealt in this version, or in format 1."""
+    """The runs of an item that was dealt in this version."""
     first, last = map(ledger.keys.find, ends)
-    if first is not None and last is not None:
-        return _runs(ledger.source, list(range(first, last + 1)), is_document)
-    if not is_document or ledger.mapping.is_stored:
-        return []
-    end = last if first is None else first
-    document = ledger.keys.document_numbers.get(ends[0].document) if end is None else ledger.source.document_of[end]
-    return [] if document is None else [(int(ledger.source.starts[document]), int(ledger.source.starts[document + 1]))]
+    return [] if first is None or last is None else _runs(ledger.source, list(range(first, last + 1)), is_document)

@@ -6,9 +6,11 @@ import os
 import shutil
 import sqlite3
 import uuid
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from contextvars import ContextVar
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,8 +19,8 @@ from platformdirs import user_data_path
 
 from topiclens.errors import TopicLensError
 from topiclens.store.erasing import erase_deleted
-from topiclens.store.migrations import StepError, admit_writer, format_of, latest_format, run_steps
-from topiclens.store.migrations.upgrade import CopyInMemory, DamagedError, upgrade
+from topiclens.store.migrations import SCHEMA, StepError, format_of, latest_format
+from topiclens.store.upgrade import CopyInMemory, DamagedError, upgrade
 
 FILE_NAME = "workspace.sqlite"
 
@@ -40,6 +42,7 @@ _SYSTEM_FAULTS = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), "SQLITE_FULL"),
     **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), "SQLITE_READONLY"),
 }
+_shared: ContextVar[Callable[[str], sqlite3.Connection] | None] = ContextVar("shared", default=None)
 
 
 class WorkspaceError(TopicLensError):
@@ -79,8 +82,20 @@ def _stamp(path: Path) -> _Stamp:
     return _Stamp()
 
 
+@contextmanager
+def one_connection() -> Iterator[None]:
+    """Until the block ends, this thread's transactions share a connection, and a reading joins one that is open."""
+    with ExitStack() as stack:
+        stack.callback(_shared.reset, _shared.set(cache(lambda address: stack.enter_context(_connect(address)))))
+        yield
+
+
+def _connect(address: str) -> AbstractContextManager[sqlite3.Connection]:
+    return closing(sqlite3.connect(address, _BUSY_SECONDS, isolation_level=None, uri=True))
+
+
 class Database:
-    """Each transaction has its own connection, so any thread of any process may use one."""
+    """Any thread of any process may use one. Outside `one_connection`, each transaction has its own connection."""
 
     def __init__(self, folder: Path, create: bool = True) -> None:
         self.path = folder / FILE_NAME
@@ -112,7 +127,8 @@ class Database:
                     self._copy = None
         copy = self._copy
         with self._connected(copy.address) if copy else self._readable() as db:
-            db.execute("BEGIN")
+            if not db.in_transaction:
+                db.execute("BEGIN")
             try:
                 yield db
             except Exception:
@@ -129,7 +145,6 @@ class Database:
             db.execute("PRAGMA synchronous = FULL")
             db.execute("PRAGMA foreign_keys = ON")
             db.execute("PRAGMA secure_delete = ON")
-            admit_writer(db)
             db.execute("BEGIN IMMEDIATE")
             self._require_latest(db)
             if self.most_bytes:
@@ -226,8 +241,12 @@ class Database:
 
     @contextmanager
     def _connected(self, address: str | None = None) -> Iterator[sqlite3.Connection]:
-        address = address or self._address("mode=rw")  # never create an empty file in place of a lost one
-        with self._explained(), closing(sqlite3.connect(address, _BUSY_SECONDS, isolation_level=None, uri=True)) as db:
+        own = self._address("mode=rw")  # never create an empty file in place of a lost one
+        with self._explained(), ExitStack() as stack:
+            if address or (shared := _shared.get()) is None:
+                db = stack.enter_context(_connect(address or own))
+            elif not (db := shared(own)).in_transaction:
+                stack.callback(db.rollback)  # whatever the block leaves open, as closing would
             yield db
 
     @contextmanager
@@ -251,11 +270,10 @@ class Database:
                     return
                 partial.unlink(missing_ok=True)
                 with closing(sqlite3.connect(partial, isolation_level=None)) as db:
-                    db.executescript(f"BEGIN; {Path(__file__).with_name('schema.sql').read_text('utf-8')}")
+                    db.executescript(f"BEGIN; {SCHEMA.read_text('utf-8')}")
                     db.execute("INSERT INTO workspace VALUES (?)", [uuid.uuid4().hex])
                     db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-                    db.execute("PRAGMA user_version = 1")
-                    run_steps(db)
+                    db.execute(f"PRAGMA user_version = {latest_format()}")
                     db.execute("COMMIT")
                     db.execute("PRAGMA journal_mode = WAL")
                 partial.replace(self.path)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from topiclens.store.database import Database
 
-_LATEST_TRAINING = "(SELECT max(id) FROM trainings WHERE import = ?)"
+_LATEST = "(SELECT max(id) FROM trainings WHERE import = ?)"
+_ENCODER = "SELECT encoder, encoder_identity FROM trainings WHERE encoder NOT NULL AND id ="
 
 
 class ChosenEncoder(NamedTuple):
@@ -27,28 +28,30 @@ class Switch(NamedTuple):
 
 
 def switch_of(db: Connection, corpus_id: int) -> Switch:
-    row = db.execute("SELECT name, identity FROM encoder_switches WHERE corpus = ?", [corpus_id]).fetchone()
-    return Switch(ChosenEncoder(*row) if row and row[0] else None, row is not None)
+    row = db.execute("SELECT encoder, encoder_identity FROM corpora WHERE id = ?", [corpus_id]).fetchone()
+    name, identity = row or ("auto", None)
+    return Switch(None, name != "auto") if identity is None else Switch(ChosenEncoder(name, identity), True)
 
 
 def set_switch(db: Connection, corpus_id: int, encoder: ChosenEncoder | None) -> None:
-    db.execute("INSERT OR REPLACE INTO encoder_switches VALUES (?, ?, ?)", [corpus_id, *(encoder or (None, None))])
+    db.execute("UPDATE corpora SET encoder = ?, encoder_identity = ? WHERE id = ?", [*(encoder or ("none", None)), corpus_id])
 
 
 @lru_cache(maxsize=64)
 def encoder_of(database: Database, training: int) -> ChosenEncoder | None:
     """Remembered, because it is written with its training and never changes."""
     with database.reading() as db:
-        row = db.execute("SELECT name, identity FROM training_encoders WHERE training = ?", [training]).fetchone()
+        row = db.execute(f"{_ENCODER} ?", [training]).fetchone()
     return ChosenEncoder(*row) if row else None
 
 
 def latest_encoder(db: Connection, version: int) -> ChosenEncoder | None:
     """Of the latest training of a version of a corpus."""
-    query = f"SELECT name, identity FROM training_encoders WHERE training = {_LATEST_TRAINING}"
-    return ChosenEncoder(*row) if (row := db.execute(query, [version]).fetchone()) else None
+    row = db.execute(f"{_ENCODER} {_LATEST}", [version]).fetchone()
+    return ChosenEncoder(*row) if row else None
 
 
 def give_to_latest(db: Connection, version: int, encoder: ChosenEncoder) -> None:
     """Call it in the transaction that makes the training."""
-    db.execute(f"INSERT OR IGNORE INTO training_encoders VALUES ({_LATEST_TRAINING}, ?, ?)", [version, *encoder])
+    query = f"UPDATE trainings SET encoder = ?, encoder_identity = ? WHERE encoder IS NULL AND id = {_LATEST}"
+    db.execute(query, [*encoder, version])

@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from topiclens.errors import TopicLensError
-from topiclens.store.migrations.upgrade import BACKUPS, remove_unfinished
+from topiclens.store.upgrade import BACKUPS, remove_unfinished
 
 
 def erase_deleted(db: sqlite3.Connection, path: Path) -> None:

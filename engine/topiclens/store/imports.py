@@ -3,15 +3,16 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from sqlite3 import Connection
 
 import numpy as np
 
-from topiclens.corpus import UNLABELLED, Corpus, Record
-from topiclens.corpus.metadata import OWN_KEYS
+from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus.keys import bare_hash
 from topiclens.store.database import now
+
+_COLUMNS = "id, corpus, content_hash, imported_at, documents, sentences, has_votes, topic_numbers"
 
 
 @dataclass(frozen=True)
@@ -39,23 +40,12 @@ def content_hash(records: Sequence[str]) -> str:
     return digest.hexdigest()
 
 
-def stored_with_less_metadata(db: Connection, corpus: Corpus) -> int | None:
-    """The id of a stored corpus that is `corpus` but for some metadata, as imports once left other columns out."""
-
-    def is_within(stored: Record, new: Record) -> bool:
-        return all(stored.get(key) == new.get(key) for key in {*stored, *(OWN_KEYS & new.keys())} - {"sentences"})
-
-    def is_same(record: str, new: Record) -> bool:
-        stored = json.loads(record)
-        old, sentences = stored["sentences"], new["sentences"]
-        return is_within(stored, new) and len(old) == len(sentences) and all(map(is_within, old, sentences))
-
-    query = "SELECT id, corpus FROM imports WHERE documents = ? AND sentences = ? ORDER BY id"
-    for version, corpus_id in db.execute(query, [len(corpus.ids), len(corpus.texts)]).fetchall():
-        with closing(db.execute("SELECT record FROM documents WHERE import = ? ORDER BY position", [version])) as rows:
-            if all(is_same(record, new) for [record], new in zip(rows, corpus.documents(), strict=True)):
-                return int(corpus_id)
-    return None
+def corpus_with(db: Connection, corpus: Corpus, records: Sequence[str]) -> int | None:
+    """The id of a stored corpus that has or had this content."""
+    row = db.execute("SELECT corpus FROM imports WHERE content_hash = ?", [content_hash(records)]).fetchone()
+    if row is None and (bare := dict(db.execute("SELECT bare_hash, corpus FROM imports WHERE bare_hash NOT NULL"))):
+        return bare.get(bare_hash(corpus.documents()))
+    return int(row[0]) if row else None
 
 
 def add_version(db: Connection, corpus_id: int, corpus: Corpus, records: Sequence[str], names: Sequence[str]) -> int:
@@ -66,9 +56,10 @@ def add_version(db: Connection, corpus_id: int, corpus: Corpus, records: Sequenc
     numbers = json.dumps({name: known[name] for name in corpus.topics})
     has_votes = any(len(extras.get("votes") or ()) > 1 for extras in corpus.sentence_extras.values())
     row = corpus_id, content_hash(records), now(), len(corpus.ids), len(corpus.texts), has_votes, numbers
-    [[version]] = db.execute("INSERT INTO imports VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id", row).fetchall()
+    version = db.execute(f"INSERT INTO imports ({_COLUMNS}) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
+    assert version
     db.executemany("INSERT INTO documents VALUES (?, ?, ?)", ((version, *row) for row in enumerate(records)))
-    return int(version)
+    return version
 
 
 def imported_names(db: Connection, corpus_id: int) -> dict[str, int]:
@@ -93,7 +84,7 @@ def add_topic(db: Connection, corpus_id: int, name: str) -> int:
 
 def versions(db: Connection, corpus_id: int) -> list[Version]:
     """Oldest first."""
-    rows = db.execute("SELECT * FROM imports WHERE corpus = ? ORDER BY id", [corpus_id])
+    rows = db.execute(f"SELECT {_COLUMNS} FROM imports WHERE corpus = ? ORDER BY id", [corpus_id])
     return [Version(*row[:-1], topic_numbers=json.loads(row[-1])) for row in rows]  # type: ignore[misc]
 
 

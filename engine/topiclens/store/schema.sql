@@ -1,4 +1,8 @@
--- Format 1, which never changes. Every workspace starts as this, and then takes the steps in migrations/.
+-- The latest format. A new workspace is made from this file, and an older one reaches it by the steps in migrations/.
+--
+-- An annotation is JSON, as {"topics": [3, 0], "sentiments": [1, -1], "spans": [[0, 9, 3], [9, 28, 0]]}, of which the
+-- last two may be absent. No topic is {"topics": []}, and unlabelled is NULL. A sentence is named by its key: document,
+-- text_hash and occurrence.
 
 CREATE TABLE workspace (uid TEXT NOT NULL);
 
@@ -6,7 +10,11 @@ CREATE TABLE workspace (uid TEXT NOT NULL);
 CREATE TABLE corpora (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL UNIQUE,
-    is_sample INTEGER NOT NULL
+    is_sample INTEGER NOT NULL DEFAULT 0,
+    allows_several_topics INTEGER NOT NULL DEFAULT 0,
+    shows_sentiment INTEGER NOT NULL DEFAULT 0,
+    encoder TEXT NOT NULL DEFAULT 'auto', -- until someone chooses 'none', or an encoder by its name
+    encoder_identity TEXT -- of a named encoder
 );
 
 -- Labels are topic numbers, so a topic keeps its decisions and its colour when it is renamed.
@@ -15,10 +23,13 @@ CREATE TABLE topics (
     number INTEGER NOT NULL,
     first_name TEXT NOT NULL,
     guideline TEXT NOT NULL DEFAULT '',
+    group_name TEXT, -- these three are NULL until someone sets them
+    shortcut TEXT,
+    colour TEXT,
     PRIMARY KEY (corpus, number)
 );
 
--- A version of a corpus. The latest is the one in use.
+-- A version of a corpus. The latest is the one in use. Large columns come last, where other queries never reach them.
 CREATE TABLE imports (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     corpus INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
@@ -27,7 +38,12 @@ CREATE TABLE imports (
     documents INTEGER NOT NULL,
     sentences INTEGER NOT NULL,
     has_votes INTEGER NOT NULL,
-    topic_numbers TEXT NOT NULL -- JSON: the number of each topic name in this version
+    topic_numbers TEXT NOT NULL, -- JSON: the number of each topic name in this version
+    bare_hash TEXT, -- of a version that may lack some of its file's metadata, so that the file still finds it
+    is_table INTEGER, -- whether its file was one table; NULL if the file is not kept
+    mapping TEXT, -- JSON: what it took over from the version before, as version_mapping.py spells it
+    file_layout TEXT, -- JSON: how the table was read, and the rows of each sentence
+    file_content BLOB -- the table's bytes, compressed with zlib
 );
 
 CREATE TABLE documents (
@@ -36,6 +52,24 @@ CREATE TABLE documents (
     record TEXT NOT NULL, -- a line of TopicLens JSON Lines
     PRIMARY KEY (import, position)
 );
+
+-- Further sets of labels, beside the imported ones. They are never gold, and their keys follow newer versions.
+CREATE TABLE sources (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    corpus INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    is_model INTEGER NOT NULL,
+    UNIQUE (corpus, name)
+);
+
+CREATE TABLE source_annotations (
+    source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+    document TEXT NOT NULL,
+    text_hash TEXT NOT NULL,
+    occurrence INTEGER NOT NULL,
+    annotation TEXT NOT NULL,
+    PRIMARY KEY (source, document, text_hash, occurrence)
+) WITHOUT ROWID;
 
 -- The unit of undo. Undo and redo are batches too: they switch their target off and on.
 CREATE TABLE batches (
@@ -58,15 +92,15 @@ CREATE TABLE decisions (
     document TEXT NOT NULL,
     text_hash TEXT NOT NULL,
     occurrence INTEGER NOT NULL,
-    action TEXT NOT NULL CHECK (action IN ('label', 'unsure', 'comment', 'clear')),
-    old_label INTEGER NOT NULL,
-    new_label INTEGER NOT NULL,
-    spans TEXT, -- JSON; NULL leaves the imported spans as they are
+    action TEXT NOT NULL CHECK (action IN ('label', 'unsure', 'aside', 'comment', 'clear')),
+    old TEXT, -- an annotation
+    new TEXT, -- an annotation; without spans it leaves the imported ones as they are
     comment TEXT NOT NULL,
     suggested INTEGER NOT NULL,
     suggestion_visible INTEGER NOT NULL,
     overrules INTEGER NOT NULL, -- replaces every reviewer's decision, not only this reviewer's
-    replaces TEXT NOT NULL -- JSON: the ids of the decisions that it replaced
+    replaces TEXT NOT NULL, -- JSON: the ids of the decisions that it replaced
+    cancels TEXT NOT NULL -- JSON: the ids of those that now count as never made
 );
 CREATE INDEX decisions_by_batch ON decisions (batch);
 
@@ -74,17 +108,23 @@ CREATE TABLE topic_edits (
     batch INTEGER NOT NULL REFERENCES batches ON DELETE CASCADE,
     topic INTEGER NOT NULL,
     name TEXT NOT NULL,
-    offered INTEGER NOT NULL
+    offered INTEGER NOT NULL,
+    merged_into INTEGER -- while the batch is not undone, every label of the topic counts as this one
 );
 CREATE INDEX topic_edits_by_batch ON topic_edits (batch);
 
--- The gold labels that models learn from, frozen until someone retrains.
+-- The gold annotations that models learn from, frozen until someone retrains.
 CREATE TABLE trainings (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     import INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
     digest TEXT NOT NULL,
     last_batch INTEGER NOT NULL,
-    labels BLOB NOT NULL -- little-endian int16
+    encoder TEXT,
+    encoder_identity TEXT,
+    spans TEXT NOT NULL, -- JSON: [sentence, its spans] where they are not the imported ones; null is "not judged"
+    sizes BLOB NOT NULL, -- little-endian int16: how many topics each sentence has, or -1 if it is unlabelled
+    topics BLOB NOT NULL, -- little-endian int16, sentence after sentence
+    sentiments BLOB NOT NULL -- int8, one for each of the topics
 );
 
 -- Work that a lead has shared out: a row of assignments for each item and reviewer.

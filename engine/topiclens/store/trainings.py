@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from sqlite3 import Connection
 
-import numpy as np
-
 from topiclens.arrays import Ints
 from topiclens.corpus import Corpus
+from topiclens.corpus.annotation import Annotations
+from topiclens.store.annotations import from_blobs, to_blobs
 from topiclens.errors import DeletedError, TopicLensError
 from topiclens.store import imports
 from topiclens.store.database import Database, WorkspaceError
@@ -27,9 +27,13 @@ class Training:
     """Of the text, the labels and the spans. It names the folder of cached results."""
     last_batch: int
     """The last batch of the log that the labels include."""
-    labels: Ints
+    annotations: Annotations
     spans: dict[int, GoldSpans]
     """The gold spans of the sentences where they are not the imported ones."""
+
+    @property
+    def labels(self) -> Ints:
+        return self.annotations.main
 
 
 def trainings(ledger: Ledger, newest: int = 1) -> list[Training]:
@@ -53,16 +57,14 @@ def trainings(ledger: Ledger, newest: int = 1) -> list[Training]:
 def _training(database: Database, number: int, digest: str, last_batch: int) -> Training:
     """Remembered, because every click asks, and the labels of a large corpus are megabytes."""
     with database.reading() as db:
-        if (row := db.execute("SELECT labels FROM trainings WHERE id = ?", [number]).fetchone()) is None:
-            raise DeletedError("This corpus has been deleted.")
-        return Training(number, digest, last_batch, np.frombuffer(row[0], dtype="<i2"), _spans(db, number))
+        return Training(number, digest, last_batch, *_frozen(db, number))
 
 
-def _spans(db: Connection, number: int) -> dict[int, GoldSpans]:
-    row = db.execute("SELECT spans FROM training_spans WHERE training = ?", [number]).fetchone()
-    return {
-        at: None if spans is None else tuple(map(tuple, spans)) for at, spans in json.loads(row[0] if row else "[]")
-    }
+def _frozen(db: Connection, number: int) -> tuple[Annotations, dict[int, GoldSpans]]:
+    row = db.execute("SELECT sizes, topics, sentiments, spans FROM trainings WHERE id = ?", [number]).fetchone()
+    if row is None:
+        raise DeletedError("This corpus has been deleted.")
+    return from_blobs(*row[:3]), {at: spans if spans is None else tuple(map(tuple, spans)) for at, spans in json.loads(row[3])}
 
 
 def recent_digests(database: Database) -> set[str]:
@@ -88,11 +90,11 @@ def training_numbered(ledger: Ledger, number: int) -> Training:
 def training_corpus(database: Database, corpus_id: int, number: int) -> Corpus:
     """The version that a training is of, under its labels and spans. A changed label has overruled its votes."""
     with database.reading() as db:
-        if (row := db.execute("SELECT import, labels FROM trainings WHERE id = ?", [number]).fetchone()) is None:
-            raise DeletedError("This corpus has been deleted.")
-        [version] = [version for version in imports.versions(db, corpus_id) if version.id == row[0]]
-        corpus = with_spans(imports.load_version(db, version), _spans(db, number))
-    labels = np.frombuffer(row[1], dtype="<i2").astype(np.int16)
+        annotations, spans = _frozen(db, number)
+        [version_id] = db.execute("SELECT import FROM trainings WHERE id = ?", [number]).fetchone()
+        [version] = [version for version in imports.versions(db, corpus_id) if version.id == version_id]
+        corpus = with_spans(imports.load_version(db, version), spans)
+    labels = annotations.main
     overruled = {
         at: {key: value for key, value in extras.items() if key != "votes"}
         for at, extras in corpus.sentence_extras.items()
@@ -106,10 +108,11 @@ def freeze(db: Connection, ledger: Ledger, again: bool = False) -> None:
     new = _of_gold(ledger)
     last = db.execute("SELECT digest FROM trainings WHERE import = ? ORDER BY id DESC", [ledger.version.id])
     if again or last.fetchone() != (new.digest,):
-        row = [ledger.version.id, new.digest, new.last_batch, new.labels.tobytes()]
-        number = db.execute("INSERT INTO trainings VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
-        if new.spans:
-            db.execute("INSERT INTO training_spans VALUES (?, ?)", [number, json.dumps([*new.spans.items()])])
+        db.execute(
+            "INSERT INTO trainings (import, digest, last_batch, spans, sizes, topics, sentiments)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [ledger.version.id, new.digest, new.last_batch, json.dumps([*new.spans.items()]), *to_blobs(new.annotations)],
+        )
 
 
 def _of_gold(ledger: Ledger) -> Training:
@@ -118,4 +121,4 @@ def _of_gold(ledger: Ledger) -> Training:
     labels = gold.corpus.labels.astype("<i2")
     of_spans = json.dumps([*spans.items()]).encode() if spans else b""
     digest = hashlib.sha256(ledger.version.content_hash.encode() + labels.tobytes() + of_spans).hexdigest()[:24]
-    return Training(UNSAVED, digest, gold.batch, labels, spans)
+    return Training(UNSAVED, digest, gold.batch, Annotations.of_labels(labels), spans)

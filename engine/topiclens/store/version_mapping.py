@@ -1,11 +1,14 @@
 """What a version of a corpus took over from those before it. It is settled at the import, and never changes."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 
 from topiclens.corpus import Corpus
 from topiclens.corpus.keys import Key, KeyIndex
+from topiclens.corpus.tracing import Trace, traces
+from topiclens.store import imports
 from topiclens.store.log import Decision
 
 
@@ -22,11 +25,15 @@ class VersionMapping:
     """The start and stop of each run of sentences that an item of shared work has become."""
     sample: list[int] | None = None
     """The blind sample, unless this version draws its own."""
-    is_stored: bool = True
-    """False for a first version, and for one of format 1."""
 
     def index(self, corpus: Corpus) -> KeyIndex:
         return KeyIndex(corpus, self.keys, self.aliases)
+
+    def trace(self, db: Connection, versions: list[imports.Version], lost: Collection[Key], corpus: Corpus) -> list[Trace]:
+        """Seek in the earlier `versions` the keys that `corpus`, under this mapping, has `lost`."""
+        loaded = ((imports.load_version(db, one), load(db, one.id)) for one in reversed(versions))
+        earlier = ((old, mapping.index(old)) for old, mapping in loaded)
+        return list(traces(lost, earlier, corpus, self.index(corpus), self.aliases))
 
     def as_it_counts(self, decision: Decision) -> Decision:
         """Of a lapsed decision only the comment is left."""
@@ -42,12 +49,12 @@ def save(db: Connection, version: int, mapping: VersionMapping) -> None:
         "items": mapping.items,
         "sample": mapping.sample,
     }
-    db.execute("INSERT INTO carried VALUES (?, ?)", [version, json.dumps(record)])
+    db.execute("UPDATE imports SET mapping = ? WHERE id = ?", [json.dumps(record), version])
 
 
 def load(db: Connection, version: int) -> VersionMapping:
-    if (row := db.execute("SELECT record FROM carried WHERE import = ?", [version]).fetchone()) is None:
-        return VersionMapping(is_stored=False)
+    if (row := db.execute("SELECT mapping FROM imports WHERE id = ? AND mapping NOT NULL", [version]).fetchone()) is None:
+        return VersionMapping()
     record = json.loads(row[0])
     return VersionMapping(
         {at: Key(*key) for at, *key in record["keys"]},

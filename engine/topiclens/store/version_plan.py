@@ -16,7 +16,7 @@ from topiclens.store.assignments import Assignment
 from topiclens.store.layers import Entry, State, in_force, resolve
 from topiclens.store.ledger import Ledger
 from topiclens.store.log import SAMPLE
-from topiclens.store.recovery import Trace, traces
+from topiclens.corpus.tracing import Trace
 from topiclens.store.version_mapping import VersionMapping
 
 _NEW_TOPIC = -2
@@ -136,7 +136,7 @@ def _version_plan(
     lost = [key for key in dict.fromkeys(decision.key for _, decision in entries) if index.find(key) is None]
     with ledger.database.reading() as db:
         versions = [one for one in imports.versions(db, ledger.version.corpus) if one.id <= ledger.version.id]
-        traced = list(traces(db, versions, lost, corpus, mapping))
+        traced = mapping.trace(db, versions, lost, corpus)
     unplaced = [one for one in traced if one.place == NOWHERE]
     certain = {one.key: one.place for one in traced if one.place != NOWHERE}
     mapping = replace(mapping, aliases=aliases | certain | _answered(unplaced, answers))

@@ -17,7 +17,6 @@ from topiclens.store import imports, originals, version_mapping, version_plan
 from topiclens.store.database import Database, workspace_folder
 from topiclens.store.imports import Version
 from topiclens.store.ledger import Ledger
-from topiclens.store.recovery import carried_into
 from topiclens.store.version_plan import VersionPlan
 
 if TYPE_CHECKING:
@@ -84,7 +83,7 @@ class Workspace:
             latest = versions[-1]
             if corpus_id not in self._ledgers or self._ledgers[corpus_id].version != latest:
                 corpus = imports.load_version(db, latest)
-                self._ledgers[corpus_id] = Ledger(self.database, latest, corpus, carried_into(db, versions, corpus))
+                self._ledgers[corpus_id] = Ledger(self.database, latest, corpus, version_mapping.load(db, latest.id))
             self._ledgers.move_to_end(corpus_id)
             if len(self._ledgers) > _LEDGERS_IN_MEMORY:
                 self._ledgers.popitem(last=False)
@@ -104,11 +103,11 @@ class Workspace:
         records = imports.records_of(corpus)
         with self.database.writing() as db:
             guard(db)
-            rows = db.execute("INSERT OR IGNORE INTO corpora VALUES (NULL, ?, 0) RETURNING id", [name]).fetchall()
-            if not rows:
+            if db.execute("SELECT 1 FROM corpora WHERE name = ?", [name]).fetchone():
                 raise TopicLensError(f"There is already a corpus called {name!r}. Choose another name.")
-            originals.save(db, imports.add_version(db, rows[0][0], corpus, records, ()), original)
-        return int(rows[0][0])
+            corpus_id = _add_corpus(db, name, is_sample=False)
+            originals.save(db, imports.add_version(db, corpus_id, corpus, records, ()), original)
+        return corpus_id
 
     def add_version(self, planned: VersionPlan, guard: Guard = _anyone, original: "Original | None" = None) -> None:
         """Store the next version of a corpus, unless it would change nothing. Its file is kept in either case."""
@@ -141,19 +140,15 @@ class Workspace:
     ) -> int:
         """The id of the corpus that has or had this content. If there is none, import it under a free name."""
         records = imports.records_of(corpus)
-        known = "SELECT corpus FROM imports WHERE content_hash = ?", [imports.content_hash(records)]
         with self.database.reading() as db:  # resuming must work on a full disk
             guard(db)
-            if row := db.execute(*known).fetchone():
-                return int(row[0])
-            if (found := imports.stored_with_less_metadata(db, corpus)) is not None:
+            if found := imports.corpus_with(db, corpus, records):
                 return found
         with self.database.writing() as db:
             guard(db)
-            if row := db.execute(*known).fetchone():
-                return int(row[0])
-            row = db.execute("INSERT INTO corpora VALUES (NULL, ?, ?) RETURNING id", [_free(db, name), is_sample])
-            [[corpus_id]] = row.fetchall()
+            if found := imports.corpus_with(db, corpus, records):
+                return found
+            corpus_id = _add_corpus(db, _free(db, name), is_sample)
             originals.save(db, imports.add_version(db, corpus_id, corpus, records, ()), original)
             if is_sample:
                 guidelines = json.loads(sample_folder().with_name("guidelines.json").read_text(encoding="utf-8"))
@@ -161,7 +156,7 @@ class Workspace:
                     "UPDATE topics SET guideline = ? WHERE corpus = ? AND first_name = ?",
                     ((text, corpus_id, topic) for topic, text in guidelines.items()),
                 )
-        return int(corpus_id)
+        return corpus_id
 
     def import_sample(self) -> int:
         from topiclens.formats import read_corpus
@@ -191,6 +186,12 @@ class Workspace:
         with self.database.reading() as db:
             rows = db.execute("SELECT guideline FROM topics WHERE corpus = ? ORDER BY number", [corpus_id])
             return [text for [text] in rows]
+
+
+def _add_corpus(db: Connection, name: str, is_sample: bool) -> int:
+    corpus_id = db.execute("INSERT INTO corpora (name, is_sample) VALUES (?, ?)", [name, is_sample]).lastrowid
+    assert corpus_id
+    return corpus_id
 
 
 def _checked(name: str) -> str:

@@ -11,11 +11,16 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from topiclens.errors import TopicLensError
 from topiclens.files import watched
 from topiclens.store.migrations import format_of, latest_format, run_steps
 from topiclens.store.restored import suspend_tokens
 
 BACKUPS = "backups"
+
+
+class InUseError(TopicLensError):
+    """An older server has the workspace open."""
 
 
 class DamagedError(Exception):
@@ -26,10 +31,16 @@ def upgrade(db: sqlite3.Connection, path: Path) -> None:
     """Back up and upgrade the file at `path`, to which `db` is connected, unless another process does so first."""
     with FileLock(path.with_suffix(".lock")):  # SQLite's own wait would end before a long upgrade does
         db.execute("PRAGMA synchronous = FULL")
+        db.execute("PRAGMA secure_delete = ON")
         db.execute("BEGIN IMMEDIATE")  # before the backup, so that it lacks no decision
         if (before := format_of(db)) >= latest_format():
             db.rollback()
             return
+        if server := _server_of(path.parent):
+            raise InUseError(
+                f"An older TopicLens (process {server}) is serving the workspace {path.parent}, which this one must "
+                "upgrade. Stop it, and try again. Nothing has been changed."
+            )
         backup = _back_up(path, before)
         try:
             run_steps(db)
@@ -39,6 +50,23 @@ def upgrade(db: sqlite3.Connection, path: Path) -> None:
             if format_of(db) == before:  # or every attempt would leave another copy
                 shutil.rmtree(backup)
             raise
+        with suppress(sqlite3.OperationalError):  # tables that were built anew leave the file twice its size
+            db.execute("VACUUM")
+
+
+def _server_of(folder: Path) -> int | None:
+    """The process id of another `topiclens app` on this workspace. An idle one holds no lock and no open file.
+
+    One that cannot be seen, such as another user's, does no harm: its writes fail, and edits wait in the browsers.
+    """
+    import psutil
+
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            is_server = process.pid != os.getpid() and "streamlit" in process.cmdline()
+            if is_server and (served := process.environ().get("TOPICLENS_WORKSPACE")) and folder.samefile(served):
+                return int(process.pid)
+    return None
 
 
 class CopyInMemory:
