@@ -37,6 +37,7 @@ from topiclens.project.predictions.merged import merged_evidence
 from topiclens.project.queues.contents import queue_at
 from topiclens.project.queues.places import hit_rate
 from topiclens.project.visibility import require_in_sight, withheld
+from topiclens.store.database import one_connection
 
 _LARGEST_REQUEST = 16_000_000
 _LARGEST_DEMO_REQUEST = 1_000_000
@@ -124,6 +125,10 @@ def _guessing_model(project: Project) -> Model | None:
 
 
 def _route(name: str, answer: Callable[[Visit, Message], Message | Response]) -> Route:
+    def in_thread(request: Request, message: Message) -> Message | Response:
+        with one_connection():
+            return answer(identify(request.cookies), message)
+
     async def endpoint(request: Request) -> Response:
         # Another site can send a form here, but not JSON: the browser would ask first, and be refused.
         if request.headers.get("content-type") != "application/json":
@@ -133,7 +138,7 @@ def _route(name: str, answer: Callable[[Visit, Message], Message | Response]) ->
             return JSONResponse({"error": f"The request is over the limit of {largest // 10**6} MB."}, 413)
         try:
             message = await request.json()
-            answered = await run_in_threadpool(lambda: answer(identify(request.cookies), message))
+            answered = await run_in_threadpool(in_thread, request, message)
             return answered if isinstance(answered, Response) else JSONResponse(answered)
         except NotSignedInError as error:
             return JSONResponse({"error": str(error)}, 401)

@@ -14,6 +14,7 @@ from openpyxl.styles import Font
 from pyarrow import parquet
 
 from tests.helpers import acting, opened, run_cli
+from topiclens.corpus.keys import bare_hash
 from topiclens.errors import TopicLensError
 from topiclens.formats import read_uploads, rewriting
 from topiclens.project import corpora
@@ -23,6 +24,7 @@ from topiclens.project.labels.topics import add_topic, merge_topics, rename_topi
 from topiclens.project.origins import BLIND, READER, SAMPLE
 from topiclens.project.team.roles import OWNER
 from topiclens.project.visibility import visible_metadata
+from topiclens.store import originals
 
 OURS = "status,original_label,comment,spans"
 PLAIN = "doc,text,label\na,The soup was cold.,Food\na,Our waiter was kind.,Service\nb,It cost little.,Price\n"
@@ -195,7 +197,7 @@ def test_a_corpus_stored_without_its_file_gets_it_by_a_second_import(desk):
     desk.label(0, "Price")
     expected = desk.take()
     with desk.workspace.database.writing() as db:
-        db.execute("DELETE FROM originals")
+        originals.forget(db, 1)
     run = desk.run("export", "mine", "--to", "original", "--out", desk.folder / "no.csv")
     assert run.code == 1
     assert "import it again" in run.stderr
@@ -215,7 +217,7 @@ def test_the_table_is_that_of_the_latest_version(desk):
     with pytest.raises(TopicLensError, match="did not come from one table"):
         original_of(desk.project)
     with desk.workspace.database.reading() as db:
-        assert db.execute("SELECT count(content) FROM originals").fetchone()[0] == 0
+        assert db.execute("SELECT count(file_content) FROM imports").fetchone()[0] == 0
 
 
 @pytest.mark.parametrize("role", ["reviewer", "visitor"])
@@ -243,8 +245,9 @@ def test_a_blind_review_shows_no_metadata(desk):
 def test_opening_a_file_that_was_stored_without_its_other_columns_resumes_it(desk):
     desk.bring("a.csv", PLAIN)
     desk.label(0, "Price")
-    with desk.workspace.database.writing() as db:
-        db.execute("DELETE FROM originals")
+    with desk.workspace.database.writing() as db:  # as an upgrade from format 1 leaves it
+        originals.forget(db, 1)
+        db.execute("UPDATE imports SET bare_hash = ?", [bare_hash(desk.project.gold.imported.documents())])
     wider = "".join(f"{line},{more}\n" for line, more in zip(PLAIN.splitlines(), ["stars", 1, 2, 3], strict=True))
     reading = read_uploads([("a.csv", wider.encode())])
     for _ in range(2):

@@ -16,7 +16,7 @@ from topiclens.models.plus.base_models import encoded_texts
 from topiclens.project import corpora
 from topiclens.project.labels.editing import Edit, decide
 from topiclens.project.labels.topics import rename_topic
-from topiclens.store.migrations.upgrade import _back_up
+from topiclens.store.upgrade import _back_up
 from topiclens.store.workspace import Workspace
 
 SHARED = "The screen is bright and sharp."
@@ -61,7 +61,7 @@ def test_no_text_and_no_vector_is_left_and_other_corpora_lose_nothing(secret, wo
     vectors = encoder.vectors(own + others)
     needles = [b"zanzibar", *(vector.tobytes() for vector in vectors[: len(own)])]
     cache.tokenised(VERSIONS[1].select([0]), cache.corpus_folder(workspace, secret.version.content_hash))
-    backup = _back_up(workspace.database.path, 7)
+    backup = _back_up(workspace.database.path, 8)
     with closing(sqlite3.connect(workspace.database.path)) as other:  # keeps the journal in place
         other.executescript(
             "PRAGMA secure_delete = OFF; CREATE TABLE copied AS SELECT * FROM documents; DROP TABLE copied"
@@ -84,9 +84,9 @@ def test_a_worker_of_another_process_cannot_write_it_again(secret, workspace, tm
 
 
 def test_a_backup_that_cannot_be_erased_is_named(secret, workspace):
-    backup = _back_up(workspace.database.path, 7) / "workspace.sqlite"
+    backup = _back_up(workspace.database.path, 8) / "workspace.sqlite"
     backup.write_bytes(b"x" * 200 + backup.read_bytes()[200:])
-    with pytest.raises(TopicLensError, match=r"could not be erased from .*format-7"):
+    with pytest.raises(TopicLensError, match=r"could not be erased from .*format-8"):
         corpora.delete(secret)
     assert [stored.name for stored in workspace.corpora()] == ["tiny"]
 

@@ -4,18 +4,27 @@ from pathlib import Path
 
 import pytest
 
-from tests.store.released_workspace import RELEASED, connected
+from tests.store.released_workspace import RELEASED, RELEASED_7, connected
 from topiclens.store import migrations
 
 
 @pytest.fixture
 def folder():
-    """The released workspace, not yet opened."""
+    """The workspace of format 1, not yet opened."""
+    yield from _restored(RELEASED)
+
+
+@pytest.fixture
+def folder_7():
+    yield from _restored(RELEASED_7)
+
+
+def _restored(release):
     with tempfile.TemporaryDirectory() as parent:  # pytest's own folders are closed to other users
         Path(parent).chmod(0o777)
         (folder := Path(parent).resolve() / "workspace").mkdir()
         with connected(folder) as db:
-            db.executescript((RELEASED / "workspace.sql").read_text("utf-8"))
+            db.executescript((release / "workspace.sql").read_text("utf-8"))
         yield folder
 
 

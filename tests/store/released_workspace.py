@@ -10,6 +10,7 @@ from pathlib import Path
 from tests.helpers import run_cli
 
 RELEASED = Path(__file__).with_name("released")
+RELEASED_7 = Path(__file__).with_name("released_7")
 FACTS = json.loads((RELEASED / "facts.json").read_text("utf-8"))
 NOTES = """
 -- A comment; with a semicolon.

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sqlite3
 import subprocess
 import sys
 
@@ -59,12 +58,11 @@ def test_steps_run_once_and_in_order_after_a_backup(folder, add_step):
     assert len(backups(folder)) == 2
 
 
-def test_a_new_workspace_has_the_schema_of_an_upgraded_one(folder, add_step):
-    add_step(NOTES)
-    new, schema = Workspace(folder.parent / "new").folder, "SELECT name, sql FROM sqlite_schema ORDER BY name"
-    Workspace(folder)
-    assert query(new, schema) == query(folder, schema)
-    assert contents(new)[0] == migrations.latest_format()
+@pytest.mark.parametrize("release", ["folder", "folder_7"])
+def test_a_new_workspace_has_the_schema_of_an_upgraded_one(request, release, tmp_path):
+    new, upgraded = (Workspace(one).folder for one in (tmp_path / "new", request.getfixturevalue(release)))
+    for asked in ("SELECT name, sql FROM sqlite_schema ORDER BY name", "PRAGMA user_version", "PRAGMA journal_mode"):
+        assert query(new, asked) == query(upgraded, asked)
     assert backups(new) == []
 
 
@@ -165,11 +163,17 @@ def test_a_running_server_keeps_edits_waiting_once_a_newer_one_has_upgraded(fold
     assert contents(folder) == before
 
 
-def test_a_running_server_of_format_1_cannot_add_to_the_log(folder, add_step):
-    add_step(NOTES)
-    Workspace(folder)
-    with pytest.raises(sqlite3.OperationalError, match="a newer TopicLens has upgraded"):
-        query(folder, "INSERT INTO batches (corpus) VALUES (1)")
+def test_an_upgrade_waits_until_an_older_server_is_stopped(folder, folder_7):
+    before, environment = contents(folder), {**os.environ, "TOPICLENS_WORKSPACE": str(folder)}
+    command = [sys.executable, "-c", "print(flush=True); input()", "streamlit"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as server:
+        server.stdout.readline()
+        run = run_cli("token", "list", "--workspace", folder)
+        Workspace(folder_7)
+        server.kill()
+    assert run.code == 1 and f"(process {server.pid}) is serving" in " ".join(run.stderr.split())
+    assert (contents(folder), backups(folder)) == (before, [])
+    assert_exports_as_released(folder)
 
 
 def test_an_older_backup_restored_under_a_running_server_is_not_written_to(folder, add_step):

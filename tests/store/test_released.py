@@ -1,8 +1,6 @@
 """A workspace of the first release opens whole."""
 
 import json
-import sqlite3
-from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -19,7 +17,7 @@ from tests.store.released_workspace import (
     query,
 )
 from topiclens.project import Reviewer
-from topiclens.store import migrations, tokens
+from topiclens.store import tokens
 from topiclens.store.assignments import assignments
 from topiclens.store.trainings import trainings
 from topiclens.store.workspace import Workspace
@@ -35,13 +33,6 @@ def test_the_released_workspace_uses_every_table(folder):
     tables = query(folder, "SELECT name FROM sqlite_schema WHERE type = 'table'")
     assert len(tables) == 13
     assert all(query(folder, f"SELECT 1 FROM {table}") for [table] in tables)
-
-
-def test_format_1_is_as_released(folder):
-    schema = "SELECT name, sql FROM sqlite_schema ORDER BY name"
-    with closing(sqlite3.connect(":memory:")) as db:
-        db.executescript((migrations.FOLDER.parent / "schema.sql").read_text("utf-8"))
-        assert db.execute(schema).fetchall() == query(folder, schema)
 
 
 def test_the_released_workspace_gives_the_same_exports(folder):

@@ -9,6 +9,7 @@ from topiclens.project.labels.editing import Edit, decide
 from topiclens.project.labels.topics import rename_topic
 from topiclens.project.predictions.in_use import retrain
 from topiclens.project.reviewed import reviewed, settled_by
+from topiclens.store.database import one_connection
 from topiclens.store.trainings import trainings
 from topiclens.store.workspace import Workspace
 
@@ -64,3 +65,17 @@ def test_training_labels_hold_still_until_someone_retrains(project, ledger):
     newest, oldest = trainings(ledger, newest=5)
     assert (newest.labels[0], oldest.id) == (2, first.id)
     assert settled_by(ledger, newest.last_batch).nonzero()[0].tolist() == [0]
+
+
+def test_transactions_that_share_a_connection_still_fail_alone(workspace, project, monkeypatch):
+    connect, made = sqlite3.connect, []
+    monkeypatch.setattr(sqlite3, "connect", lambda *given, **named: made.append(given) or connect(*given, **named))
+    with one_connection():
+        with pytest.raises(ZeroDivisionError), workspace.database.writing() as db:
+            db.execute("UPDATE corpora SET name = 'half done'")
+            raise ZeroDivisionError
+        decide(opened(workspace), [Edit(0, "label", 2)])
+        assert opened(workspace).gold.corpus.labels[0] == 2
+    assert len(made) == 1
+    other = Workspace(workspace.folder)
+    assert other.corpora()[0].name != "half done" and opened(other).gold.corpus.labels[0] == 2

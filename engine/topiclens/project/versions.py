@@ -13,6 +13,7 @@ from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.keys import Key
 from topiclens.corpus.marks import with_prediction
 from topiclens.corpus.matching import NOWHERE
+from topiclens.corpus.tracing import Trace
 from topiclens.errors import TopicLensError
 from topiclens.project.labels.topics import first_names
 from topiclens.project.project import Project
@@ -22,7 +23,6 @@ from topiclens.store import imports, version_plan
 from topiclens.store.layers import Entry, in_force
 from topiclens.store.ledger import Ledger
 from topiclens.store.log import SAMPLE, Decision
-from topiclens.corpus.tracing import Trace
 from topiclens.store.version_plan import VersionPlan
 
 if TYPE_CHECKING:

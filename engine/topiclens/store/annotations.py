@@ -12,8 +12,9 @@ from topiclens.corpus.annotation import Annotation, Annotations
 def to_json(annotation: Annotation | None) -> str | None:
     if annotation is None:
         return None
-    given = {name: value for name, value in annotation._asdict().items() if value != annotation._field_defaults.get(name, False)}
-    return json.dumps(given, separators=(",", ":"))
+    topics, sentiments, spans = annotation
+    given = {"topics": topics, "sentiments": sentiments or None, "spans": spans}
+    return json.dumps({name: value for name, value in given.items() if value is not None}, separators=(",", ":"))
 
 
 @lru_cache(maxsize=4096)  # a long log says the same few things over and over

@@ -34,7 +34,9 @@ def switch_of(db: Connection, corpus_id: int) -> Switch:
 
 
 def set_switch(db: Connection, corpus_id: int, encoder: ChosenEncoder | None) -> None:
-    db.execute("UPDATE corpora SET encoder = ?, encoder_identity = ? WHERE id = ?", [*(encoder or ("none", None)), corpus_id])
+    db.execute(
+        "UPDATE corpora SET encoder = ?, encoder_identity = ? WHERE id = ?", [*(encoder or ("none", None)), corpus_id]
+    )
 
 
 @lru_cache(maxsize=64)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from sqlite3 import Connection
 from typing import Literal, NamedTuple, TypeAlias
 
-from topiclens.corpus.annotation import Annotation, main_of, single
+from topiclens.corpus.annotation import Annotation, main_of
 from topiclens.corpus.keys import Key
 from topiclens.corpus.spans import Span
+from topiclens.store.annotations import from_json, to_json
 from topiclens.store.database import now
 
 Action: TypeAlias = Literal["label", "unsure", "aside", "comment", "clear"]
@@ -58,7 +59,7 @@ class TopicEdit(NamedTuple):
     offered: bool
     """False once the topic has been merged away."""
     into: int | None = None
-    """Of a merge: the topic that it now counts as. A merge of format 1 has none, and a decision for each sentence."""
+    """Of a merge: the topic that it now counts as."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -77,38 +78,27 @@ class Batch:
 
 
 def append(db: Connection, corpus: int, batch: Batch, idempotency_key: str | None) -> None:
-    row = (
-        corpus,
-        batch.reviewer,
-        batch.made_at,
-        batch.kind,
-        batch.target,
-        batch.origin,
-        batch.description,
-        idempotency_key,
-    )
-    number = db.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
+    row = batch.reviewer, batch.made_at, batch.kind, batch.target, batch.origin, batch.description, idempotency_key
+    number = db.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", [corpus, *row]).lastrowid
     db.executemany(
         "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             (
-                *(number, *one.key, "unsure" if one.action == "aside" else one.action, one.old_label, one.new_label),
-                None if one.spans is None else json.dumps(one.spans),
-                *(one.comment, main_of(one.suggested), one.suggestion_visible, one.overrules, json.dumps(one.replaces)),
+                *(
+                    number,
+                    *one.key,
+                    one.action,
+                    to_json(one.old),
+                    to_json(one.new),
+                    one.comment,
+                    to_json(one.suggested),
+                ),
+                *(one.suggestion_visible, one.overrules, json.dumps(one.replaces), json.dumps(one.cancels)),
             )
             for one in batch.decisions
         ),
     )
-    if any(one.cancels or one.action == "aside" for one in batch.decisions):
-        ids = db.execute("SELECT id FROM decisions WHERE batch = ? ORDER BY id", [number]).fetchall()
-        rows = ((id_, json.dumps(one.cancels)) for [id_], one in zip(ids, batch.decisions, strict=True) if one.cancels)
-        db.executemany("INSERT INTO cancellations VALUES (?, ?)", rows)
-        aside = (id_ for id_, one in zip(ids, batch.decisions, strict=True) if one.action == "aside")
-        db.executemany("INSERT INTO set_aside VALUES (?)", aside)
-    for topic, name, offered, into in batch.topic_edits:
-        db.execute("INSERT INTO topic_edits VALUES (?, ?, ?, ?)", [number, topic, name, offered])
-        if into is not None:
-            db.execute("INSERT INTO merges VALUES (?, ?, ?)", [number, topic, into])
+    db.executemany("INSERT INTO topic_edits VALUES (?, ?, ?, ?, ?)", ((number, *one) for one in batch.topic_edits))
 
 
 def is_recorded(db: Connection, idempotency_key: str) -> bool:
@@ -128,24 +118,16 @@ def read_after(db: Connection, corpus: int, last: int) -> Iterable[Batch]:
     }
     if not batches:
         return []
-    rows = db.execute(
-        "SELECT decisions.id, batch, document, text_hash, occurrence,"
-        " CASE WHEN decisions.id IN (SELECT decision FROM set_aside) THEN 'aside' ELSE action END,"
-        " old_label, new_label, spans, comment, suggested, suggestion_visible, overrules, replaces, cancelled"
-        " FROM batches JOIN decisions ON batch = batches.id"
-        f" LEFT JOIN cancellations ON decision = decisions.id WHERE {newer} ORDER BY decisions.id",
-        [corpus, last],
-    )
-    for number, batch, *key, action, old, new, spans, comment, suggested, visible, overrules, replaces, cancels in rows:
-        spans = None if spans is None else tuple(map(tuple, json.loads(spans)))
-        details = comment, single(suggested), bool(visible), bool(overrules), tuple(json.loads(replaces)), number
-        cancels = tuple(json.loads(cancels)) if cancels else ()
-        batches[batch].decisions.append(Decision(Key(*key), action, single(old), single(new, spans), *details, cancels))
-    rows = db.execute(
-        "SELECT topic_edits.*, merges.target FROM batches JOIN topic_edits ON topic_edits.batch = id"
-        f" LEFT JOIN merges USING (batch, topic) WHERE {newer}",
-        [corpus, last],
-    )
+    query = f"SELECT decisions.* FROM batches JOIN decisions ON batch = batches.id WHERE {newer}"
+    rows = db.execute(f"{query} ORDER BY batches.id, decisions.id", [corpus, last])
+    for number, batch, *key, action, old, new, comment, suggested, visible, overrules, replaces, cancels in rows:
+        details = comment, from_json(suggested), bool(visible), bool(overrules), _ids(replaces), number, _ids(cancels)
+        batches[batch].decisions.append(Decision(Key(*key), action, from_json(old), from_json(new), *details))
+    rows = db.execute(f"SELECT topic_edits.* FROM batches JOIN topic_edits ON batch = id WHERE {newer}", [corpus, last])
     for batch, topic, name, offered, into in rows:
         batches[batch].topic_edits.append(TopicEdit(topic, name, bool(offered), into))
     return batches.values()
+
+
+def _ids(text: str) -> tuple[int, ...]:
+    return () if text == "[]" else tuple(json.loads(text))

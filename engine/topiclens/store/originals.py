@@ -23,7 +23,9 @@ def save(db: Connection, version: int, original: "Original | None") -> None:
 
 def pass_on(db: Connection, version: int, newer: int) -> None:
     """To a version that starts with the same sentences."""
-    db.execute(f"UPDATE imports SET ({_FILE}) = (SELECT {_FILE} FROM imports WHERE id = ?) WHERE id = ?", [version, newer])
+    db.execute(
+        f"UPDATE imports SET ({_FILE}) = (SELECT {_FILE} FROM imports WHERE id = ?) WHERE id = ?", [version, newer]
+    )
     forget(db, version)
 
 

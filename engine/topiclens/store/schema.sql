@@ -96,7 +96,7 @@ CREATE TABLE decisions (
     old TEXT, -- an annotation
     new TEXT, -- an annotation; without spans it leaves the imported ones as they are
     comment TEXT NOT NULL,
-    suggested INTEGER NOT NULL,
+    suggested TEXT, -- an annotation
     suggestion_visible INTEGER NOT NULL,
     overrules INTEGER NOT NULL, -- replaces every reviewer's decision, not only this reviewer's
     replaces TEXT NOT NULL, -- JSON: the ids of the decisions that it replaced

@@ -9,9 +9,9 @@ from sqlite3 import Connection
 from topiclens.arrays import Ints
 from topiclens.corpus import Corpus
 from topiclens.corpus.annotation import Annotations
-from topiclens.store.annotations import from_blobs, to_blobs
 from topiclens.errors import DeletedError, TopicLensError
 from topiclens.store import imports
+from topiclens.store.annotations import from_blobs, to_blobs
 from topiclens.store.database import Database, WorkspaceError
 from topiclens.store.gold_spans import GoldSpans, edited_spans, with_spans
 from topiclens.store.ledger import Ledger
@@ -64,7 +64,9 @@ def _frozen(db: Connection, number: int) -> tuple[Annotations, dict[int, GoldSpa
     row = db.execute("SELECT sizes, topics, sentiments, spans FROM trainings WHERE id = ?", [number]).fetchone()
     if row is None:
         raise DeletedError("This corpus has been deleted.")
-    return from_blobs(*row[:3]), {at: spans if spans is None else tuple(map(tuple, spans)) for at, spans in json.loads(row[3])}
+    return from_blobs(*row[:3]), {
+        at: spans if spans is None else tuple(map(tuple, spans)) for at, spans in json.loads(row[3])
+    }
 
 
 def recent_digests(database: Database) -> set[str]:
@@ -111,7 +113,13 @@ def freeze(db: Connection, ledger: Ledger, again: bool = False) -> None:
         db.execute(
             "INSERT INTO trainings (import, digest, last_batch, spans, sizes, topics, sentiments)"
             " VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [ledger.version.id, new.digest, new.last_batch, json.dumps([*new.spans.items()]), *to_blobs(new.annotations)],
+            [
+                ledger.version.id,
+                new.digest,
+                new.last_batch,
+                json.dumps([*new.spans.items()]),
+                *to_blobs(new.annotations),
+            ],
         )
 
 

@@ -29,7 +29,9 @@ class VersionMapping:
     def index(self, corpus: Corpus) -> KeyIndex:
         return KeyIndex(corpus, self.keys, self.aliases)
 
-    def trace(self, db: Connection, versions: list[imports.Version], lost: Collection[Key], corpus: Corpus) -> list[Trace]:
+    def trace(
+        self, db: Connection, versions: list[imports.Version], lost: Collection[Key], corpus: Corpus
+    ) -> list[Trace]:
         """Seek in the earlier `versions` the keys that `corpus`, under this mapping, has `lost`."""
         loaded = ((imports.load_version(db, one), load(db, one.id)) for one in reversed(versions))
         earlier = ((old, mapping.index(old)) for old, mapping in loaded)
@@ -53,7 +55,9 @@ def save(db: Connection, version: int, mapping: VersionMapping) -> None:
 
 
 def load(db: Connection, version: int) -> VersionMapping:
-    if (row := db.execute("SELECT mapping FROM imports WHERE id = ? AND mapping NOT NULL", [version]).fetchone()) is None:
+    if (
+        row := db.execute("SELECT mapping FROM imports WHERE id = ? AND mapping NOT NULL", [version]).fetchone()
+    ) is None:
         return VersionMapping()
     record = json.loads(row[0])
     return VersionMapping(

@@ -10,13 +10,13 @@ from topiclens.corpus import UNLABELLED, Corpus, Record
 from topiclens.corpus.keys import Key, KeyIndex, spelt_keys
 from topiclens.corpus.marks import prediction_of, with_prediction
 from topiclens.corpus.matching import NOWHERE, Match
+from topiclens.corpus.tracing import Trace
 from topiclens.errors import TopicLensError
 from topiclens.store import assignments, imports
 from topiclens.store.assignments import Assignment
 from topiclens.store.layers import Entry, State, in_force, resolve
 from topiclens.store.ledger import Ledger
 from topiclens.store.log import SAMPLE
-from topiclens.corpus.tracing import Trace
 from topiclens.store.version_mapping import VersionMapping
 
 _NEW_TOPIC = -2

@@ -32,7 +32,8 @@ INSERT INTO decisions (id, batch, document, text_hash, occurrence, action, old, 
 SELECT id, batch, document, text_hash, occurrence, iif(id IN (SELECT decision FROM old_set_aside), 'aside', action),
     '{"topics":[' || nullif(old_label, -1) || ']}',
     '{"topics":[' || nullif(new_label, -1) || ']' || coalesce(',"spans":' || spans, '') || '}',
-    comment, suggested, suggestion_visible, overrules, replaces, coalesce(cancelled, '[]')
+    comment, '{"topics":[' || nullif(suggested, -1) || ']}',
+    suggestion_visible, overrules, replaces, coalesce(cancelled, '[]')
 FROM old_decisions LEFT JOIN old_cancellations ON decision = id;
 
 INSERT INTO topic_edits (batch, topic, name, offered, merged_into)
@@ -53,7 +54,9 @@ def apply(db: Connection) -> None:
     for [table] in tables:
         db.execute(f'ALTER TABLE "{table}" RENAME TO "old_{table}"')
     # A merge of format 1 gave each sentence a decision, and could leave some out: it was a bulk edit.
-    db.execute("UPDATE old_batches SET origin = 'bulk' WHERE origin = 'topics' AND id IN (SELECT batch FROM old_decisions)")
+    db.execute(
+        "UPDATE old_batches SET origin = 'bulk' WHERE origin = 'topics' AND id IN (SELECT batch FROM old_decisions)"
+    )
     run_script(db, SCHEMA.read_text("utf-8"))
     for table in _UNCHANGED:
         columns = ", ".join(name for _, name, *_ in db.execute(f"PRAGMA table_info(old_{table})"))

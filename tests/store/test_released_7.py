@@ -1,0 +1,89 @@
+"""A workspace of format 7 opens whole."""
+
+import csv
+import io
+import json
+
+import pytest
+
+from tests.helpers import opened, run_cli, tiny_reviews
+from tests.store.released_workspace import RELEASED_7, connected, exported, query
+from topiclens.project import corpora, versions
+from topiclens.project.labels import history
+from topiclens.project.quality.sampling import sample_of
+from topiclens.project.team.sharing import assignments
+from topiclens.store import encoders, tokens
+from topiclens.store.trainings import trainings
+from topiclens.store.workspace import Workspace
+
+FACTS = json.loads((RELEASED_7 / "facts.json").read_text("utf-8"))
+
+
+def released(file):
+    return (RELEASED_7 / "exports" / file).read_bytes()
+
+
+def test_it_uses_every_table(folder_7):
+    tables = query(folder_7, "SELECT name FROM sqlite_schema WHERE type = 'table'")
+    assert len(tables) == 21
+    assert all(query(folder_7, f"SELECT 1 FROM {table}") for [table] in tables)
+
+
+@pytest.mark.parametrize("name", ["Inns", "Laptops"])
+def test_it_gives_the_same_sentences(folder_7, name):
+    file = f"{name.lower()}.jsonl"
+    new, old = (
+        [json.loads(line) for line in one.splitlines()] for one in (exported(folder_7, name, file), released(file))
+    )
+    for sentence in (one for document in old for one in document["sentences"] if one["status"] == "set aside"):
+        sentence["label"], sentence["set_aside_label"] = None, sentence["label"]
+    for sentence in (one for document in new for one in document["sentences"]):
+        sentence.pop("conflict_choices", None)
+    assert new == old
+
+
+def test_it_gives_the_same_changes_and_the_same_file(folder_7):
+    out = folder_7.parent / "inns.original.csv"
+    assert run_cli("export", "Inns", "--workspace", folder_7, "--to", "original", "--out", out).code == 0
+    for file, content in {
+        "inns.changes.csv": exported(folder_7, "Inns", "a.changes.csv"),
+        out.name: out.read_bytes(),
+    }.items():
+        new, old = (list(csv.DictReader(io.StringIO(one.decode("utf-8-sig")))) for one in (content, released(file)))
+        for row in (one for one in new if one["status"] == "set aside"):
+            row["new_label" if "new_label" in row else "label"] = row["set_aside_label"]
+        assert [{name: row[name] for name in old[0]} for row in new] == old
+
+
+def test_it_keeps_what_no_export_shows(folder_7):
+    workspace = Workspace(folder_7)
+    database = workspace.database
+    assert tokens.holder_of(database, FACTS["token"]).is_lead
+    for name in ("Inns", "Laptops", "Plain"):
+        project = opened(workspace, workspace.named(name).id, "lead1")
+        with database.reading() as db:
+            switch = encoders.switch_of(db, project.id)
+        found = {
+            "switch": switch,
+            "guidelines": workspace.guidelines(project.id),
+            "history": [
+                [one.batch.id, history.fate(project, one)] for one in history.events(project, history.Filter())
+            ],
+            "trainings": [
+                [one.digest, one.labels.tolist(), [*one.spans.items()], encoders.encoder_of(database, one.id)]
+                for one in trainings(project.ledger, 9)
+            ],
+            "assigned": [[one.reviewer, one.is_blind, [*one.item.sentences]] for one in assignments(project)],
+            "answers": [[at, project.ledger.answer(at).label] for at in project.ledger.answered()],
+            "sample": sample_of(project).tolist(),
+            "left_behind": [one.text for one in versions.left_behind(project)],
+        }
+        assert json.loads(json.dumps(found)) == FACTS[name]
+    assert workspace.import_corpus(tiny_reviews(), "New") == 5  # 4 was deleted
+
+
+def test_a_corpus_that_is_deleted_later_leaves_the_backup_too(folder_7):
+    corpora.delete(opened(Workspace(folder_7)))
+    assert not [one for one in folder_7.rglob("*") if one.is_file() and b"harbour" in one.read_bytes()]
+    with connected(next(folder_7.glob("backups/format-7-*"))) as db:
+        assert db.execute("SELECT name FROM corpora ORDER BY id").fetchall() == [("Laptops",), ("Plain",)]
