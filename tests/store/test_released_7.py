@@ -45,10 +45,8 @@ def test_it_gives_the_same_sentences(folder_7, name):
 def test_it_gives_the_same_changes_and_the_same_file(folder_7):
     out = folder_7.parent / "inns.original.csv"
     assert run_cli("export", "Inns", "--workspace", folder_7, "--to", "original", "--out", out).code == 0
-    for file, content in {
-        "inns.changes.csv": exported(folder_7, "Inns", "a.changes.csv"),
-        out.name: out.read_bytes(),
-    }.items():
+    changes = exported(folder_7, "Inns", "a.changes.csv")
+    for file, content in (("inns.changes.csv", changes), (out.name, out.read_bytes())):
         new, old = (list(csv.DictReader(io.StringIO(one.decode("utf-8-sig")))) for one in (content, released(file)))
         for row in (one for one in new if one["status"] == "set aside"):
             row["new_label" if "new_label" in row else "label"] = row["set_aside_label"]

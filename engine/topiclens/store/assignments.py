@@ -76,7 +76,7 @@ def blind_sentences(ledger: Ledger, reviewer: str) -> frozenset[int]:
 def moved(
     ledger: Ledger, newer: Corpus, places: Sequence[int]
 ) -> tuple[dict[str, list[tuple[int, int]]], list[Assignment]]:
-    """`VersionMapping.items` for a version that has the sentences at `places`, and the assignments that it would empty."""
+    """`VersionMapping.items` for a version with the sentences at `places`, and the assignments that it would empty."""
     with ledger.database.reading() as db:
         given = list(_read(db, ledger))
     runs: dict[str, set[tuple[int, int]]] = {name: set() for name, _ in given}
