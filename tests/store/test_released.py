@@ -3,9 +3,11 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from pages.server.visit import Visit
+from tests.helpers import opened
 from tests.pages.server.messages import send
 from tests.store.released_workspace import (
     FACTS,
@@ -16,7 +18,13 @@ from tests.store.released_workspace import (
     exported,
     query,
 )
+from topiclens.formats import read_uploads
 from topiclens.project import Reviewer
+from topiclens.project.corpora import import_once
+from topiclens.project.export import original_of
+from topiclens.project.labels.topics import merges, take_back
+from topiclens.project.origins import BULK
+from topiclens.project.team.roles import OWNER
 from topiclens.store import tokens
 from topiclens.store.assignments import assignments
 from topiclens.store.trainings import trainings
@@ -49,6 +57,30 @@ def test_a_newer_version_keeps_what_the_release_added_assigned_and_left_behind(f
     assert hotels.mapping.added == before.ids[-1:]
     assert (hotels.gold().corpus.labels.tolist(), assignments(hotels)) == (before.labels.tolist(), given)
     assert workspace.ledger(trains.version.corpus).gold().has_status("changed").tolist() == [False, False, True]
+
+
+def test_a_merge_of_format_1_is_a_bulk_edit_that_can_be_taken_back(folder):
+    project = opened(Workspace(folder))
+    view, noise = merges(project)
+    assert (view.origin, noise.origin) == (BULK, BULK)
+    take_back(project, view)
+    gold = project.ledger.gold()
+    assert gold.offered[5] and np.flatnonzero(gold.corpus.labels == 5).tolist() == [5, 11, 16]
+
+
+def test_a_document_that_was_assigned_whole_stays_so_without_its_last_sentence(folder):
+    query(folder, "UPDATE assignments SET ends = replace(ends, '9bf00eb0001740b4', 'gone') WHERE by_sentence")
+    assert assignments(Workspace(folder).ledger(1))[-1].item.sentences == range(12, 18)
+
+
+def test_the_table_of_a_corpus_of_format_1_resumes_it_with_its_other_columns(folder):
+    rows = "Text,Label,Line\nThe train was late.,Delay,1\nMy seat was torn.,Comfort,2\nWe waited an hour.,Comfort,3\n"
+    reading, workspace = read_uploads([("trains final.csv", rows.encode())]), Workspace(folder)
+    for _ in range(2):
+        assert import_once(workspace, OWNER, reading.corpus, "trains", reading.original) == 5
+    project = opened(workspace, 5)
+    assert original_of(project).content == rows.encode()
+    assert project.gold.has_status("changed").tolist() == [False, False, True]
 
 
 def test_the_released_workspace_keeps_what_no_export_shows(folder):
