@@ -91,6 +91,16 @@ def test_spreadsheets_get_text_not_formulas():
     assert (cell.value, cell.data_type, cell.quotePrefix) == ("=1+1 👍 here", "s", True)
 
 
+def test_a_workbook_keeps_text_that_looks_like_its_own_markup_or_refuses_it():
+    def written(*texts):
+        return render(Corpus.from_documents([{"sentences": [{"text": text} for text in texts]}]), "xlsx")
+
+    texts = ["<r>x</r>", "a_x000D_b", "x005F_a", "_x0020__x0020_", "a\x01b"]
+    assert read(written(*texts), "export.xlsx").corpus.texts == texts
+    with pytest.raises(TopicLensError, match="Cell C2 cannot hold"):
+        written("a_x0041_x0042_")
+
+
 def test_each_tool_gets_its_own_offsets_and_a_changed_label_replaces_old_spans():
     assert json.loads(render(small(), "doccano"))["label"] == [[0, 12, "@a"], [13, 23, "b"]]
     [task] = json.loads(render(small(), "label-studio"))

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import islice, repeat
+from itertools import islice
 from pathlib import Path
 
 from topiclens.corpus import Corpus
@@ -19,7 +19,7 @@ from topiclens.formats.corpora import laptop
 from topiclens.formats.files import folders
 from topiclens.formats.files.archives import Entry, is_workbook
 from topiclens.formats.files.sources import Source, files_at, gather
-from topiclens.formats.files.text import decode, encodings_of
+from topiclens.formats.files.text import decode, encoding_of
 from topiclens.formats.labels import merge_similar_labels, similar_labels
 from topiclens.formats.options import OFFSET_UNITS, ColumnsError, Context, Options, Original, ParsedFile
 from topiclens.formats.recognise import recognise
@@ -153,19 +153,17 @@ def _reading(files: list[Entry], title: str, options: Options) -> ParsedFile:
 def _decoded(sources: list[Source], context: Context) -> tuple[list[Source], str | None]:
     """The sources that can be read, with their text, and their commonest encoding."""
     kept, encodings = [], Counter[str]()
-    is_packed = [is_workbook(source.content) or parquet.is_parquet(source.content) for source in sources]
-    texts = [source for source, packed in zip(sources, is_packed, strict=True) if not packed]
-    found = repeat(context.options.encoding) if context.options.encoding else encodings_of(texts)
-    for source, packed in zip(sources, is_packed, strict=True):
-        if packed:
+    for source in sources:
+        content = source.content
+        if is_workbook(content) or parquet.is_parquet(content):
             kept.append(source)
-        elif (encoding := next(found)) and not source.content.startswith(b"{\\rtf"):
+        elif (encoding := context.options.encoding or encoding_of(content)) and not content.startswith(b"{\\rtf"):
             decode(source, encoding, context)
             kept.append(source)
             encodings[encoding] += 1
         elif len(sources) > 1:
             context.warn("a file that is not text was left out.", source.name)
-        elif source.content.startswith(b"\xd0\xcf\x11\xe0"):
+        elif content.startswith(b"\xd0\xcf\x11\xe0"):
             raise TopicLensError(f"{source.name} is an old Office file or has a password. Save it as .xlsx or CSV.")
         else:
             raise TopicLensError(

@@ -15,24 +15,12 @@ _ENCODINGS = [
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "big5", "gb18030", "mac_roman"),
     *(f"cp{page}" for page in (874, 932, 949, 1250, 1251, 1252, 1253, 1254, 1255, 1256)),
 ]
-_TOGETHER = 50
 _FENCE = re.compile(r"(\s*)```\w*[ \t]*(?=[\r\n])")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
-def encodings_of(sources: list[Source]) -> Iterator[str | None]:
-    """The encoding of each source, or None if it is not text.
-
-    A call of chardet takes a millisecond even on plain text, so it is first asked about many files together.
-    """
-    for start in range(0, len(sources), _TOGETHER):
-        contents = [source.content for source in sources[start : start + _TOGETHER]]
-        # The empty first line keeps one file's byte-order mark from speaking for all.
-        is_utf_8 = len(contents) == _TOGETHER and _detected(b"\n".join([b"", *contents])) == "utf-8"
-        yield from ["utf-8"] * _TOGETHER if is_utf_8 else map(_detected, contents)
-
-
-def _detected(content: bytes) -> str | None:
+def encoding_of(content: bytes) -> str | None:
+    """None if it is not text."""
     # chardet would take these for signs of a binary file: Ctrl-Z ends old DOS files, and Escape starts a colour code.
     content = content.removesuffix(b"\x1a").replace(b"\x1b", b" ")
     found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) or 1, prefer_superset=True)

@@ -5,10 +5,11 @@ from pathlib import PurePosixPath
 from topiclens.corpus import Corpus
 from topiclens.formats.catalogue import FORMATS
 from topiclens.formats.options import Original
-from topiclens.formats.rewriting.corrections import Table, corrections, holds_all, notes
+from topiclens.formats.rewriting.corrections import corrections, holds_all, notes
 from topiclens.formats.rewriting.delimited import DelimitedTable
 from topiclens.formats.rewriting.json_records import JsonTable
 from topiclens.formats.rewriting.parquet import ParquetTable
+from topiclens.formats.rewriting.table import Table
 from topiclens.formats.rewriting.workbook import WorkbookTable
 
 __all__ = ["extension_of", "holds_all", "notes", "rewrite", "sorts_as_one"]

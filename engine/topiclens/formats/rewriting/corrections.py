@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter, defaultdict
-from typing import Any, Protocol, TypeAlias
 
 from topiclens.corpus import Corpus, Record
 from topiclens.corpus.marks import BESIDE, CHOICES, as_written, prediction_of
@@ -11,11 +10,9 @@ from topiclens.formats.options import Original
 from topiclens.formats.review import ALWAYS, BY_STATUS, cells_of
 from topiclens.formats.rewriting.characters import can_hold
 from topiclens.formats.rewriting.labels import LabelCells, one_hot_columns
+from topiclens.formats.rewriting.table import Cells, Table
 from topiclens.formats.tables.columns import VOTE, as_cell
 from topiclens.formats.tables.split_rows import LISTED, SENTENCE_LABELS, commonest
-
-Cells: TypeAlias = dict[int, dict[str, Any]]
-"""New values, by row and by the name of the column."""
 
 PREFIX = "topiclens_"
 """Before the name of our column, where the table has one of its own by that name."""
@@ -23,18 +20,6 @@ CORRECTED = "corrected_label"
 
 # A split row has the status of its sentence that most needs a look. Any other comes before "confirmed".
 _URGENCY = {"conflict": 0, "unsure": 1, "changed": 2, "predicted": 3, "unreviewed": 4, "confirmed": 6, SET_ASIDE: 7}
-
-
-class Table(Protocol):
-    """A file that is open for editing. Rows are numbered as in `Original.rows`."""
-
-    columns: list[str]
-
-    def cell(self, row: int, column: str) -> Any:
-        """The value that the file has there."""
-
-    def write(self, cells: Cells, added: list[str]) -> bytes:
-        """The file with `cells`, and with the columns `added` at the right."""
 
 
 def notes(original: Original, corrected: Corpus) -> list[str]:

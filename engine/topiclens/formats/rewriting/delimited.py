@@ -4,7 +4,7 @@ import re
 
 from topiclens.formats.options import Original
 from topiclens.formats.rewriting.characters import bytes_of, text_of
-from topiclens.formats.rewriting.corrections import Cells
+from topiclens.formats.rewriting.table import Cells
 from topiclens.formats.tables.cells import protect, restore
 from topiclens.formats.tables.table import as_text
 

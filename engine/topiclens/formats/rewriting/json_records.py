@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from topiclens.errors import TopicLensError
 from topiclens.formats.options import Original
 from topiclens.formats.rewriting.characters import bytes_of, can_hold, text_of
-from topiclens.formats.rewriting.corrections import Cells
+from topiclens.formats.rewriting.table import Cells
 
 # A string, a comment, a bracket, or a number or constant. Unlike a parser, this passes what the reader forgives.
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?://|#)[^\r\n]*|[\[\]{}]|[^\s\[\]{},:"]+')

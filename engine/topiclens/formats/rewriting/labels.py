@@ -5,14 +5,12 @@ import json
 import re
 from collections import Counter
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from topiclens.formats.options import Original
+from topiclens.formats.rewriting.table import Table
 from topiclens.formats.tables.columns import as_cell
 from topiclens.formats.tools.answers import ON
-
-if TYPE_CHECKING:
-    from topiclens.formats.rewriting.corrections import Table
 
 ONE_HOT = "topic:"
 WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
@@ -26,7 +24,7 @@ def one_hot_columns(original: Original) -> dict[str, str]:
 class LabelCells:
     """`imported` has the labels of each row's sentences, as they were read."""
 
-    def __init__(self, table: "Table", original: Original, imported: dict[int, list[str | None]]) -> None:
+    def __init__(self, table: Table, original: Original, imported: dict[int, list[str | None]]) -> None:
         self.added: list[str] = []
         self._table, self._column, self._one_hot = table, original.mapping.get("label"), one_hot_columns(original)
         self._examples: dict[str, int] = {}

@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from topiclens.formats.options import Original
-from topiclens.formats.rewriting.corrections import Cells
+from topiclens.formats.rewriting.table import Cells
 from topiclens.formats.tables.table import as_text
 
 

@@ -11,10 +11,10 @@ from xml.sax.saxutils import escape, unescape
 from topiclens.errors import TopicLensError
 from topiclens.formats.files.archives import pack
 from topiclens.formats.options import Context, Options, Original
-from topiclens.formats.rewriting.corrections import Cells
 from topiclens.formats.rewriting.elements import attribute, element
 from topiclens.formats.rewriting.labels import WHOLE_NUMBER
 from topiclens.formats.rewriting.sorting import Sorting
+from topiclens.formats.rewriting.table import Cells
 from topiclens.formats.tables.cells import protect, restore
 from topiclens.formats.tables.sheets import MOST_COLUMNS, sheets_of
 from topiclens.formats.tables.table import as_text

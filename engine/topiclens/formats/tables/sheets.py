@@ -64,13 +64,11 @@ class Sheet:
 
 def sheets_of(name: str, content: bytes, context: Context) -> dict[str, Sheet]:
     """The sheets that hold anything, by title."""
-    from openpyxl import load_workbook
-
     try:
         _check_size(name, content)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # openpyxl reports each feature that it skips.
-            book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+            book = _workbook(content)
             return {
                 sheet.title: Sheet(sheet._worksheet_path, sheet.sheet_state != "visible", cells)
                 for sheet in book.worksheets
@@ -80,6 +78,26 @@ def sheets_of(name: str, content: bytes, context: Context) -> dict[str, Sheet]:
         raise
     except Exception as error:  # openpyxl passes on whatever a damaged part makes its parsers raise.
         raise TopicLensError(f"{name} is damaged. Open it in a spreadsheet and save it again.") from error
+
+
+def _workbook(content: bytes) -> Any:
+    """As `load_workbook`, which drops each "x005F_" from shared strings, so that a literal _x000D_ would be decoded."""
+    from openpyxl.cell.text import Text
+    from openpyxl.reader.excel import ExcelReader
+    from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+    from openpyxl.xml.functions import iterparse
+
+    class Reader(ExcelReader):  # type: ignore[misc]
+        def read_strings(self) -> None:
+            if part := self.package.find(SHARED_STRINGS):
+                for _, node in iterparse(self.archive.open(part.PartName[1:])):
+                    if node.tag == f"{{{SHEET_MAIN_NS}}}si":
+                        self.shared_strings.append(Text.from_tree(node).content)
+                        node.clear()
+
+    reader = Reader(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+    reader.read()
+    return reader.wb
 
 
 def _check_size(name: str, content: bytes) -> None:
