@@ -5,6 +5,7 @@ from typing import Any
 from pages.server.states import state_data
 from pages.server.visit import Visit
 from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import Annotation, single
 from topiclens.corpus.keys import Key
 from topiclens.corpus.spans import Run
 from topiclens.errors import NotSignedInError, TopicLensError
@@ -83,16 +84,27 @@ def _edit(project: Project, message: dict[str, Any]) -> Edit:
         None if message.get("topic") is None else int(message["topic"]),
         _runs(message),
         str(message.get("comment", "")).encode(errors="replace").decode(),
-        int(message.get("suggested", UNLABELLED)),
+        single(int(message.get("suggested", UNLABELLED))),
         bool(message.get("suggestionVisible")),
         None if message.get("amends") is None else int(message["amends"]),
         _seen(message["seen"]) if "seen" in message else None,
+        _annotation(message.get("annotation") or {}),
     )
 
 
 def _seen(state: dict[str, Any]) -> Seen:
     said = state.get("decisions") or ()
-    return Seen(int(state["label"]), [Shown(one["reviewer"], one["action"], one["label"], _runs(one)) for one in said])
+    return Seen(
+        _annotation(state), [Shown(one["reviewer"], one["action"], _annotation(one), _runs(one)) for one in said]
+    )
+
+
+def _annotation(message: dict[str, Any]) -> Annotation | None:
+    if "label" in message:  # an edit that has waited in a browser's storage since a release with one label a sentence
+        return single(int(message["label"]))
+    if "topics" not in message:
+        return None
+    return Annotation(tuple(map(int, message["topics"])), tuple(map(int, message.get("sentiments") or ())))
 
 
 def _runs(message: dict[str, Any]) -> tuple[Run, ...]:

@@ -13,7 +13,7 @@ from topiclens.corpus.tokens import word_offsets
 from topiclens.project import Project
 from topiclens.project.labels.splits import offered_split, part_for_label
 from topiclens.project.visibility import visible_metadata, visible_voters
-from topiclens.project.wording import counted
+from topiclens.project.wording import counted, label_name
 
 _METADATA_COLUMNS = 50
 _METADATA_CHARACTERS = 200
@@ -39,7 +39,7 @@ def _metadata(project: Project, sentence: int, origin: str) -> Data:
 
     voters = visible_voters(project, origin, sentence).items()
     votes = [
-        (counted(len(names), "vote"), f"{project.corpus.topics[topic]}: {', '.join(names)}") for topic, names in voters
+        (counted(len(names), "vote"), f"{label_name(project.gold, vote)}: {', '.join(names)}") for vote, names in voters
     ]
     found = islice(visible_metadata(project, origin, sentence).items(), _METADATA_COLUMNS)
     pairs = [(short(name), short(value)) for name, value in (*votes, *found)]

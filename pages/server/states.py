@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import Annotation
 from topiclens.corpus.spans import Run
 from topiclens.project import Project
 from topiclens.project.queues.places import RECENT, HitRate
@@ -16,7 +16,8 @@ def sentence_data(project: Project, origin: str, sentence: int) -> Data:
     """What the reviewer may see there. What is empty is left out."""
     visible, text = visible_sentence(project, origin, sentence), project.corpus.texts[sentence]
     data = {"state": _current(text, visible), "imported": _labels(text, visible.imported)}
-    return {**data, "votes": list(visible.votes.items())} if visible.votes else data
+    votes = [(name, _annotation(vote)) for name, vote in visible.votes.items()]
+    return {**data, "votes": votes} if votes else data
 
 
 def state_data(project: Project, origin: str, sentence: int) -> Data:
@@ -41,16 +42,28 @@ def _current(text: str, visible: VisibleSentence) -> Data:
             (batch.reviewer, one.comment, one.id if one.action == "comment" else None) for batch, one in state.comments
         ]
     for (_, decision), shown in zip(state.standing, shown_decisions(text, state, visible.imported), strict=True):
-        said = {"reviewer": shown.reviewer, "action": shown.action, "label": shown.label, **_runs(shown.runs)}
-        said |= {"isWhole": True} if decision.spans == () else {}
+        said = {
+            "reviewer": shown.reviewer,
+            "action": shown.action,
+            **_annotation(shown.annotation),
+            **_runs(shown.runs),
+        }
+        said |= {"isWhole": True} if decision.new and decision.new.spans == () else {}
         said |= {"overrules": True} if decision.overrules else {}
         data.setdefault("decisions", []).append(said)
     return data
 
 
 def _labels(text: str, state: State) -> Data:
-    data: Data = {"label": state.label, "status": state.status, **_runs(shown_runs(text, state.label, state.spans))}
-    return data if state.proposed == UNLABELLED else {**data, "proposed": state.proposed}
+    data: Data = {**_annotation(state.annotation), "status": state.status, **_runs(shown_runs(text, state))}
+    return {**data, "proposed": _annotation(state.proposed)} if state.proposed else data
+
+
+def _annotation(annotation: Annotation | None) -> Data:
+    """Its spans go as runs. An unlabelled sentence has no `topics`."""
+    if annotation is None:
+        return {}
+    return {"topics": annotation.topics} | ({"sentiments": annotation.sentiments} if annotation.sentiments else {})
 
 
 def _runs(runs: Sequence[Run]) -> Data:

@@ -61,7 +61,7 @@ def sentence_row(project: Project, sentence: int, note: str = "") -> dict[str, A
         }
     return {
         "text": project.corpus.texts[sentence],
-        "label": int((project.corpus.labels if project.shows_imported else project.gold.kept_labels)[sentence]),
+        "label": int((project.corpus.labels if project.shows_imported else project.gold.kept.main)[sentence]),
         "place": url_state.place_of(project.corpus, sentence),
         "link": url_state.link_to(project.corpus, sentence),
         "note": note,

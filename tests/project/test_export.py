@@ -3,12 +3,11 @@ import hashlib
 import html
 import json
 
-import numpy as np
 import pytest
 from scipy.stats import binomtest
 
 from tests.helpers import acting, opened, run_cli
-from topiclens.analysis.quality.error_rate import estimate
+from topiclens.analysis.quality.error_rate import Estimate
 from topiclens.project.labels.editing import Edit, decide
 from topiclens.project.labels.history import Filter, events
 from topiclens.project.labels.topics import rename_topic
@@ -83,7 +82,7 @@ def test_an_unknown_name_lists_the_known_ones(ledger, workspace, tmp_path):
 
 @pytest.mark.parametrize(("wrong", "answered"), [(0, 10), (5, 100), (7, 7)])
 def test_the_interval_is_scipys_exact_one(wrong, answered):
-    found = estimate(np.arange(answered) < wrong, np.zeros(answered))
+    found = Estimate.of(wrong, answered)
     assert (found.low, found.high) == pytest.approx(binomtest(wrong, answered).proportion_ci())
 
 

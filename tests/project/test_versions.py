@@ -26,7 +26,7 @@ def test_added_documents_get_free_ids_and_predictions_that_are_not_gold(workspac
     ledger = workspace.ledger(project.ledger.version.corpus)
     assert ledger.gold().corpus.topics == ("Display", "Keyboard", "Audio")
     state = ledger.state(36)
-    assert (state.label, state.status, state.proposed) == (-1, "predicted", 2)
+    assert (state.label, state.status, state.proposed.main) == (-1, "predicted", 2)
 
 
 def test_an_imported_name_is_not_given_to_another_topic(project):

@@ -1,5 +1,6 @@
 """The corpus: documents, sentences, gold labels and words, as flat arrays with offsets."""
 
-from topiclens.corpus.corpus import UNLABELLED, Corpus, Record
+from topiclens.corpus.annotation import UNLABELLED
+from topiclens.corpus.corpus import Corpus, Record
 
 __all__ = ["UNLABELLED", "Corpus", "Record"]

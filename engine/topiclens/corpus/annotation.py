@@ -1,7 +1,7 @@
 """What one source says of a sentence, alone and for a whole corpus. Where it says nothing, there is None."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -38,6 +38,14 @@ class Annotation(NamedTuple):
     @property
     def main(self) -> int:
         return self.topics[0] if self.topics else UNLABELLED
+
+    def with_spans(self, spans: tuple[Span, ...] | None) -> "Annotation":
+        return Annotation(self.topics, self.sentiments, spans)
+
+    def with_topics(self, topics: Iterable[int]) -> "Annotation":
+        """A topic that stays keeps its sentiment."""
+        known = dict(self.pairs())
+        return Annotation.of(((topic, known.get(topic, NO_SENTIMENT)) for topic in topics), self.spans)
 
     def pairs(self) -> list[tuple[int, int]]:
         """Each topic with its sentiment."""
@@ -85,6 +93,11 @@ class Annotations:
         topics = labels[is_labelled].astype(np.int16)
         return cls(is_labelled, offsets(is_labelled), topics, np.full(len(topics), NO_SENTIMENT, np.int8))
 
+    @classmethod
+    def at(cls, annotations: Mapping[int, Annotation | None], length: int) -> "Annotations":
+        """From those of some sentences. The others are unlabelled."""
+        return cls.of_labels(np.full(length, UNLABELLED)).replaced(annotations)
+
     def __len__(self) -> int:
         return len(self.is_labelled)
 
@@ -92,8 +105,9 @@ class Annotations:
         if not self.is_labelled[sentence]:
             return None
         own = slice(self.starts[sentence], self.starts[sentence + 1])
-        pairs = zip(self.topics[own].tolist(), self.sentiments[own].tolist(), strict=True)
-        return Annotation.of(pairs, self.spans.get(sentence))
+        topics, sentiments = tuple(self.topics[own].tolist()), tuple(self.sentiments[own].tolist())
+        has_sentiment = sentiments.count(NO_SENTIMENT) < len(sentiments)
+        return Annotation(topics, sentiments if has_sentiment else (), self.spans.get(sentence))
 
     @cached_property
     def sizes(self) -> Ints:
@@ -112,6 +126,13 @@ class Annotations:
         main[self.sizes > 0] = self.topics[self.starts[:-1][self.sizes > 0]]
         return main
 
+    @property
+    def beyond_main(self) -> Ints:
+        """The sentences of which `main` does not tell all: they have several topics, none, or a sentiment."""
+        found = self.is_labelled & (self.sizes != 1)
+        found[self.sentences[self.sentiments != NO_SENTIMENT]] = True
+        return np.flatnonzero(found)
+
     def has(self, topic: int) -> Bools:
         found = np.zeros(len(self), bool)
         found[self.sentences[self.topics == topic]] = True
@@ -128,22 +149,49 @@ class Annotations:
             {at: self.spans[int(sentences[at])] for at in with_spans},
         )
 
+    def only(self, is_kept: Bools) -> "Annotations":
+        """The other sentences become unlabelled."""
+        if is_kept.all():
+            return self
+        stays, spans = np.repeat(is_kept, self.sizes), {at: one for at, one in self.spans.items() if is_kept[at]}
+        starts = offsets(self.sizes * is_kept)
+        return Annotations(self.is_labelled & is_kept, starts, self.topics[stays], self.sentiments[stays], spans)
+
+    def renumbered(self, numbers: Ints) -> "Annotations":
+        """With `numbers[topic]` for each topic. Topics of one sentence that get one number become one."""
+        spans = {at: tuple((a, b, int(numbers[topic])) for a, b, topic in own) for at, own in self.spans.items()}
+        moved = replace(self, topics=numbers[self.topics].astype(np.int16), spans=spans)
+        places = np.flatnonzero(self.sizes[self.sentences] > 1)
+        cells, counts = np.unique(
+            self.sentences[places].astype(np.int64) << 16 | moved.topics[places], return_counts=True
+        )
+        repeating = ((at, moved[at]) for at in (cells[counts > 1] >> 16).tolist())
+        return moved.replaced({at: one and Annotation.of(one.pairs(), one.spans) for at, one in repeating})
+
     def replaced(self, changes: Mapping[int, Annotation | None]) -> "Annotations":
-        """With other annotations for some sentences."""
+        """With other annotations for some sentences. Each key press calls it, so it hands on what is cached."""
+        if not changes:
+            return self
         changed = np.array(sorted(changes), np.int64)
         new = Annotations.of(changes[at] for at in changed.tolist())
-        is_labelled, sizes = self.is_labelled.copy(), self.sizes.copy()
-        is_labelled[changed], sizes[changed] = new.is_labelled, new.sizes
-        starts = self.starts if np.array_equal(new.sizes, self.sizes[changed]) else offsets(sizes)
+        is_labelled, sizes, main = self.is_labelled.copy(), self.sizes, self.main.copy()
+        is_labelled[changed], main[changed] = new.is_labelled, new.main
+        starts = self.starts
+        if not np.array_equal(new.sizes, sizes[changed]):
+            sizes = sizes.copy()
+            sizes[changed] = new.sizes
+            starts = offsets(sizes)
         dropped, places = members(self.starts, changed), members(starts, changed) - np.arange(len(new.topics))
         spans = {at: spans for at, spans in self.spans.items() if at not in changes}
-        return Annotations(
+        made = Annotations(
             is_labelled,
             starts,
             np.insert(np.delete(self.topics, dropped), places, new.topics),
             np.insert(np.delete(self.sentiments, dropped), places, new.sentiments),
             spans | {int(changed[at]): one for at, one in new.spans.items()},
         )
+        vars(made).update(sizes=sizes, main=main)
+        return made
 
 
 def _joined(first: int, second: int) -> int:

@@ -1,6 +1,8 @@
 """How two annotations differ. Agreement, conflicts, changes, the error estimate and the scores all ask here."""
 
+from collections.abc import Iterable
 from enum import IntFlag, auto
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +27,10 @@ class Difference(IntFlag):
 
 DISAGREEMENT = Difference.TOPICS | Difference.SENTIMENT
 """What two sources cannot both be right about."""
+CONFLICT = DISAGREEMENT | Difference.SPANS
+"""What two reviewers must settle."""
+RELABELLING = ~Difference.SPANS
+"""What makes a review a change of the label."""
 
 
 class Swaps(NamedTuple):
@@ -36,8 +42,10 @@ class Swaps(NamedTuple):
 
 
 def difference(ours: Annotation | None, theirs: Annotation | None) -> Difference:
+    if ours == theirs:
+        return Difference.NONE
     if ours is None or theirs is None:
-        return Difference.NONE if ours is theirs else Difference.LABELLED
+        return Difference.LABELLED
     found = Difference.TOPICS * (set(ours.topics) != set(theirs.topics)) | Difference.MAIN * (ours.main != theirs.main)
     if ours.sentiments or theirs.sentiments:
         other = dict(theirs.pairs())
@@ -46,6 +54,10 @@ def difference(ours: Annotation | None, theirs: Annotation | None) -> Difference
                 is_silent = NO_SENTIMENT in (sentiment, other[topic])
                 found |= Difference.SENTIMENT_GIVEN if is_silent else Difference.SENTIMENT
     return Difference(found | Difference.SPANS * ((ours.spans or ()) != (theirs.spans or ())))
+
+
+def all_agree(annotations: Iterable[Annotation | None], by: Difference = DISAGREEMENT | Difference.LABELLED) -> bool:
+    return not any(difference(ours, theirs) & by for ours, theirs in combinations(set(annotations), 2))
 
 
 def differences(ours: Annotations, theirs: Annotations) -> Ints:
@@ -68,6 +80,20 @@ def differences(ours: Annotations, theirs: Annotations) -> Ints:
 
 def differ(ours: Annotations, theirs: Annotations, by: Difference = DISAGREEMENT) -> Bools:
     return np.asarray(differences(ours, theirs) & by != 0)
+
+
+def topic_sets(n_topics: int, *sources: Annotations) -> tuple[list[Ints], list[frozenset[int]]]:
+    """Each source's sets of topics as numbers, for counting votes, and the set that each number stands for.
+
+    A single topic has its own number, and an unlabelled sentence has `UNLABELLED`.
+    """
+    known = {frozenset([topic]): topic for topic in range(n_topics)}
+    numbered = [source.main.astype(np.int64) for source in sources]
+    for source, numbers in zip(sources, numbered, strict=True):
+        for at in np.flatnonzero(source.is_labelled & (source.sizes != 1)).tolist():
+            topics = frozenset(source.topics[source.starts[at] : source.starts[at + 1]].tolist())
+            numbers[at] = known.setdefault(topics, len(known))
+    return numbered, list(known)
 
 
 def shared_topics(ours: Annotations, theirs: Annotations) -> tuple[Ints, Ints]:

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from topiclens.arrays import Floats, Ints, members, offsets, owners
+from topiclens.corpus.annotation import NO_SENTIMENT, SENTIMENTS, Annotations, single
+from topiclens.corpus.annotation import UNLABELLED as UNLABELLED
 from topiclens.corpus.display import MOST_DOCUMENTS, Document, documents_html
 from topiclens.corpus.origin import Origin
 from topiclens.corpus.records import SET_ASIDE, checked_sentences
@@ -18,7 +20,6 @@ from topiclens.errors import TopicLensError
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-UNLABELLED = -1
 _MOST_TOPICS = np.iinfo(np.int16).max
 
 Record: TypeAlias = dict[str, Any]
@@ -41,7 +42,7 @@ class Corpus:
         ids: The id of each document.
         starts: Document `d` holds the sentences `starts[d]` to `starts[d + 1]`, and at least one.
         texts: The text of each sentence.
-        labels: The gold label of each sentence as an index into `topics`, or -1.
+        labels: The gold label of each sentence, its main topic, as an index into `topics`, or -1.
         topics: The name of each topic.
         sentence_extras: For the sentences that have any, their other keys, such as `spans` and `votes`.
             A label whose `status` is `predicted` or `set aside` is not gold, so it stands here and not in `labels`.
@@ -56,6 +57,7 @@ class Corpus:
     sentence_extras: dict[int, Record] = field(default_factory=dict)
     document_extras: dict[int, Record] = field(default_factory=dict)
     _origin: Origin | None = None
+    _annotations: Annotations | None = None
 
     @classmethod
     def from_documents(cls, documents: Iterable[Mapping[str, Any]], topics: Sequence[str] = ()) -> "Corpus":
@@ -122,16 +124,26 @@ class Corpus:
 
     def documents(self) -> Iterator[Document]:
         """The records that `from_documents` takes. A notebook shows one as coloured text."""
-        names = [*self.topics, None]
+        names, extras = [*self.topics, None], self.sentence_extras
+        if self._annotations is not None:
+            more = self.annotations.beyond_main.tolist()
+            extras = extras | {at: extras.get(at, {}) | self._beyond_main(at) for at in more}
         for number, document_id in enumerate(self.ids):
             span = self.sentences_of(number)
             sentences = [
-                {"text": self.texts[at], "label": names[label], **self.sentence_extras.get(at, {})}
+                {"text": self.texts[at], "label": names[label], **extras.get(at, {})}
                 for at, label in zip(span, self.labels[span.start : span.stop].tolist(), strict=True)
             ]
             document = Document({"id": document_id, **self.document_extras.get(number, {}), "sentences": sentences})
             document.topics = self.topics
             yield document
+
+    def _beyond_main(self, sentence: int) -> Record:
+        pairs = (
+            [(self.topics[topic], said) for topic, said in one.pairs()] if (one := self.annotations[sentence]) else []
+        )
+        sentiment = {name: SENTIMENTS[said] for name, said in pairs if said != NO_SENTIMENT}
+        return {"labels": [name for name, _ in pairs]} | ({"sentiment": sentiment} if sentiment else {})
 
     def _repr_html_(self) -> str:
         note = f"The first {MOST_DOCUMENTS} of {len(self.ids):,} documents." * (len(self.ids) > MOST_DOCUMENTS)
@@ -145,6 +157,16 @@ class Corpus:
 
     def texts_of(self, document: int) -> list[str]:
         return self.texts[self.starts[document] : self.starts[document + 1]]
+
+    @cached_property
+    def annotations(self) -> Annotations:
+        """Each sentence's gold topics and their sentiments. Its spans are among the `sentence_extras`."""
+        if (given := self._annotations) is None:
+            return Annotations.of_labels(self.labels)
+        if given.main is self.labels:
+            return given
+        relabelled = np.flatnonzero(given.main != self.labels).tolist()
+        return given.replaced({at: single(int(self.labels[at])) for at in relabelled})
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -162,8 +184,15 @@ class Corpus:
         return np.asarray((within + 0.5) / np.diff(self.starts)[self.document_of])
 
     def with_labels(self, labels: Ints, topics: Sequence[str] | None = None) -> "Corpus":
-        """The same text under other gold labels."""
-        corpus = replace(self, labels=labels, topics=self.topics if topics is None else tuple(topics))
+        """The same text under other gold labels. A sentence that gets another main topic has only that one."""
+        return self._under(labels, self._annotations, topics)
+
+    def with_annotations(self, annotations: Annotations, topics: Sequence[str] | None = None) -> "Corpus":
+        return self._under(annotations.main, annotations, topics)
+
+    def _under(self, labels: Ints, annotations: Annotations | None, topics: Sequence[str] | None) -> "Corpus":
+        names = self.topics if topics is None else tuple(topics)
+        corpus = replace(self, labels=labels, topics=names, _annotations=annotations)
         vars(corpus).update({k: v for k, v in vars(self).items() if k in ("tokens", "document_of", "positions")})
         return corpus
 
@@ -186,19 +215,18 @@ class Corpus:
             _renumber(self.sentence_extras, sentences),
             _renumber(self.document_extras, chosen),
             self._origin and self._origin.select(sentences),
+            None if self._annotations is None else self.annotations.select(sentences),
         )
         if "tokens" in vars(self):
             vars(corpus)["tokens"] = self.tokens.select(sentences)
         return corpus
 
 
-def kept_labels(corpus: Corpus, numbers: Mapping[str, int] | None = None) -> Ints:
-    """`corpus.labels`, with the labels that set-aside sentences keep. `numbers` has the number of each topic's name."""
-    labels, numbers = corpus.labels.copy(), numbers or {name: number for number, name in enumerate(corpus.topics)}
-    for at, extras in corpus.sentence_extras.items():
-        if extras.get("status") == SET_ASIDE and extras.get("label"):
-            labels[at] = numbers[extras["label"]]
-    return labels
+def kept_annotations(corpus: Corpus, numbers: Mapping[str, int] | None = None) -> Annotations:
+    """Also those that set-aside sentences keep. `numbers` has the number of each topic's name."""
+    numbers = numbers or {name: number for number, name in enumerate(corpus.topics)}
+    aside = ((at, extras) for at, extras in corpus.sentence_extras.items() if extras.get("status") == SET_ASIDE)
+    return corpus.annotations.replaced({at: single(numbers[one["label"]]) for at, one in aside if one.get("label")})
 
 
 def _named_topics(extras: Record) -> list[str | None]:

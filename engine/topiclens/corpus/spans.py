@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TypeAlias
 
-from topiclens.corpus.corpus import UNLABELLED
+from topiclens.corpus.annotation import UNLABELLED
+from topiclens.corpus.annotation import Span as Span
 from topiclens.corpus.tokens import word_offsets
-
-Span: TypeAlias = tuple[int, int, int]
-"""Start, end and topic."""
 
 Run: TypeAlias = tuple[int, int]
 """First word and topic. A run lasts until the next one, or to the end of the sentence."""

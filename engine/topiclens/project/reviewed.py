@@ -7,6 +7,8 @@ confirmed, changed or set aside. It is *done* in a queue once that queue asks no
 import numpy as np
 
 from topiclens.arrays import Bools, Ints
+from topiclens.corpus.annotation import Annotations
+from topiclens.corpus.comparison import all_agree
 from topiclens.corpus.records import SET_ASIDE, STATUSES
 from topiclens.project.origins import ADJUDICATION, ASSIGNED, BLIND, SAMPLE
 from topiclens.project.project import Project
@@ -37,13 +39,11 @@ def statuses_by(ledger: Ledger, last_batch: int) -> Ints:
     return statuses
 
 
-def labels_by(ledger: Ledger, last_batch: int) -> Ints:
-    """The label that each sentence had by then, under today's merges."""
+def annotations_by(ledger: Ledger, last_batch: int) -> Annotations:
+    """What each sentence had by then, under today's merges."""
     with ledger.held() as gold:
-        labels = gold.kept_labels.copy()
-        for at in ledger.changed_since(last_batch):
-            labels[at] = state_by(ledger, at, last_batch).label
-    return labels
+        changed = ledger.changed_since(last_batch)
+        return gold.kept.replaced({at: state_by(ledger, at, last_batch).annotation for at in changed})
 
 
 def state_by(ledger: Ledger, sentence: int, last_batch: int) -> State:
@@ -72,7 +72,7 @@ def has_decided(ledger: Ledger, reviewer: str, sentence: int, is_blind: bool = F
 def is_disputed(ledger: Ledger, sentence: int) -> bool:
     """Whether a lead has to settle it: reviewers decided differently, or imported votes differ and it is open."""
     status = ledger.state(sentence).status
-    return status == "conflict" or (status not in SETTLED and len(set(ledger.votes(sentence).values())) > 1)
+    return status == "conflict" or (status not in SETTLED and not all_agree(ledger.votes(sentence).values()))
 
 
 def disputes(project: Project) -> list[int]:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import Annotation
+from topiclens.corpus.comparison import RELABELLING, difference
 from topiclens.corpus.keys import KeyIndex
 from topiclens.errors import TopicLensError
 from topiclens.store.ledger import Gold
@@ -18,6 +20,12 @@ def topic_name(gold: Gold, topic: int) -> str:
     if not UNLABELLED <= topic < len(gold.corpus.topics):
         raise TopicLensError(f"This corpus has no topic number {topic}.")
     return gold.corpus.topics[topic] if topic != UNLABELLED else "no label"
+
+
+def label_name(gold: Gold, annotation: Annotation | None) -> str:
+    """Such as "Display", "Display and Sound", "no topic" or "no label"."""
+    topics = annotation.topics if annotation else (UNLABELLED,)
+    return " and ".join(topic_name(gold, topic) for topic in topics) or "no topic"
 
 
 def place_of(gold: Gold, sentence: int) -> str:
@@ -41,9 +49,10 @@ def describe(gold: Gold, keys: KeyIndex, decisions: Sequence[Decision], is_blind
             return f"{'Edited' if first.comment else 'Deleted'} a comment on {what}"
         return wording[first.action].format(what)
     if not is_blind:  # there, either would give the hidden label away
-        if first.spans:
+        if first.new and first.new.spans:
             return f"Split {what}"
-        if all(one.old_label == one.new_label for one in decisions):
+        if not any(difference(one.old, one.new) & RELABELLING for one in decisions):
             return f"Kept {what}"
-    labels = {gold.merges(decision.new_label) for decision in decisions}
-    return f"Labelled {what}" + (f" as {topic_name(gold, *labels)}" if len(labels) == 1 else "")
+    said = {one.new and one.new.with_spans(None) for one in decisions}
+    names = {label_name(gold, gold.merges.annotation(one, "")) for one in said}
+    return f"Labelled {what}" + (f" as {min(names)}" if len(names) == 1 else "")

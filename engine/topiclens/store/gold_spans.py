@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TypeAlias
 
-from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus import Corpus
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.corpus.spans import Span
 from topiclens.store.layers import State
@@ -14,26 +14,16 @@ GoldSpans: TypeAlias = tuple[Span, ...] | None
 """Empty for a sentence that is judged to be on one topic, and None for one that is not judged."""
 
 
-def imported_spans(ledger: Ledger, sentence: int) -> GoldSpans:
-    """As the file has them, before any merge."""
-    spans, number = ledger.source.sentence_extras.get(sentence, {}).get("spans"), ledger.version.topic_numbers
-    return None if spans is None else tuple((start, end, number[name]) for start, end, name in spans)
-
-
 def gold_spans(ledger: Ledger, sentence: int) -> GoldSpans:
     """As they are now. Keeping a label says nothing of changes, and predicted spans are never gold."""
     state = ledger.state(sentence)
-    if not _has_gold(state):
-        return None
-    is_imported = ledger.source_labels[sentence] != UNLABELLED and imported_spans(ledger, sentence) is not None
-    is_whole = is_imported or (state.is_whole and state.status != "conflict")
-    return state.spans or (() if is_whole else None)
+    return state.annotation.spans if state.annotation and state.status != SET_ASIDE else None
 
 
 def spans_unlike(ledger: Ledger, earlier: Mapping[int, GoldSpans], sentences: Iterable[int]) -> dict[int, GoldSpans]:
     """The gold spans of those `sentences` where they differ from the imported ones with `earlier` laid over them."""
     now = ((at, gold_spans(ledger, at)) for at in sorted(sentences) if _has_gold(ledger.state(at)))
-    return {at: spans for at, spans in now if spans != earlier.get(at, imported_spans(ledger, at))}
+    return {at: spans for at, spans in now if spans != earlier.get(at, ledger.source_spans(at))}
 
 
 def edited_spans(ledger: Ledger) -> dict[int, GoldSpans]:
@@ -52,4 +42,4 @@ def with_spans(corpus: Corpus, edited: Mapping[int, GoldSpans]) -> Corpus:
 
 
 def _has_gold(state: State) -> bool:
-    return state.label != UNLABELLED and state.status != SET_ASIDE
+    return state.annotation is not None and state.status != SET_ASIDE

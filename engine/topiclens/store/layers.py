@@ -1,9 +1,11 @@
-"""How the layers of one sentence, its imported label and the decisions on it, make its gold label."""
+"""How the layers of one sentence, its imported annotation and the decisions on it, make its gold."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import NamedTuple
 
-from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import Annotation, main_of
+from topiclens.corpus.comparison import CONFLICT, RELABELLING, all_agree, difference
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.corpus.spans import Span
 from topiclens.store.log import ADJUDICATION, Batch, Decision
@@ -22,26 +24,41 @@ class Entry(NamedTuple):
 class State(NamedTuple):
     """A sentence as it stands."""
 
-    label: int
+    annotation: Annotation | None = None
     """A sentence that is set aside keeps it, but it is not gold."""
     status: str = "unreviewed"
-    spans: tuple[Span, ...] = ()
-    proposed: int = UNLABELLED
+    proposed: Annotation | None = None
     """An imported prediction that nobody has confirmed. It is never gold."""
     standing: tuple[Entry, ...] = ()
     """The decisions that nothing has replaced: at most one of each reviewer."""
     comments: tuple[Entry, ...] = ()
+    loose_spans: tuple[Span, ...] = ()
+    """Those that the file gives a sentence without an annotation, such as predicted ones."""
+
+    @property
+    def label(self) -> int:
+        return main_of(self.annotation)
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        return (self.annotation.spans or ()) if self.annotation else self.loose_spans
+
+    @property
+    def to_keep(self) -> Annotation | None:
+        """What Keep would confirm."""
+        return self.annotation or self.proposed
 
     @property
     def is_whole(self) -> bool:
         """Whether a reviewer has said that the sentence is on one topic."""
-        return not self.spans and any(decision.spans == () for _, decision in self.standing)
+        return not self.spans and any(one.new and one.new.spans == () for _, one in self.standing)
 
 
-def opinion(imported: State, decision: Decision) -> tuple[int, tuple[Span, ...]]:
-    """The label and the spans that a decision stands for. Predicted spans are never taken over unasked."""
-    kept = imported.spans if imported.proposed == UNLABELLED else ()
-    return decision.new_label, kept if decision.spans is None else decision.spans
+def opinion(imported: State, decision: Decision) -> Annotation | None:
+    """What a decision stands for, with the imported spans if it leaves them. Predicted ones are never taken unasked."""
+    if (new := decision.new) is None or new.spans is not None or imported.proposed:
+        return new
+    return new.with_spans(imported.annotation.spans if imported.annotation else imported.loose_spans or None)
 
 
 def uncancelled(entries: Sequence[Entry]) -> list[Entry]:
@@ -82,22 +99,28 @@ def resolve(imported: State, entries: Iterable[Entry]) -> State:
             standing[voice] = entry
 
     state = imported._replace(standing=tuple(standing.values()), comments=tuple(comments))
+    if not standing:
+        return state
     decided = [decision for _, decision in standing.values() if decision.action in ("label", "aside")]
     actions = {decision.action for decision in decided}
-    opinions = {opinion(imported, decision) for decision in decided}
-    if actions == {"aside"}:
-        label, spans = opinion(imported, decided[-1])
-        return state._replace(label=label, spans=spans, status=SET_ASIDE)
-    if len(opinions) == len(actions) == 1:
-        label, spans = opinions.pop()
-        same = (label, spans) == (imported.label, imported.spans) or label == imported.proposed
-        status = "confirmed" if same and imported.status != "changed" else "changed"  # an export may come back
-        return state._replace(label=label, spans=spans, status=status, proposed=UNLABELLED)
-    if opinions:
-        ruling = next((opinion(imported, one) for one in decided if one.overrules), (imported.label, imported.spans))
-        return state._replace(label=ruling[0], spans=ruling[1], status="conflict")
-    if standing:
-        # Doubt is no reason to lose a correction: "unsure" keeps the label that its reviewer saw.
-        label, spans = opinion(imported, state.standing[-1].decision)
-        return state._replace(label=label, spans=spans, status="unsure")
-    return state
+    if "label" not in actions:
+        # Doubt is no reason to lose a correction: "unsure" keeps the annotation that its reviewer saw.
+        last, status = (decided[-1], SET_ASIDE) if decided else (state.standing[-1].decision, "unsure")
+        loose = () if imported.proposed else imported.spans
+        return state._replace(annotation=opinion(imported, last), status=status, loose_spans=loose)
+    opinions = [opinion(imported, decision) for decision in decided]
+    if len(actions) > 1 or not all_agree(opinions, CONFLICT):
+        ruling = next((opinion(imported, one) for one in decided if one.overrules), imported.annotation)
+        return state._replace(annotation=ruling, status="conflict")
+    agreed = reduce(_completed, reversed(opinions))
+    same = not difference(agreed, imported.annotation) or not difference(agreed, imported.proposed) & RELABELLING
+    status = "confirmed" if same and imported.status != "changed" else "changed"  # an export may come back
+    return state._replace(annotation=agreed, status=status, proposed=None)
+
+
+def _completed(later: Annotation | None, earlier: Annotation | None) -> Annotation | None:
+    """Of two that agree, the later one, with what only the earlier one says."""
+    if later is None or earlier is None:
+        return later
+    pairs = [*later.pairs(), *earlier.pairs()]
+    return Annotation.of(pairs, earlier.spans if later.spans is None else later.spans)

@@ -12,7 +12,8 @@ import numpy as np
 
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus import UNLABELLED, Corpus
-from topiclens.corpus.corpus import kept_labels
+from topiclens.corpus.annotation import Annotation, Annotations, Span, single
+from topiclens.corpus.corpus import kept_annotations
 from topiclens.corpus.records import SET_ASIDE, STATUSES
 from topiclens.errors import DeletedError
 from topiclens.store import log
@@ -33,8 +34,8 @@ class Gold:
     corpus: Corpus
     """The imported labels with the decisions applied. A sentence that is set aside has no label here."""
     imported: Corpus
-    kept_labels: Ints
-    """The labels of `corpus`, and those that set-aside sentences keep."""
+    kept: Annotations
+    """The annotations of `corpus`, and those that set-aside sentences keep."""
     statuses: Ints
     """For each sentence, an index into `STATUSES`."""
     offered: Bools
@@ -62,7 +63,7 @@ class Ledger:
         self.database, self.version, self.mapping = database, version, mapping
         self.source = corpus
         """As imported: its topics are numbered as in the workspace, under the names that the file had."""
-        self.source_labels = kept_labels(corpus, version.topic_numbers)
+        self.source_annotations = kept_annotations(corpus, version.topic_numbers)
         """Those of `source`, also of the sentences that came set aside."""
         self.keys = mapping.index(corpus)
         self.batches: dict[int, Batch] = {}
@@ -75,7 +76,8 @@ class Ledger:
         self._topic_batches: list[Batch] = []
         self._undo_stacks: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         self._redo_stacks: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-        self._labels, self._statuses = self.source_labels.copy(), np.zeros(len(corpus.texts), dtype=np.int8)
+        self._imported, self._kept = corpus.annotations, self.source_annotations
+        self._statuses = np.zeros(len(corpus.texts), dtype=np.int8)
         for at, extras in corpus.sentence_extras.items():
             if extras.get("status") in STATUSES:
                 self._statuses[at] = STATUSES.index(extras["status"])
@@ -114,10 +116,15 @@ class Ledger:
     def imported_state(self, sentence: int) -> State:
         return self._imported_state(sentence, self.merges)
 
-    def votes(self, sentence: int) -> dict[str, int]:
-        """The topic that each imported annotator gave it."""
+    def source_spans(self, sentence: int) -> tuple[Span, ...] | None:
+        """As the file has them, before any merge."""
+        spans, number = self.source.sentence_extras.get(sentence, {}).get("spans"), self.version.topic_numbers
+        return None if spans is None else tuple((start, end, number[name]) for start, end, name in spans)
+
+    def votes(self, sentence: int) -> dict[str, Annotation]:
+        """What each imported annotator said of it."""
         votes, number = self.source.sentence_extras.get(sentence, {}).get("votes") or {}, self.version.topic_numbers
-        return {name: self.merges(number[label]) for name, label in votes.items() if label is not None}
+        return {name: Annotation((self.merges(number[label]),)) for name, label in votes.items() if label is not None}
 
     def logged(self, sentence: int) -> list[Entry]:
         """The decisions on a sentence that are not undone, oldest first, whether they are in force or not."""
@@ -138,7 +145,7 @@ class Ledger:
 
     def answer(self, sentence: int) -> State:
         """What the blind sample says of a sentence. The latest answer counts, whoever gave it."""
-        return resolve(State(UNLABELLED), self.answers(sentence))
+        return resolve(State(), self.answers(sentence))
 
     def answers(self, sentence: int) -> list[Entry]:
         return in_force(self._live(self._answers, sentence, self.merges))
@@ -188,14 +195,16 @@ class Ledger:
             return [batch for batch in self._topic_batches if batch.id not in self.undone]
 
     def _imported_state(self, sentence: int, merges: Merges) -> State:
-        label = merges(int(self.source_labels[sentence]))
+        text = self.source.texts[sentence]
+        annotation = merges.annotation(self.source_annotations[sentence], text)
         if (extras := self.source.sentence_extras.get(sentence)) is None:
-            return State(label)
-        number = self.version.topic_numbers
-        spans = tuple((start, end, number[name]) for start, end, name in extras.get("spans") or ())
+            return State(annotation)
+        spans = (spans := self.source_spans(sentence)) and merges.spans(spans, text)
         status = extras["status"] if extras.get("status") in STATUSES else "unreviewed"
-        proposed = UNLABELLED if status == SET_ASIDE else merges(number.get(extras.get("label", ""), UNLABELLED))
-        return State(label, status, merges.spans(spans, self.source.texts[sentence]), proposed)
+        if annotation:
+            return State(annotation.with_spans(spans), status)
+        proposed = single(merges(self.version.topic_numbers.get(extras.get("label", ""), UNLABELLED)))
+        return State(None, status, proposed, loose_spans=spans or ())
 
     def _live(self, layer: dict[int, list[Entry]], sentence: int, merges: Merges) -> list[Entry]:
         with self._lock:
@@ -213,13 +222,16 @@ class Ledger:
                 touched |= self._apply(batch)
                 self._last, self._gold = batch.id, None
             if self._gold is None and (merges := Merges.of(self.topic_batches())) != self.merges:
-                self._labels = merges.labels(self.source_labels).copy()
+                self._imported, self._kept = map(merges.annotations, (self.source.annotations, self.source_annotations))
                 touched |= self._entries.keys()
             if self._gold is None:
                 self.merges = merges
+            changed = {}
             for at in touched:
                 state = self.state(at)
-                self._labels[at], self._statuses[at] = state.label, STATUSES.index(state.status)
+                changed[at] = state.annotation and state.annotation.with_spans(None)
+                self._statuses[at] = STATUSES.index(state.status)
+            self._kept = self._kept.replaced(changed)
             if self._gold is None:
                 self._gold = self._snapshot(first_names)
             return self._gold
@@ -262,14 +274,12 @@ class Ledger:
             for edit in batch.topic_edits:
                 if edit.into is None:
                     names[edit.topic], offered[edit.topic] = edit.name, edit.offered
-        offered |= np.bincount(self._labels + 1, minlength=len(names) + 1)[1:] > 0
+        offered |= np.bincount(self._kept.topics, minlength=len(names)) > 0
         offered[list(self.merges.into.values())], offered[list(self.merges.into)] = True, False
         names = _distinct(names)
-        labels = self._labels.copy()
-        labels[self._statuses == STATUSES.index(SET_ASIDE)] = UNLABELLED
-        corpus = self.source.with_labels(labels, names)
-        imported = self.source.with_labels(self.merges.labels(self.source.labels), names)
-        return Gold(corpus, imported, self._labels.copy(), self._statuses.copy(), offered, self._last, self.merges)
+        corpus = self.source.with_annotations(self._kept.only(self._statuses != STATUSES.index(SET_ASIDE)), names)
+        imported = self.source.with_annotations(self._imported, names)
+        return Gold(corpus, imported, self._kept, self._statuses.copy(), offered, self._last, self.merges)
 
 
 def _stack(reviewer: str, origin: str) -> tuple[str, str]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from topiclens.arrays import Ints
 from topiclens.corpus import UNLABELLED
-from topiclens.corpus.annotation import Annotation
+from topiclens.corpus.annotation import Annotation, Annotations
 from topiclens.corpus.spans import Span
 from topiclens.store.log import Batch, Decision
 
@@ -47,6 +47,11 @@ class Merges:
             return labels
         count = max(int(labels.max(initial=0)), *self.into) + 1
         return np.array([*map(self, range(count)), UNLABELLED], dtype=labels.dtype)[labels]
+
+    def annotations(self, annotations: Annotations) -> Annotations:
+        if not self.into:
+            return annotations
+        return annotations.renumbered(self.labels(np.arange(int(annotations.topics.max(initial=0)) + 1)))
 
     def spans(self, spans: tuple[Span, ...], text: str) -> tuple[Span, ...]:
         """Neighbours that come to share a topic are joined. None is left if one of them would fill the sentence."""

@@ -1,7 +1,7 @@
 // What keys and buttons do. Each edit names its sentences by key and is painted at once from its preview.
 import { outbox } from "../outbox.js";
 import { runsOf, UNLABELLED, WITHHELD, wordTopics } from "./row.js";
-import { keptLabel, preview, SET_ASIDE } from "./rules.js";
+import { preview, SET_ASIDE, toKeep } from "./rules.js";
 
 /** While an undo is on its way, the label on the screen may not be the one that stands. */
 const isScreenCertain = () => outbox.pending.every(({ kind }) => kind === "decide");
@@ -38,7 +38,8 @@ export class Actions {
 
   keep() {
     if (this.reader.data.isBlind) return this.reader.panel.say("This review is blind: choose a topic.");
-    this.#label(({ state }) => keptLabel(state), "There is no label to keep. Choose a topic.", isScreenCertain());
+    const canKeep = ({ state }) => toKeep(state) || !isScreenCertain();
+    this.#label((row) => (canKeep(row) ? null : UNLABELLED), "There is no label to keep. Choose a topic.");
   }
 
   accept() {
@@ -53,7 +54,7 @@ export class Actions {
     const span = cursor.rows[0] && cursor.wordsIn(cursor.rows[0]);
     if (!span?.isSpan || data.isBlind) return this.#label(() => topic);
     const [row] = cursor.rows;
-    const base = row.state.runs ?? [[0, row.state.label]];
+    const base = row.state.runs ?? [[0, row.label]];
     const runs = runsOf(wordTopics(base, row.data.words.length).fill(topic, span.first, span.last + 1));
     this.#split(withStrandedMarks(runs, row.data.words, span, topic));
     cursor.select(row, row, false);
@@ -86,7 +87,7 @@ export class Actions {
 
   rejectSplit() {
     const row = this.#splitRow();
-    if (row) this.#split([[0, row.state.label === UNLABELLED ? row.suggestion : row.state.label]], true);
+    if (row) this.#split([[0, row.label === UNLABELLED ? row.suggestion : row.label]], true);
   }
 
   /** Move the change nearest to the pointed word, or else the first, by one word. */
@@ -133,11 +134,10 @@ export class Actions {
     return null;
   }
 
-  #label(topicOf, otherwise, isCertain = true) {
+  #label(topicOf, otherwise) {
     if (this.#rowsToLabel.some(({ state }) => state.isWithheld)) return this.reader.panel.say(WITHHELD);
-    if (isCertain && this.#rowsToLabel.some((row) => topicOf(row) === UNLABELLED))
-      return this.reader.panel.say(otherwise);
-    this.#decide((row) => ({ action: "label", topic: isCertain ? topicOf(row) : null }), true, this.#rowsToLabel);
+    if (this.#rowsToLabel.some((row) => topicOf(row) === UNLABELLED)) return this.reader.panel.say(otherwise);
+    this.#decide((row) => ({ action: "label", topic: topicOf(row) }), true, this.#rowsToLabel);
   }
 
   #split(runs, advances = false) {
@@ -156,7 +156,7 @@ export class Actions {
       seen: isCertain ? row.state : undefined,
       suggested: row.suggestion,
       suggestionVisible: row.suggestion !== UNLABELLED,
-      preview: preview({ ...row.data, state: row.state }, request(row), data),
+      painted: preview({ ...row.data, state: row.state }, request(row), data),
       ...request(row),
     }));
     const place = { rows: [rows[0], rows.at(-1)] };

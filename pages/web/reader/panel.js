@@ -100,7 +100,7 @@ export class Panel {
     const [row, ...more] = cursor.rows;
     if (row !== this.#row) {
       [this.#row, this.#pointed] = [row, null];
-      this.#reveal(this.#topicButtons[row?.state.label]);
+      this.#reveal(this.#topicButtons[row?.label]);
     }
     const span = row && cursor.wordsIn(row);
     const sentences = more.length ? counted(cursor.rows.length, "sentence") : row && `Sentence ${row.data.number}`;
@@ -109,17 +109,17 @@ export class Panel {
     const mayEdit = data.isEditable && Boolean(row);
     const hasSplit = mayEdit && !more.length && Boolean(row.split);
     const enabled = {
-      keep: mayEdit && !data.isBlind && (row.state.label !== UNLABELLED || "proposed" in row.state),
+      keep: mayEdit && !data.isBlind && (row.label !== UNLABELLED || "proposed" in row.state),
       accept: mayEdit && row.suggestion !== UNLABELLED,
       ...{ unsure: mayEdit, aside: mayEdit, comment: mayEdit, clear: mayEdit, find: mayEdit },
       ...{ undo: data.isEditable, redo: data.isEditable },
       ...{ acceptSplit: hasSplit, rejectSplit: hasSplit, splitLeft: hasSplit, splitRight: hasSplit },
     };
     for (const [command, isEnabled] of Object.entries(enabled)) this.#buttons[command].disabled = !isEnabled;
-    this.#topicButtons.forEach((button, topic) => button.setAttribute("aria-pressed", row?.state.label === topic));
+    this.#topicButtons.forEach((button, topic) => button.setAttribute("aria-pressed", row?.label === topic));
     this.#paintSaving();
     this.#paintMetadata(more.length ? undefined : row?.data.metadata);
-    const shown = this.#pointed ?? [row?.state.label, row?.suggestion].find((topic) => topics[topic]);
+    const shown = this.#pointed ?? [row?.label, row?.suggestion].find((topic) => topics[topic]);
     if (shown !== undefined) this.#paintGuideline(shown);
   }
 

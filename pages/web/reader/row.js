@@ -1,7 +1,7 @@
 // One sentence: its gold label in the gutter, and its words tinted by each model.
 import { el, fill, topicChip } from "../dom.js";
 import { wrappingChip } from "./names.js";
-import { SET_ASIDE } from "./rules.js";
+import { mainOf, SET_ASIDE } from "./rules.js";
 import { votesLine } from "./votes.js";
 
 export const UNLABELLED = -1;
@@ -49,7 +49,7 @@ export class Row {
   /** Whether gold, the suggestion or a model names one of the topics that the view is focused on. */
   get isInFocus() {
     const { focus } = this.reader.view;
-    if (!focus.length || focus.includes(this.state.label) || focus.includes(this.suggestion)) return true;
+    if (!focus.length || focus.includes(this.label) || focus.includes(this.suggestion)) return true;
     const names = (runs) => runs?.some((run) => !run[2] && focus.includes(run[1]));
     const outcomes = this.reader.data.models.map((_, model) => this.outcome(model));
     return names(this.state.runs) || outcomes.some((one) => one && (focus.includes(one[0]) || names(one[1])));
@@ -70,16 +70,20 @@ export class Row {
     return { topic, runs, split, labelPart, percent, said };
   }
 
+  get label() {
+    return mainOf(this.state);
+  }
+
   get suggestion() {
     if (this.state.status === SET_ASIDE || this.state.isWithheld) return UNLABELLED;
     const ofCard = this.isFocus ? this.card.suggested : undefined;
-    if (this.state.label !== UNLABELLED) return ofCard ?? this.data.advised ?? UNLABELLED;
-    return ofCard ?? this.outcome()?.[0] ?? this.state.proposed ?? UNLABELLED;
+    if (this.label !== UNLABELLED) return ofCard ?? this.data.advised ?? UNLABELLED;
+    return ofCard ?? this.outcome()?.[0] ?? mainOf(this.state.proposed);
   }
 
   get disagrees() {
     const { suggestion } = this;
-    return this.state.label !== UNLABELLED && suggestion !== UNLABELLED && suggestion !== this.state.label;
+    return this.label !== UNLABELLED && suggestion !== UNLABELLED && suggestion !== this.label;
   }
 
   get asks() {
@@ -88,7 +92,7 @@ export class Row {
 
   get predictedSplit() {
     const { split, labelPart } = this.reading() ?? {};
-    const { label } = this.state;
+    const { label } = this;
     if (!split || label === UNLABELLED || split.some(([, topic]) => topic === label)) return split ?? null;
     return split.map(([first, topic], part) => [first, part === labelPart ? label : topic]);
   }
@@ -101,7 +105,7 @@ export class Row {
   paint(previous) {
     const { models, version } = this.reader.data;
     const readings = models.map((_, model) => this.reading(model));
-    const continues = previous?.card === this.card && previous.state.label === this.state.label;
+    const continues = previous?.card === this.card && previous.label === this.label;
     const marked = this.reader.cursor.wordsIn(this);
     const refusal = previous?.refusal !== this.refusal && this.refusal; // said once for a run
     const shown = readings.map((one) => (one?.runs.length > 1 ? one : one && [one.topic, one.runs]));
@@ -120,7 +124,7 @@ export class Row {
     classList.toggle("elsewhere", !this.isInFocus);
     classList.toggle("models-differ", readings.length > 1 && readings[0].topic !== readings[1].topic);
     dataset.status = this.state.status;
-    style.setProperty("--gold", this.reader.topics[this.state.label]?.colour ?? "var(--line)");
+    style.setProperty("--gold", this.reader.topics[this.label]?.colour ?? "var(--line)");
     this.#paintGutter(readings[0]);
     fill(
       this.texts,
@@ -129,7 +133,7 @@ export class Row {
       refusal && el("div.refusal", {}, el("b", {}, "Your edit was not saved."), refusal),
     );
     const suggested = this.reader.topics[this.suggestion];
-    const isShown = suggested && this.reader.data.hasGold && this.suggestion !== this.state.label;
+    const isShown = suggested && this.reader.data.hasGold && this.suggestion !== this.label;
     fill(
       this.margin,
       isShown &&
@@ -145,7 +149,7 @@ export class Row {
 
   /** The model's topic where it is neither gold nor offered, so that the tint has a name. */
   #dissent(reading) {
-    const { label } = this.state;
+    const { label } = this;
     if (this.state.status === SET_ASIDE) return null;
     if (!reading || label === UNLABELLED || [label, this.suggestion].includes(reading.topic)) return null;
     const { name } = this.reader.topics[reading.topic];
@@ -164,9 +168,10 @@ export class Row {
 
   #paintGutter(reading) {
     const { topics, data } = this.reader;
-    const { label, status, runs = [], isWithheld } = this.state;
+    const { label } = this;
+    const { status, runs = [], isWithheld } = this.state;
     const [mark, meaning] = STATUSES[data.isBlind && status === "changed" ? "confirmed" : status];
-    const imported = this.data.imported?.label;
+    const imported = mainOf(this.data.imported);
     const was = status === "changed" && !data.isBlind && imported !== label && topics[imported];
     const others = [...new Set(runs.map(([, topic]) => topic))].filter((topic) => topics[topic] && topic !== label);
     const shown = topics[data.hasGold ? label : reading?.topic];
@@ -187,7 +192,8 @@ export class Row {
   #text(reading, marked) {
     const { topics, view } = this.reader;
     const { words } = this.data;
-    const { label, runs: goldRuns = [], isWhole, decisions } = this.state;
+    const { label } = this;
+    const { runs: goldRuns = [], isWhole, decisions } = this.state;
     const goldTopics = wordTopics(goldRuns, words.length);
     const goldStarts = new Map(goldRuns.slice(1));
     // Once a reviewer has settled where this sentence changes, the model's own changes step back.
@@ -226,7 +232,7 @@ export class Row {
   #needsName({ runs, topic }) {
     const { models, hasGold } = this.reader.data;
     const isSplit = runs.length > 1 && !runs[1][2];
-    return (isSplit || models.length > 1) && runs[0][1] !== (hasGold ? this.state.label : topic);
+    return (isSplit || models.length > 1) && runs[0][1] !== (hasGold ? this.label : topic);
   }
 
   #changeTag({ name }, { percent, said }) {
@@ -240,7 +246,7 @@ export class Row {
     const { comments = [], decisions = [], status } = this.state;
     const { topics } = this.reader;
     const words = { unsure: "unsure", aside: SET_ASIDE };
-    const said = ({ reviewer, label, action }) => [reviewer, words[action] ?? topicChip(topics[label])];
+    const said = ({ reviewer, action, ...given }) => [reviewer, words[action] ?? topicChip(topics[mainOf(given)])];
     const opinions = status === "conflict" || this.reader.data.origin === "adjudication" ? decisions.map(said) : [];
     return [
       this.#offeredSplit(),

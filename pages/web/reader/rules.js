@@ -2,32 +2,78 @@
 // once. The engine's answer replaces it a moment later. tests/web/edit-cases.json holds both to the same results.
 
 const UNLABELLED = -1;
+const NO_SENTIMENT = -1;
 export const SET_ASIDE = "set aside";
 
 /** @typedef {[first: number, topic: number]} Run */
-/** @typedef {{label: number, runs?: Run[]}} Opinion */
-/** @typedef {Opinion & {reviewer: string, action: string, isWhole?: true, overrules?: true}} Decision */
+/**
+ * Without `topics` the sentence is unlabelled. An empty list says that it has no topic.
+ * @typedef {{topics?: number[], sentiments?: number[], runs?: Run[]}} Annotation
+ */
+/** @typedef {Annotation & {reviewer: string, action: string, isWhole?: true, overrules?: true}} Decision */
 /** @typedef {[reviewer: string, text: string, id?: number | null]} Comment */
 /**
  * @typedef {object} State
- * @property {number} label
+ * @property {number[]} [topics] The main one first.
+ * @property {number[]} [sentiments] One for each topic, if any has one.
  * @property {string} status
  * @property {Run[]} [runs]
- * @property {number} [proposed] A prediction that nobody has confirmed.
+ * @property {Annotation} [proposed] A prediction that nobody has confirmed.
  * @property {Decision[]} [decisions] Those that stand, oldest first.
  * @property {Comment[]} [comments]
  * @property {true} [isWhole] A reviewer has said that it is on one topic.
  * @property {true} [isDone] This queue asks nothing more of the reviewer.
  */
-/** @typedef {{state: State, imported: State, words: string[], votes?: [string, number][]}} Sentence */
-/** @typedef {{action: string, topic?: number | null, runs?: Run[], comment?: string, amends?: number}} Edit */
+/** @typedef {{state: State, imported: State, words: string[], votes?: [string, Annotation][]}} Sentence */
+/** @typedef {{action: string, topic?: number | null, annotation?: Annotation, runs?: Run[], comment?: string, amends?: number}} Edit */
 /** @typedef {{reviewer: string, origin: string, isBlind: boolean}} Place */
 
+/** @param {Annotation | undefined} annotation */
+export const mainOf = (annotation) => annotation?.topics?.[0] ?? UNLABELLED;
+
 /**
- * The label that Keep would keep.
+ * What Keep would confirm.
  * @param {State} state
+ * @returns {Annotation | undefined}
  */
-export const keptLabel = (state) => (state.label === UNLABELLED ? (state.proposed ?? UNLABELLED) : state.label);
+export const toKeep = (state) => (state.topics ? state : state.proposed);
+
+/** @type {(annotation: Annotation | undefined, topic: number) => number} */
+const sentimentOf = (annotation, topic) =>
+  annotation?.sentiments?.[annotation.topics?.indexOf(topic) ?? -1] ?? NO_SENTIMENT;
+
+/**
+ * Each topic has the sentiment of the first of `sources` that gives it one.
+ * @param {number[] | undefined} topics
+ * @param {(Annotation | undefined)[]} sources
+ * @returns {Annotation}
+ */
+function withSentiments(topics, sources) {
+  const isGiven = (/** @type {number} */ sentiment) => sentiment !== NO_SENTIMENT;
+  const found = topics?.map((topic) => sources.map((one) => sentimentOf(one, topic)).find(isGiven) ?? NO_SENTIMENT);
+  return { topics, sentiments: found?.some(isGiven) ? found : undefined };
+}
+
+/** @type {(a: Annotation, b: Annotation) => boolean} */
+const sameTopics = (a, b) =>
+  a.topics?.length === b.topics?.length && (a.topics ?? []).every((topic) => b.topics?.includes(topic));
+
+/** As the engine's `DISAGREEMENT`, turned round. @type {(a: Annotation, b: Annotation) => boolean} */
+const agree = (a, b) =>
+  sameTopics(a, b) &&
+  (a.topics ?? []).every((topic) => {
+    const both = [sentimentOf(a, topic), sentimentOf(b, topic)];
+    return both[0] === both[1] || both.includes(NO_SENTIMENT);
+  });
+
+/** As the engine's `RELABELLING`, turned round. @type {(a: Annotation, b: Annotation) => boolean} */
+const sameLabel = (a, b) =>
+  sameTopics(a, b) &&
+  mainOf(a) === mainOf(b) &&
+  (a.topics ?? []).every((topic) => sentimentOf(a, topic) === sentimentOf(b, topic));
+
+/** @type {(a: Annotation, b: Annotation) => boolean} */
+const sameRuns = (a, b) => JSON.stringify(a.runs) === JSON.stringify(b.runs);
 
 /**
  * @param {Sentence} sentence
@@ -76,18 +122,21 @@ function commented(state, { comment, amends }, { reviewer }) {
  * @param {Place} place
  * @returns {Omit<Decision, "reviewer">}
  */
-function decided({ state, words }, { action, topic, runs: asked }, { isBlind }) {
+function decided({ state, words }, { action, topic, annotation, runs: asked }, { isBlind }) {
+  const current = { topics: state.topics, sentiments: state.sentiments };
   if (asked) {
-    const label = asked.some(([, one]) => one === state.label) ? state.label : mainTopic(words, asked);
-    const isSplit = asked.some(([, one]) => one !== label && one !== UNLABELLED);
-    return { action: "label", label, runs: isSplit ? asked : undefined, isWhole: asked.length === 1 || undefined };
+    const kept = asked.some(([, one]) => state.topics?.includes(one)) ? current : { topics: [mainTopic(words, asked)] };
+    const isSplit = asked.some(([, one]) => one !== mainOf(kept) && one !== UNLABELLED);
+    return { action: "label", ...kept, runs: isSplit ? asked : undefined, isWhole: asked.length === 1 || undefined };
   }
   const runs = "proposed" in state ? undefined : state.runs;
   if (action === "unsure" || action === "aside")
-    return { action, label: isBlind ? UNLABELLED : state.label, runs, isWhole: state.isWhole };
-  const label = topic ?? keptLabel(state);
-  const dropsRuns = state.runs && label !== state.label && !state.runs.some(([, one]) => one === label);
-  return dropsRuns ? { action, label, isWhole: true } : { action, label, runs, isWhole: state.isWhole };
+    return { action, ...(isBlind ? {} : current), runs, isWhole: state.isWhole };
+  const source = annotation ?? toKeep(state);
+  const chosen = withSentiments(typeof topic === "number" ? [topic] : source?.topics, [source]);
+  const dropsRuns =
+    state.runs && !sameTopics(chosen, state) && !state.runs.some(([, one]) => chosen.topics?.includes(one));
+  return dropsRuns ? { action, ...chosen, isWhole: true } : { action, ...chosen, runs, isWhole: state.isWhole };
 }
 
 /**
@@ -112,17 +161,17 @@ function mainTopic(words, runs) {
  * @returns {State}
  */
 function resolve(imported, decisions) {
-  const same = (/** @type {Opinion} */ a, /** @type {Opinion} */ b) =>
-    a.label === b.label && JSON.stringify(a.runs) === JSON.stringify(b.runs);
-  const under = (/** @type {Opinion} */ { label, runs }, /** @type {string} */ status) => ({ label, runs, status });
+  /** @type {(annotation: Annotation, status: string) => State} */
+  const under = ({ topics, sentiments, runs }, status) => ({ topics, sentiments, runs, status });
   const firm = decisions.filter(({ action }) => action === "label" || action === "aside");
-  const [first, last] = [firm[0], firm.at(-1)];
+  const last = firm.at(-1);
   if (last && firm.every(({ action }) => action === "aside")) return { ...imported, ...under(last, SET_ASIDE) };
-  if (first && firm.every((one) => one.action === "label" && same(one, first))) {
-    const isKept = (same(first, imported) || first.label === imported.proposed) && imported.status !== "changed";
-    return under(first, isKept ? "confirmed" : "changed");
+  if (last && firm.every((a) => a.action === "label" && firm.every((b) => agree(a, b) && sameRuns(a, b)))) {
+    const agreed = { ...withSentiments(last.topics, firm), runs: last.runs };
+    const isKept = (sameLabel(agreed, imported) && sameRuns(agreed, imported)) || sameLabel(agreed, imported.proposed ?? {});
+    return under(agreed, isKept && imported.status !== "changed" ? "confirmed" : "changed");
   }
-  if (first) return { ...imported, ...under(firm.find((one) => one.overrules) ?? imported, "conflict") };
+  if (last) return { ...imported, ...under(firm.find((one) => one.overrules) ?? imported, "conflict") };
   const doubt = decisions.at(-1);
   return doubt ? { ...imported, ...under(doubt, "unsure") } : imported;
 }
@@ -134,7 +183,7 @@ function resolve(imported, decisions) {
  * @param {Place} place
  */
 function isDone(status, { votes = [] }, { action }, { origin }) {
-  const isSplit = votes.some(([, topic]) => topic !== votes[0][1]);
+  const isSplit = votes.some(([, a]) => votes.some(([, b]) => !agree(a, b)));
   if (origin === "assigned" || origin === "blind") return action !== "clear";
   if (origin === "adjudication") return ["confirmed", "changed", SET_ASIDE].includes(status) || (status !== "conflict" && !isSplit);
   return status !== "unreviewed" && status !== "predicted";

@@ -59,7 +59,7 @@ export class Strips {
     };
     tracks.onpointermove = (event) => {
       const row = this.#rowAt(event);
-      const topicOf = (model) => this.reader.topics[model === null ? row.state.label : row.reading(model)?.topic];
+      const topicOf = (model) => this.reader.topics[model === null ? row.label : row.reading(model)?.topic];
       const lines = strips.map(({ name, model }) => `${name}: ${topicOf(model)?.name ?? "none"}`);
       tracks.title = [`Sentence ${row.data.number}`, ...lines].join("\n");
     };
@@ -84,7 +84,7 @@ export class Strips {
       canvas.looks = looks;
       const colours = this.#sampled.map(([row, word]) => {
         const runs = model === null ? row.state.runs : row.outcome(model, step)?.[1];
-        const topic = runs?.findLast(([first]) => first <= word)?.[1] ?? (model === null ? row.state.label : -1);
+        const topic = runs?.findLast(([first]) => first <= word)?.[1] ?? (model === null ? row.label : -1);
         return (!view.focus.length || view.focus.includes(topic)) && topics[topic]?.colour;
       });
       draw(canvas, colours);

@@ -6,7 +6,8 @@ const UNLABELLED = -1;
 /**
  * @typedef {object} Row
  * @property {number} index
- * @property {{label: number, status: string}} state
+ * @property {{status: string}} state
+ * @property {number} label
  * @property {boolean} asks
  * @property {(model: number, step: number) => [number, [number, number, boolean][]] | undefined} outcome
  */
@@ -28,7 +29,7 @@ export class Tally {
 
   /** @param {Row} row Its state is new. */
   note(row) {
-    this.#labels[row.index] = row.state.status === SET_ASIDE ? UNLABELLED : row.state.label;
+    this.#labels[row.index] = row.state.status === SET_ASIDE ? UNLABELLED : row.label;
     this.asking[row.asks ? "add" : "delete"](row);
   }
 

@@ -123,7 +123,7 @@ export class Toolbar {
       row ? "sentences" : "at the end",
     );
     if (data.queue.cardsAhead) {
-      const done = sheet.rows.filter((one) => one.isFocus && one.state.label !== UNLABELLED).length;
+      const done = sheet.rows.filter((one) => one.isFocus && one.label !== UNLABELLED).length;
       return [figure("place", (data.guess.labelledElsewhere + done).toLocaleString("en"), "labelled"), this.#guessFigure()];
     }
     if (!data.queue.rate) return [place, this.#guessFigure()];

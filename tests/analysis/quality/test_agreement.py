@@ -8,14 +8,17 @@ from sklearn.metrics import cohen_kappa_score
 from tests.helpers import opened
 from topiclens import read_corpus
 from topiclens.analysis.quality.agreement import Ratings
-from topiclens.project.team.opinions import ratings
+from topiclens.corpus.annotation import Annotations
+from topiclens.project.team.sources import ratings
 from topiclens.store.workspace import Workspace
 
 
 def ratings_of(table, n_topics):
     """From a table of raters by sentences, with NaN where there is no label."""
     raters, sentences = np.nonzero(~np.isnan(table))
-    return Ratings(list("abcd"), raters, sentences, table[raters, sentences].astype(int), n_topics)
+    return Ratings(
+        list("abcd"), raters, sentences, Annotations.of_labels(table[raters, sentences].astype(int)), n_topics
+    )
 
 
 def check_against_libraries(rated, table):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from tests.helpers import acting, bulk_relabel, opened, tiny_reviews
 from topiclens import Corpus, TopicLensError
+from topiclens.corpus.annotation import single
 from topiclens.project.export import corrected_corpus
 from topiclens.project.labels.editing import Edit, decide, redo, undo
 from topiclens.project.labels.history import Event, revert
@@ -49,7 +50,9 @@ def test_the_status_says_how_a_decision_relates_to_the_imported_label(project, l
 
 
 def test_the_log_names_who_what_and_what_was_replaced(project, ledger):
-    decide(project, [Edit(0, "label", SOUND, comment="Bass", suggested=KEYBOARD, suggestion_visible=True)], "queue")
+    decide(
+        project, [Edit(0, "label", SOUND, comment="Bass", suggested=single(KEYBOARD), suggestion_visible=True)], "queue"
+    )
     decide(project, [Edit(0, "label", KEYBOARD)])
     ledger.gold()
     first, second = ledger.history()

@@ -17,7 +17,7 @@ from topiclens.project.labels.topics import add_topic, merge_topics, preview_mer
 from topiclens.project.origins import SAMPLE
 from topiclens.project.predictions.merged import merged_evidence, merged_predictions, merged_suspicion
 from topiclens.project.quality.sampling import error_rates, sample_of
-from topiclens.project.team.opinions import ratings
+from topiclens.project.team.sources import ratings
 from topiclens.report import render_report
 from topiclens.store.merges import Merges
 
@@ -113,7 +113,7 @@ def test_spans_votes_and_predictions_follow_a_merge(workspace):
     first, second, third = document["sentences"]
     assert first["spans"] == [[0, 9, "B"], [10, 14, "C"]] and "spans" not in second
     assert second["votes"] == {"x": "B", "y": "B"} and third["label"] == "B"
-    assert ratings(project).labels.tolist() == [1, 1]
+    assert ratings(project).annotations.main.tolist() == [1, 1]
 
 
 def test_what_a_model_said_follows_a_merge():

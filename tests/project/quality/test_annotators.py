@@ -8,6 +8,7 @@ from tests.helpers import acting, opened
 from topiclens import Corpus, TopicLensError, read_corpus
 from topiclens.analysis.quality.shares import slices_of
 from topiclens.analysis.quality.slicing import Slicer
+from topiclens.corpus.annotation import single
 from topiclens.project.labels.editing import Edit, decide, undo
 from topiclens.project.labels.topics import merge_topics
 from topiclens.project.origins import ANNOTATORS, BLIND, READER, SAMPLE
@@ -105,7 +106,7 @@ def test_the_file_to_send_back_runs_no_formula(workspace):
 
 def test_votes_stand_under_a_sentence_unless_all_are_for_its_label(voted):
     assert [bool(visible_sentence(voted, READER, at).votes) for at in range(4)] == [True, False, True, False]
-    assert visible_voters(voted, READER, 0) == {A: ["kim", "lee"], B: ["max"]}
+    assert visible_voters(voted, READER, 0) == {single(A): ["kim", "lee"], single(B): ["max"]}
 
 
 @pytest.mark.parametrize("origin", [BLIND, SAMPLE])

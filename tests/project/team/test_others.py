@@ -5,6 +5,7 @@ import pytest
 
 from tests.helpers import acting, bulk_relabel, tiny_reviews
 from topiclens import TopicLensError
+from topiclens.corpus.annotation import single
 from topiclens.errors import QuestionError
 from topiclens.project import Project
 from topiclens.project.corpora import import_version
@@ -31,18 +32,22 @@ def events(project):
 def test_keeping_a_stale_label_does_not_overwrite_ones_own_correction(project, ledger):
     decide(project, [Edit(0, "label", SOUND)])
     with pytest.raises(StaleEditError, match="In another tab, you gave sentence 1 of d1 the label Sound"):
-        decide(project, [Edit(0, "label", seen=Seen(DISPLAY))])
-    decide(project, [Edit(0, "label", SOUND, seen=Seen(DISPLAY))])  # the same again loses nothing
-    decide(project, [Edit(0, "label", KEYBOARD, seen=Seen(SOUND, [Shown("first", "label", SOUND)]))])
+        decide(project, [Edit(0, "label", seen=Seen(single(DISPLAY)))])
+    decide(project, [Edit(0, "label", SOUND, seen=Seen(single(DISPLAY)))])  # the same again loses nothing
+    decide(project, [Edit(0, "label", KEYBOARD, seen=Seen(single(SOUND), [Shown("first", "label", single(SOUND))]))])
     assert standing(ledger) == [("first", "label", KEYBOARD)]
 
 
 def test_keeping_a_stale_label_keeps_what_was_seen_and_a_ruling_must_see_everything(project, ledger):
     decide(acting(project, "second"), [Edit(0, "spans", runs=[(0, SOUND), (2, KEYBOARD)])])
-    decide(project, [Edit(0, "label", seen=Seen(DISPLAY))])
+    decide(project, [Edit(0, "label", seen=Seen(single(DISPLAY)))])
     assert ledger.state(0)[:3] == (DISPLAY, "conflict", ())
     with pytest.raises(StaleEditError, match="Meanwhile second split"):
-        decide(project, [Edit(0, "label", seen=Seen(DISPLAY, [Shown("first", "label", DISPLAY)]))], ADJUDICATION)
+        decide(
+            project,
+            [Edit(0, "label", seen=Seen(single(DISPLAY), [Shown("first", "label", single(DISPLAY))]))],
+            ADJUDICATION,
+        )
 
 
 @pytest.mark.parametrize("action", ["clear", "unsure"])

@@ -10,8 +10,8 @@ from topiclens.project.labels.editing import Edit, decide
 from topiclens.project.origins import ADJUDICATION, BLIND
 from topiclens.project.queues.contents import QueueItem
 from topiclens.project.reviewed import disputes
-from topiclens.project.team.opinions import ratings
 from topiclens.project.team.sharing import assignments, deal, has_a_team, progress, share_out, shares, withdraw
+from topiclens.project.team.sources import ratings
 
 ITEMS = [QueueItem(range(at, at + 2), "why", 1) for at in range(0, 20, 2)]
 

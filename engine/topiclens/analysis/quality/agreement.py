@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from topiclens.analysis.evaluation.metrics import confusion_matrix
-from topiclens.arrays import Floats, Ints
+from topiclens.arrays import Bools, Floats, Ints
+from topiclens.corpus.annotation import Annotations
+from topiclens.corpus.comparison import topic_sets
 
 
 class Figure(NamedTuple):
@@ -34,40 +36,44 @@ def krippendorffs_alpha(coincidences: Floats) -> float | None:
     return float(1 - (n - 1) * (n - coincidences.trace()) / (n * n - totals @ totals))
 
 
-def _against_the_rest(table: NDArray[Any], topic: int) -> NDArray[Any]:
-    """The 2 × 2 table of one topic against all the others."""
-    both, row, column = table[topic, topic], table[topic].sum(), table[:, topic].sum()
-    return np.array([[both, row - both], [column - both, table.sum() - row - column + both]])
+def _against_the_rest(table: NDArray[Any], has_topic: Bools) -> NDArray[Any]:
+    """The 2 × 2 table of the sets that have one topic against all the others."""
+    sides = np.array([has_topic, ~has_topic], table.dtype)
+    return np.asarray(sides @ table @ sides.T)
 
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
-    """Rater `raters[i]` gave sentence `sentences[i]` the topic `labels[i]`. Nobody rates a sentence twice."""
+    """Rater `raters[i]` gave sentence `sentences[i]` `annotations[i]`. Nobody rates a sentence twice.
+
+    Two ratings agree if they have the same set of topics. For one topic, they agree if both have it or neither does.
+    """
 
     names: list[str]
     raters: Ints
     sentences: Ints
-    labels: Ints
+    annotations: Annotations
     n_topics: int
 
     def alpha(self, topic: int | None = None) -> Figure:
         if topic is None:
             return Figure(krippendorffs_alpha(self._coincidences), self._pairable.shape[0])
-        value = krippendorffs_alpha(_against_the_rest(self._coincidences, topic))
-        return Figure(value, int(self._pairable[:, topic].count_nonzero()))
+        value = krippendorffs_alpha(_against_the_rest(self._coincidences, self._has(topic)))
+        return Figure(value, int(np.count_nonzero(self._pairable @ self._has(topic))))
 
     def kappa(self, first: int, second: int, topic: int | None = None) -> Figure:
         table = self.confusion(first, second)
         if topic is None:
             return Figure(cohens_kappa(table), int(table.sum()))
-        table = _against_the_rest(table, topic)
+        table = _against_the_rest(table, self._has(topic))
         return Figure(cohens_kappa(table), int(table.sum() - table[1, 1]))
 
     def confusion(self, first: int, second: int) -> Ints:
-        """The sentences that both rated, by the first's label and the second's."""
+        """The sentences that both rated, by the first's set of topics and the second's."""
         one, other = self._rows[first], self._rows[second]
         _, mine, theirs = np.intersect1d(self.sentences[one], self.sentences[other], True, return_indices=True)
-        return confusion_matrix(self.labels[one[mine]], self.labels[other[theirs]], self.n_topics)
+        [numbers], sets = self._sets
+        return confusion_matrix(numbers[one[mine]], numbers[other[theirs]], len(sets))
 
     def pairs(self) -> list[tuple[int, int]]:
         """The pairs of raters that share a sentence, those that share most first."""
@@ -77,15 +83,23 @@ class Ratings:
         order = np.lexsort((shared.col, shared.row, -shared.data))
         return list(zip(shared.row[order].tolist(), shared.col[order].tolist(), strict=True))
 
+    def _has(self, topic: int) -> Bools:
+        return np.array([topic in topics for topics in self._sets[1]])
+
+    @cached_property
+    def _sets(self) -> tuple[list[Ints], list[frozenset[int]]]:
+        return topic_sets(self.n_topics, self.annotations)
+
     @cached_property
     def _rows(self) -> list[Ints]:
         return np.split(np.argsort(self.raters, kind="stable"), np.cumsum(np.bincount(self.raters))[:-1])
 
     @cached_property
     def _pairable(self) -> sparse.csr_matrix:
-        """Shape (sentences with two or more ratings, topics): how many raters gave each topic."""
-        shape = int(self.sentences.max(initial=0)) + 1, self.n_topics
-        counts = sparse.csr_matrix((np.ones(len(self.labels)), (self.sentences, self.labels)), shape)
+        """Shape (sentences with two or more ratings, sets of topics): how many raters gave each set."""
+        [numbers], sets = self._sets
+        shape = int(self.sentences.max(initial=0)) + 1, len(sets)
+        counts = sparse.csr_matrix((np.ones(len(numbers)), (self.sentences, numbers)), shape)
         return counts[np.flatnonzero(np.bincount(self.sentences) > 1)]
 
     @cached_property

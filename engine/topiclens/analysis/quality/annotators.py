@@ -13,7 +13,8 @@ from topiclens.analysis.evaluation.metrics import confusion_matrix
 from topiclens.analysis.quality.agreement import Ratings, cohens_kappa
 from topiclens.analysis.quality.error_rate import Estimate, estimate
 from topiclens.arrays import Bools, Ints
-from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import UNLABELLED, Annotations
+from topiclens.corpus.comparison import topic_sets
 
 
 class Agreement(NamedTuple):
@@ -46,6 +47,7 @@ class Example(NamedTuple):
     sentence: int
     given: int
     instead: int
+    """A topic that only they gave, and one that only the other side gave. `UNLABELLED` where there is none."""
     ground: Ground
     backers: int
     """The other annotators who gave it `instead`."""
@@ -60,13 +62,21 @@ class Mixup(NamedTuple):
     """Of examples, by `Ground`."""
 
 
+class _Sets(NamedTuple):
+    """As `topic_sets` numbers them."""
+
+    given: Ints
+    reviewed: Ints
+    topics: list[frozenset[int]]
+
+
 @dataclass(frozen=True, eq=False)
 class Annotators:
-    """`reviewed` and `answers`, the blind sample's, have a topic or `UNLABELLED` for each sentence of the corpus."""
+    """`reviewed` and `answers`, the blind sample's, cover the corpus. Votes are counted by sets of topics."""
 
     ratings: Ratings
-    reviewed: Ints
-    answers: Ints
+    reviewed: Annotations
+    answers: Annotations
 
     @cached_property
     def scorecards(self) -> dict[str, Scorecard]:
@@ -83,14 +93,14 @@ class Annotators:
         votes = self._others_votes(sentences, given)
         others, favourite = _flat(votes.sum(axis=1)), _flat(votes.argmax(axis=1))
         has_majority = 2 * _flat(votes.max(axis=1).toarray()) > others + 1
-        reviewed = self.reviewed[sentences]
+        reviewed = self._sets.reviewed[sentences]
         applies = [reviewed != UNLABELLED, has_majority & (favourite != given)]
         instead = np.select(applies, [reviewed, favourite], given)
         grounds = np.select(applies, [ground.value for ground in Ground])
         backers = _flat(votes[np.arange(len(given)), instead])
         order = np.lexsort((sentences, -backers, grounds))
         rows = np.column_stack((sentences, given, instead, grounds, backers, others))
-        return _examples(rows[order[(instead != given)[order]]])
+        return self._examples(rows[order[(instead != given)[order]]])
 
     def sentences_of(self, name: str) -> Ints:
         """Those that they labelled, in reading order."""
@@ -104,28 +114,45 @@ class Annotators:
         backers, grounds = _flat(against.max(axis=1).toarray()), np.full(len(given), Ground.OTHERS)
         columns = sentences, given, _flat(against.argmax(axis=1)), grounds, backers, _flat(votes.sum(axis=1))
         order = np.lexsort((sentences, -backers))
-        return _examples(np.column_stack(columns)[order[backers[order] > 0]])
+        return self._examples(np.column_stack(columns)[order[backers[order] > 0]])
 
     def _scorecard(self, name: str) -> Scorecard:
         sentences, given = self._work(name)
         votes, own = self._others_votes(sentences, given), self._one_hot(given)
         others, backers = _flat(votes.sum(axis=1)), _flat(votes.multiply(own).sum(axis=1))
-        reviewed, answers = self.reviewed[sentences], self.answers[sentences]
-        is_reviewed, is_answered = reviewed != UNLABELLED, answers != UNLABELLED
+        reviewed, answers = self._sets.reviewed[sentences], self.answers.select(sentences)
+        is_reviewed, annotations = reviewed != UNLABELLED, self.ratings.annotations.select(self._rows(name))
         with_others = (own.T @ votes).toarray()
-        with_reviewed = confusion_matrix(given[is_reviewed], reviewed[is_reviewed], self.ratings.n_topics)
+        with_reviewed = confusion_matrix(given[is_reviewed], reviewed[is_reviewed], len(self._sets.topics))
         return Scorecard(
             name,
             len(given),
             _agreement(with_others, others > 0, others > backers),
             _agreement(with_reviewed, is_reviewed, is_reviewed & (reviewed != given)),
-            estimate(given[is_answered], answers[is_answered]) if is_answered.any() else None,
+            estimate(annotations, answers) if answers.is_labelled.any() else None,
         )
 
+    def _examples(self, rows: Ints) -> list[Example]:
+        def only(ours: int, theirs: int) -> int:
+            return min(self._sets.topics[ours] - self._sets.topics[theirs], default=UNLABELLED)
+
+        return [
+            Example(at, only(own, new), only(new, own), Ground(ground), *counts)
+            for at, own, new, ground, *counts in rows.tolist()
+        ]
+
+    def _rows(self, name: str) -> Ints:
+        return np.flatnonzero(self.ratings.raters == self.ratings.names.index(name))
+
     def _work(self, name: str) -> tuple[Ints, Ints]:
-        """The sentences that they labelled, and their labels."""
-        own = self.ratings.raters == self.ratings.names.index(name)
-        return self.ratings.sentences[own], self.ratings.labels[own]
+        """The sentences that they labelled, and their sets of topics."""
+        own = self._rows(name)
+        return self.ratings.sentences[own], self._sets.given[own]
+
+    @cached_property
+    def _sets(self) -> _Sets:
+        (given, reviewed), topics = topic_sets(self.ratings.n_topics, self.ratings.annotations, self.reviewed)
+        return _Sets(given, reviewed, topics)
 
     def _others_votes(self, sentences: Ints, given: Ints) -> sparse.csr_matrix:
         """Shape (sentences, topics), without the one vote for each of `given`."""
@@ -134,11 +161,11 @@ class Annotators:
     @cached_property
     def _votes(self) -> sparse.csr_matrix:
         """Shape (sentences of the corpus, topics)."""
-        rated, shape = self.ratings, (len(self.reviewed), self.ratings.n_topics)
-        return sparse.csr_matrix((np.ones_like(rated.labels), (rated.sentences, rated.labels)), shape)
+        given, shape = self._sets.given, (len(self.reviewed), len(self._sets.topics))
+        return sparse.csr_matrix((np.ones_like(given), (self.ratings.sentences, given)), shape)
 
     def _one_hot(self, labels: Ints) -> sparse.csr_matrix:
-        shape = len(labels), self.ratings.n_topics
+        shape = len(labels), len(self._sets.topics)
         return sparse.csr_matrix((np.ones_like(labels), (np.arange(len(labels)), labels)), shape)
 
 
@@ -147,10 +174,6 @@ def mixups(examples: list[Example]) -> list[Mixup]:
     grounds = Counter((one.given, one.instead, one.ground) for one in examples)
     pairs = Counter((one.given, one.instead) for one in examples).most_common()
     return [Mixup(given, instead, [grounds[given, instead, one] for one in Ground]) for (given, instead), _ in pairs]
-
-
-def _examples(rows: Ints) -> list[Example]:
-    return [Example(at, own, new, Ground(ground), *counts) for at, own, new, ground, *counts in rows.tolist()]
 
 
 def _agreement(table: Ints, is_compared: Bools, differs: Bools) -> Agreement | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topiclens.corpus import UNLABELLED
-from topiclens.corpus.annotation import main_of
+from topiclens.corpus.comparison import RELABELLING, difference
 from topiclens.corpus.records import SET_ASIDE, STATUSES
 from topiclens.project.labels.changes import changes
 from topiclens.project.origins import SWEEPING
@@ -107,6 +107,8 @@ def work(project: Project) -> Work:
     by_reviewer: Counter[str] = Counter()
     for batch in batches:
         by_reviewer[batch.reviewer] += len(batch.decisions)
-    relabels = [one for one in read if one.action == "label" and one.new_label != one.old_label]
-    as_suggested = sum(one.suggestion_visible and main_of(one.suggested) == one.new_label for one in relabels)
+    relabels = [one for one in read if one.action == "label" and difference(one.old, one.new) & RELABELLING]
+    as_suggested = sum(
+        one.suggestion_visible and not difference(one.suggested, one.new) & RELABELLING for one in relabels
+    )
     return Work(by_reviewer.most_common(), batches[-1].made_at if batches else None, len(relabels), as_suggested)

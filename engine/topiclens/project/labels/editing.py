@@ -6,8 +6,8 @@ from itertools import groupby, pairwise, takewhile
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-from topiclens.corpus import UNLABELLED
-from topiclens.corpus.annotation import single
+from topiclens.corpus.annotation import NO_SENTIMENT, SENTIMENTS, Annotation
+from topiclens.corpus.comparison import RELABELLING, Difference, difference
 from topiclens.corpus.spans import Run, Span, main_topic, runs_to_spans, spans_to_runs
 from topiclens.corpus.tokens import word_offsets
 from topiclens.errors import TopicLensError
@@ -22,15 +22,12 @@ from topiclens.project.visibility import (
     visible_sentence,
     visible_state,
 )
-from topiclens.project.wording import describe, place_of, topic_name
+from topiclens.project.wording import describe, label_name, place_of, topic_name
 from topiclens.store.layers import State, resolve
 from topiclens.store.ledger import Gold
 from topiclens.store.log import Batch, Decision
 
 LONGEST_COMMENT = 5000
-
-_Spans = tuple[Span, ...] | None
-"""As `Decision.spans`."""
 
 
 class StaleEditError(TopicLensError):
@@ -40,7 +37,7 @@ class StaleEditError(TopicLensError):
 class Seen(NamedTuple):
     """What was on the screen, which may be older than the log."""
 
-    label: int
+    annotation: Annotation | None
     decisions: Collection[Shown] = ()
 
 
@@ -51,15 +48,17 @@ class Edit:
     sentence: int
     action: Literal["label", "spans", "unsure", "aside", "comment", "clear"]
     topic: int | None = None
-    """For `label`. None keeps the label as it stands."""
+    """For `label`: the topic to replace the sentence's. With neither this nor `annotation`, it is kept."""
     runs: Sequence[Run] = ()
     """For `spans`. A single run says that the sentence is on one topic."""
     comment: str = ""
-    suggested: int = UNLABELLED
+    suggested: Annotation | None = None
     suggestion_visible: bool = False
     amends: int | None = None
     """For `comment`: the id of the comment that it takes the place of. Without a text, it deletes that one."""
     seen: Seen | None = None
+    annotation: Annotation | None = None
+    """For `label`: all the topics and sentiments that the sentence is to have."""
 
 
 def decide(
@@ -111,28 +110,29 @@ def decision_for(project: Project, gold: Gold, edit: Edit, origin: str, overrule
             f"A comment can have {LONGEST_COMMENT:,} characters, and this one has {len(edit.comment):,}."
         )
     state = ledger.answer(at) if origin == SAMPLE else ledger.state(at)
-    imported = State(UNLABELLED) if origin == SAMPLE else ledger.imported_state(at)
+    imported = State() if origin == SAMPLE else ledger.imported_state(at)
     seen, unseen = _as_seen(project, edit, origin)
     base = seen
     if origin == BLIND:  # a doubt, or an answer that agrees, must not wipe out what is hidden
         base = resolve(imported, (one for one in state.standing if one.batch.reviewer == name))
-    label, spans = _outcome(gold, edit, seen, base, imported)
-    for topic in (label, edit.suggested, *(topic for *_, topic in spans or ())):
-        topic_name(gold, topic)
+    new = _outcome(gold, edit, seen, base, imported)
+    for named in filter(None, (new, edit.suggested)):
+        for topic in (*named.topics, *(topic for *_, topic in named.spans or ())):
+            topic_name(gold, topic)
     is_remark = edit.action == "comment" or (origin == ADJUDICATION and not overrules)
     cancels = _amended(project, seen, edit) if edit.action == "comment" else _rulings(project, at) if is_remark else ()
     for one in () if edit.action == "comment" else unseen:
-        is_repeated = (edit.action, one.action, one.label) == ("label", "label", gold.merges(label))
+        is_repeated = edit.action == one.action == "label" and not difference(one.annotation, new) & RELABELLING
         is_repeated |= edit.action == one.action == "aside"
         if (cancels if is_remark else overrules or one.reviewer == name) and not is_repeated:
             raise StaleEditError(_changed_meanwhile(gold, at, one, name))
     decision = Decision(
         ledger.keys.key(at),
         "label" if edit.action == "spans" else edit.action,
-        single(int(gold.kept_labels[at])),
-        single(label, spans),
+        gold.kept[at],
+        new,
         edit.comment,
-        single(edit.suggested),
+        edit.suggested,
         edit.suggestion_visible,
         overrules and edit.action != "comment",
         () if is_remark else replaced(project, state, overrules),
@@ -151,43 +151,52 @@ def _as_seen(project: Project, edit: Edit, origin: str) -> tuple[State, list[Sho
     if edit.seen is None:
         return visible_state(project, origin, edit.sentence), []
     merges, (state, imported, *_) = project.ledger.merges, visible_sentence(project, origin, edit.sentence)
-    known = {one._replace(label=merges(one.label)) for one in edit.seen.decisions}
-    shown = shown_decisions(project.corpus.texts[edit.sentence], state, imported)
+    text = project.corpus.texts[edit.sentence]
+    known = {one._replace(annotation=merges.annotation(one.annotation, text)) for one in edit.seen.decisions}
+    shown = shown_decisions(text, state, imported)
     seen = resolve(imported, (entry for entry, one in zip(state.standing, shown, strict=True) if one in known))
     unseen = [one for one in shown if one not in known]
-    return seen._replace(label=merges(edit.seen.label), comments=state.comments), unseen
+    annotation = (annotation := merges.annotation(edit.seen.annotation, text)) and annotation.with_spans(seen.spans)
+    return seen._replace(annotation=annotation, loose_spans=seen.spans, comments=state.comments), unseen
 
 
 def _changed_meanwhile(gold: Gold, sentence: int, other: Shown, name: str) -> str:
     who = "In another tab, you" if other.reviewer == name else f"Meanwhile {other.reviewer}"
     labelled = "split {}" if other.runs else "gave {} the label {}"
     did = {"label": labelled, "aside": "set aside {}", "unsure": "marked {} unsure"}[other.action]
-    return f"{who} {did.format(place_of(gold, sentence), topic_name(gold, other.label))}. Look again, then decide."
+    return f"{who} {did.format(place_of(gold, sentence), label_name(gold, other.annotation))}. Look again, then decide."
 
 
-def _outcome(gold: Gold, edit: Edit, seen: State, base: State, imported: State) -> tuple[int, _Spans]:
-    """The label and the spans that an edit leaves."""
+def _outcome(gold: Gold, edit: Edit, seen: State, base: State, imported: State) -> Annotation | None:
+    """What an edit leaves, as `Decision.new`."""
     spans = None if base.spans == imported.spans and not base.is_whole else base.spans
     if edit.action == "spans":
-        return _split(gold, edit, base.label, imported)
+        return _split(gold, edit, base.annotation, imported)
     if edit.action == "clear":
-        return imported.label, None
+        return imported.annotation and imported.annotation.with_spans(None)
     if edit.action != "label":
-        return base.label, spans
-    label = _chosen_label(gold, edit, seen)
-    is_unrelated = base.spans and label != base.label and label not in {topic for *_, topic in base.spans}
-    return label, () if is_unrelated else spans
+        return base.annotation and base.annotation.with_spans(spans)
+    chosen = _chosen(gold, edit, seen)
+    is_other = difference(chosen, base.annotation) & (Difference.TOPICS | Difference.LABELLED)
+    is_unrelated = base.spans and is_other and not _share_a_topic(chosen, base.spans)
+    return chosen.with_spans(() if is_unrelated else spans)
+
+
+def _share_a_topic(annotation: Annotation, spans: Sequence[Span]) -> bool:
+    return any(topic in annotation.topics for *_, topic in spans)
 
 
 def _unmerged(project: Project, gold: Gold, sentence: int, decision: Decision) -> Decision:
     """What a decision leaves as it was goes into the log without the merges, so that they can be taken back."""
     before, text = project.ledger.unmerged(sentence), gold.corpus.texts[sentence]
-    kept = before.proposed if before.label == UNLABELLED else before.label
-    if gold.merges(kept) == decision.new_label:
-        decision = replace(decision, old=single(before.label), new=single(kept, decision.spans))
-    if decision.spans is not None and before.spans and gold.merges.spans(before.spans, text) == decision.spans:
-        decision = replace(decision, new=single(decision.new_label, before.spans))
-    return decision
+    if (new := decision.new) is None:
+        return decision
+    if before.spans and gold.merges.spans(before.spans, text) == new.spans:
+        new = new.with_spans(before.spans)
+    if (kept := before.to_keep) and not difference(gold.merges.annotation(kept, text), new) & RELABELLING:
+        old = before.annotation and before.annotation.with_spans(None)
+        return replace(decision, old=old, new=kept.with_spans(new.spans))
+    return replace(decision, new=new)
 
 
 def _rulings(project: Project, sentence: int) -> tuple[int, ...]:
@@ -207,18 +216,21 @@ def _amended(project: Project, state: State, edit: Edit) -> tuple[int, ...]:
     return edit.amends, *(one for _, old in state.comments if old.id == edit.amends for one in old.cancels)
 
 
-def _chosen_label(gold: Gold, edit: Edit, seen: State) -> int:
+def _chosen(gold: Gold, edit: Edit, seen: State) -> Annotation:
+    chosen = edit.annotation or seen.to_keep
     if edit.topic is not None:
-        if edit.topic < 0:
-            raise TopicLensError("Choose a topic.")
-        return gold.merges(edit.topic)
-    if (kept := seen.proposed if seen.label == UNLABELLED else seen.label) == UNLABELLED:
+        chosen = (chosen or Annotation(())).with_topics([gold.merges(edit.topic)])
+    if chosen is None:
         raise TopicLensError(f"There is no label to keep in {place_of(gold, edit.sentence)}. Choose a topic.")
-    return kept
+    if min(chosen.topics, default=0) < 0:
+        raise TopicLensError("Choose a topic.")
+    if not all(NO_SENTIMENT <= sentiment < len(SENTIMENTS) for sentiment in chosen.sentiments):
+        raise TopicLensError(f"A sentiment is one of {', '.join(SENTIMENTS)}.")
+    return Annotation.of((gold.merges(topic), sentiment) for topic, sentiment in chosen.pairs())
 
 
-def _split(gold: Gold, edit: Edit, label: int, imported: State) -> tuple[int, _Spans]:
-    """A split keeps the sentence's label if one of its parts has it. Else the topic of most words takes over."""
+def _split(gold: Gold, edit: Edit, annotation: Annotation | None, imported: State) -> Annotation:
+    """A split keeps the sentence's topics if one of its parts has one. Else the topic of most words takes over."""
     text, place = gold.corpus.texts[edit.sentence], place_of(gold, edit.sentence)
     edges = [*(first for first, _ in edit.runs), len(word_offsets(text))]
     if edges[0] != 0 or any(a >= b for a, b in pairwise(edges)):
@@ -227,11 +239,12 @@ def _split(gold: Gold, edit: Edit, label: int, imported: State) -> tuple[int, _S
     runs = [next(same) for _, same in groupby(merged, key=lambda run: run[1])]
     if not (spans := tuple(runs_to_spans(text, runs))):
         raise TopicLensError(f"There are no words to label in {place}.")
-    label = label if label in {topic for *_, topic in spans} else main_topic(text, spans)
+    if annotation is None or not _share_a_topic(annotation, spans):
+        annotation = Annotation((main_topic(text, spans),))
     # Files may put a span's edge anywhere between two words, so the words decide whether it has moved.
-    if imported.proposed == UNLABELLED and imported.spans and spans_to_runs(text, imported.spans) == runs:
-        return label, None
-    return label, spans if len(runs) > 1 else ()
+    if not imported.proposed and imported.spans and spans_to_runs(text, imported.spans) == runs:
+        return annotation.with_spans(None)
+    return annotation.with_spans(spans if len(runs) > 1 else ())
 
 
 def _switch(

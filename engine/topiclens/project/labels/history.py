@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-from topiclens.corpus.annotation import single
+from topiclens.corpus.annotation import UNLABELLED, main_of
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.errors import QuestionError, TopicLensError
 from topiclens.project.origins import BULK, REVERT, SAMPLE
 from topiclens.project.project import Project
 from topiclens.project.team.roles import Right
 from topiclens.project.visibility import require_in_sight, withheld
-from topiclens.project.wording import counted, place_of, topic_name
+from topiclens.project.wording import counted, label_name, place_of
 from topiclens.store.layers import Entry, in_force, resolve, uncancelled
 from topiclens.store.ledger import Gold
 from topiclens.store.log import Batch, Decision
@@ -47,7 +47,8 @@ def events(project: Project, wanted: Filter) -> list[Event]:
     def fits(decision: Decision) -> bool:
         if hidden and ledger.keys.find(decision.key) in hidden:
             return False
-        if wanted.topic not in (None, ledger.merges(decision.old_label), ledger.merges(decision.new_label)):
+        topics = (topic for one in (decision.old, decision.new) for topic in (one.topics if one else (UNLABELLED,)))
+        if wanted.topic is not None and wanted.topic not in map(ledger.merges, topics):
             return False
         if not text:
             return True
@@ -73,7 +74,7 @@ def labels_of(project: Project, event: Event) -> tuple[int, int]:
     merges = project.ledger.merges
     old, new = (
         merges(label) if label in merges.batches and merges.batches[label].id < event.batch.id else label
-        for label in (event.decision.old_label, event.decision.new_label)
+        for label in (main_of(event.decision.old), main_of(event.decision.new))
     )
     return old, new
 
@@ -115,7 +116,7 @@ def revert(project: Project, event: Event, insists: bool = False) -> None:
             reviewer.check(db, Right.OVERRULE)
         if later and not insists:
             state = ledger.state(at)
-            now = SET_ASIDE if state.status == SET_ASIDE else topic_name(gold, state.label)
+            now = SET_ASIDE if state.status == SET_ASIDE else label_name(gold, state.annotation)
             raise QuestionError(
                 f"A later decision by {later[-1].batch.reviewer} has replaced this one: {place_of(gold, at)} is now"
                 f" {now}. Reverting takes that back too."
@@ -153,11 +154,11 @@ def revert_all(project: Project, batch: Batch) -> None:
 
 def _cancellation(project: Project, sentence: int, entries: list[Entry]) -> Decision:
     ledger, cancels = project.ledger, tuple(one.decision.id for one in entries)
-    made = Decision(ledger.keys.key(sentence), "clear", single(ledger.state(sentence).label), None, cancels=cancels)
+    made = Decision(ledger.keys.key(sentence), "clear", ledger.state(sentence).annotation, None, cancels=cancels)
     after = resolve(
         ledger.imported_state(sentence), in_force([*ledger.logged(sentence), Entry(entries[0].batch, made)])
     )
-    return replace(made, new=single(after.label))
+    return replace(made, new=after.annotation and after.annotation.with_spans(None))
 
 
 def _replacing(project: Project, sentence: int, entry: Entry) -> list[Entry]:

@@ -6,8 +6,10 @@ import numpy as np
 
 from topiclens.analysis.quality.error_rate import Estimate, draw_sample, estimate
 from topiclens.arrays import Bools, Ints
+from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.project.project import Project
+from topiclens.project.team.sources import Source, annotations_of
 from topiclens.store import imports
 from topiclens.store.layers import State
 
@@ -25,24 +27,25 @@ class ErrorRates(NamedTuple):
 def sample_of(project: Project) -> Ints:
     if (sample := project.ledger.mapping.sample) is not None:
         return np.array(sample, dtype=np.int64)
-    return draw_sample(project.ledger.source.labels, seed=int(project.version.content_hash[:16], 16))
+    return draw_sample(project.ledger.source.annotations.is_labelled, seed=int(project.version.content_hash[:16], 16))
 
 
 def error_rates(project: Project, within: Bools | None = None) -> ErrorRates | None:
     """Of the corpus, or of the sentences that `within` marks. None until one of them has an answer that counts."""
-    gold = project.ledger.gold()
     states = {at: state for at, state in _answered(project).items() if within is None or within[at]}
-    if not (answers := _topics(states)):
+    sentences = np.array(list(states), dtype=np.int64)
+    answers = annotations_of(project, Source("sample")).select(sentences)
+    if not answers.is_labelled.any():
         return None
-    sentences, labels = list(answers), np.array(list(answers.values()))
+    imported, current = (annotations_of(project, one).select(sentences) for one in (Source("imported"), Source("gold")))
     unsure = sum(state.status in ("unsure", SET_ASIDE) for state in states.values())
-    imported = gold.imported.labels[sentences]
-    return ErrorRates(estimate(imported, labels), estimate(gold.corpus.labels[sentences], labels), unsure)
+    return ErrorRates(estimate(imported, answers), estimate(current, answers), unsure)
 
 
-def sample_answers(project: Project) -> dict[int, int]:
-    """The topic that the blind sample gives each sentence that it has one for."""
-    return _topics(_answered(project))
+def sample_answers(project: Project) -> Annotations:
+    """Those of the blind sample's answers that count."""
+    answers = annotations_of(project, Source("sample"))
+    return answers.only(np.isin(np.arange(len(answers)), list(_answered(project))))
 
 
 def is_renewed(project: Project) -> bool:
@@ -76,7 +79,3 @@ def _counted(project: Project) -> tuple[dict[int, State], int]:
     if awaited := int(np.count_nonzero(gaps < ENOUGH_ANSWERS)):
         return {}, awaited
     return {at: states[at] for at in sample[: gaps[0] if len(gaps) else len(states)].tolist()}, 0
-
-
-def _topics(states: dict[int, State]) -> dict[int, int]:
-    return {at: state.label for at, state in states.items() if state.status == "changed"}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topiclens.analysis.intervals import CONFIDENCE
-from topiclens.analysis.quality.error_rate import Estimate, estimate
+from topiclens.analysis.quality.error_rate import Estimate
 from topiclens.corpus import UNLABELLED
 from topiclens.project.project import Project
 from topiclens.project.quality.overview import Overview, Step
@@ -48,7 +48,7 @@ def verdict(project: Project, found: Overview | None) -> Verdict:
         way = f"a model {doubt}, but {way}"
     sureness = "In a blind sample, someone labels random sentences without seeing their labels."
     if needed < labels:
-        example = estimate(np.where(np.arange(needed) < _WRONG_IN_THE_EXAMPLE, 1, 0), np.zeros(needed, np.int64))
+        example = Estimate.of(min(_WRONG_IN_THE_EXAMPLE, needed), needed)
         sureness += (
             f" If {example.wrong} of {needed} were wrong, for example, the rate would be {_between(example)},"
             f" with {CONFIDENCE:.0%} confidence."

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import Annotation
+from topiclens.corpus.comparison import RELABELLING, difference
 from topiclens.project.origins import MIXED, SAMPLE
 from topiclens.project.project import Project
 from topiclens.project.quality.sampling import is_renewed
@@ -56,10 +57,10 @@ def hit_rate(project: Project, queue: Queue) -> HitRate | None:
     if (training := queue.training) is None:
         return None
 
-    def is_hit(decision: Decision, replaced: int) -> bool:
+    def is_hit(decision: Decision, replaced: Annotation | None) -> bool:
         if queue.origin == MIXED:
-            return len({topic for *_, topic in decision.spans or ()}) > 1
-        return decision.new_label != replaced
+            return len({topic for *_, topic in (decision.new and decision.new.spans) or ()}) > 1
+        return bool(difference(decision.new, replaced) & RELABELLING)
 
     items: list[list[bool]] = []
     with project.ledger.held():
@@ -86,11 +87,11 @@ def _taken_up(project: Project, queue: Queue) -> list[int]:
     return [number for number in dict.fromkeys(numbers) if number is not None]
 
 
-def _reviews(project: Project, sentences: range, since: int) -> Iterator[tuple[Decision, int]]:
+def _reviews(project: Project, sentences: range, since: int) -> Iterator[tuple[Decision, Annotation | None]]:
     """The reviewer's latest decision on each sentence, where that gave a label, and the label that they had found."""
     for at in sentences:
         later = (one for one in project.ledger.entries(at) if one.batch.id > since)
         own = [one for one in later if one.batch.reviewer == project.reviewer.name and one.decision.action != "comment"]
         if own and own[-1].decision.action == "label":
             found = state_by(project.ledger, at, own[0].batch.id - 1)
-            yield own[-1].decision, found.proposed if found.label == UNLABELLED else found.label
+            yield own[-1].decision, found.to_keep

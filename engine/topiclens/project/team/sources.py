@@ -1,0 +1,79 @@
+"""What each source says of each sentence: the file, an imported annotator, a reviewer, the blind sample, or gold."""
+
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from topiclens.corpus.annotation import Annotation, Annotations
+from topiclens.project.origins import ADJUDICATION, BLIND, BULK, TOPICS
+from topiclens.project.project import Project
+from topiclens.store.layers import Entry
+from topiclens.store.ledger import Ledger
+
+if TYPE_CHECKING:
+    from topiclens.analysis.quality.agreement import Ratings
+
+_NOT_OPINIONS = (ADJUDICATION, BULK, TOPICS)  # rulings and sweeping edits say nothing of a reviewer's own reading
+
+Opinions: TypeAlias = dict[str, Annotation | None]
+"""Of one sentence, by person. None for one who has withdrawn, or could not decide."""
+
+
+class Source(NamedTuple):
+    kind: Literal["gold", "imported", "sample", "annotator", "reviewer", "blind"]
+    """`reviewer` is their latest word, and `blind` what they said before a sentence was revealed to them."""
+    name: str = ""
+
+
+def annotations_of(project: Project, source: Source) -> Annotations:
+    """Under today's merges. Spans are left out."""
+    ledger = project.ledger
+    with ledger.held() as gold:
+        if source.kind in ("gold", "imported"):
+            return (gold.corpus if source.kind == "gold" else gold.imported).annotations
+        if source.kind == "sample":
+            answers = ((at, ledger.answer(at)) for at in ledger.answered())
+            said = {at: state.annotation for at, state in answers if state.status == "changed"}
+        else:
+            said = {at: opinions.get(source.name) for at, opinions in _opinions(ledger, source.kind).items()}
+    return Annotations.at({at: one.with_spans(None) for at, one in said.items() if one}, len(gold.statuses))
+
+
+def ratings(project: Project, independent_only: bool = False) -> "Ratings":
+    """Each person's latest label for each sentence. A ruling settles a disagreement but does not erase it.
+
+    `independent_only` keeps imported votes and blind answers: those given without sight of another label.
+    """
+    with project.ledger.held() as gold:
+        said = _opinions(project.ledger, "annotator")
+        for at, opinions in _opinions(project.ledger, "blind" if independent_only else "reviewer").items():
+            said[at] = said.get(at, {}) | opinions
+    return as_ratings(said, len(gold.corpus.topics))
+
+
+def as_ratings(said: dict[int, Opinions], n_topics: int) -> "Ratings":
+    from topiclens.analysis.quality.agreement import Ratings
+
+    rows = [(name, at, one) for at, opinions in said.items() for name, one in opinions.items() if one]
+    number = {name: at for at, name in enumerate(sorted({name for name, *_ in rows}))}
+    raters, sentences = np.array([(number[name], at) for name, at, _ in rows], dtype=np.int64).reshape(-1, 2).T
+    return Ratings(list(number), raters, sentences, Annotations.of(one for *_, one in rows), n_topics)
+
+
+def _opinions(ledger: Ledger, kind: str) -> dict[int, Opinions]:
+    if kind == "annotator":
+        return {at: {**votes} for at in ledger.source.sentence_extras if (votes := ledger.votes(at))}
+    read = _blind_answers if kind == "blind" else _own_readings
+    return {
+        at: {batch.reviewer: one.new if one.action == "label" else None for batch, one in read(ledger.entries(at))}
+        for at in ledger.decided()
+    }
+
+
+def _own_readings(entries: list[Entry]) -> list[Entry]:
+    return [one for one in entries if one.batch.origin not in _NOT_OPINIONS and one.decision.action != "comment"]
+
+
+def _blind_answers(entries: list[Entry]) -> list[Entry]:
+    """Newest first, so that the first answer is the one that stays: it revealed the sentence to its reviewer."""
+    return [one for one in _own_readings(entries[::-1]) if one.batch.origin == BLIND and one.decision.action != "clear"]
