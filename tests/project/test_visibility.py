@@ -37,7 +37,7 @@ def test_what_is_shown_does_not_depend_on_what_is_hidden(project, origin, edit):
         decide(project, [edit, Edit(1, edit.action, edit.topic)], origin)
     first, second = (sentence_data(acting(project), origin, at) for at in range(2))
     assert first == second and "It is B" not in json.dumps(first)
-    assert first["state"]["label"] == (edit.topic if edit and edit.action == "label" else -1)
+    assert first["state"].get("topics") == ((edit.topic,) if edit and edit.action == "label" else None)
 
 
 @pytest.mark.parametrize("origin", [BLIND, SAMPLE])
@@ -58,7 +58,7 @@ def test_a_blind_doubt_or_agreement_leaves_the_hidden_label_and_spans(project, e
 def test_keeping_in_a_conflict_keeps_the_label_on_the_screen(project):
     for name, topic in (("first", 0), ("second", 1)):
         decide(acting(project, name), [Edit(1, "label", topic)])
-    assert decide(project, [Edit(1, "label")]).decisions[0].new_label == 2
+    assert decide(project, [Edit(1, "label")]).decisions[0].new.main == 2
 
 
 def test_a_blind_item_has_no_reason_and_no_suggestion(project):
@@ -81,10 +81,10 @@ def test_a_row_of_open_blind_work_is_only_its_text(owed, origin, shows_imported)
     viewer = type(owed).open(owed.workspace, owed.id, owed.reviewer, shows_imported)
     rows = [row_data(viewer, at, origin) for at in range(2)]
     add_advice(rows, range(2), np.array([0, 2]))
-    blank = {"label": -1, "status": "unreviewed"}
+    blank = {"status": "unreviewed"}
     assert rows[0].keys() == {"key", "document", "number", "words", "state", "imported"}
     assert (rows[0]["state"], rows[0]["imported"]) == ({**blank, "isWithheld": True}, blank)
-    assert (rows[1]["state"]["label"], rows[1]["advised"]) == (2, 2)
+    assert (rows[1]["state"]["topics"], rows[1]["advised"]) == ((2,), 2)
 
 
 def test_it_is_withheld_only_from_who_owes_the_answer_and_only_while_they_do(owed):
@@ -113,7 +113,7 @@ def test_history_bulk_edits_queues_and_the_sample_leave_it_out(owed):
     assert [bulk.plan(one, np.arange(2), 0).sentences.tolist() for one in (other, owed)] == [[0, 1], [1]]
     assert [visibility.items_in_sight(one, READER, items) for one in (other, owed)] == [items, items[1:]]
     decide(other, [Edit(0, "label", 2)], SAMPLE)
-    assert [sentence_data(acting(one), SAMPLE, 0)["state"]["label"] for one in (other, owed)] == [2, -1]
+    assert [sentence_data(acting(one), SAMPLE, 0)["state"].get("topics") for one in (other, owed)] == [(2,), None]
 
 
 @pytest.mark.parametrize("edit", [Edit(0, "label"), Edit(0, "label", 2), Edit(0, "unsure")])

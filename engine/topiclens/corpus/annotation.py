@@ -77,12 +77,12 @@ class Annotations:
     @classmethod
     def of(cls, annotations: Iterable[Annotation | None]) -> "Annotations":
         listed = list(annotations)
-        pairs = np.array([pair for one in listed if one for pair in one.pairs()], np.int16).reshape(-1, 2)
+        given = [one for one in listed if one]
         return cls(
             np.array([one is not None for one in listed], bool),
             offsets([len(one.topics) if one else 0 for one in listed]),
-            pairs[:, 0].copy(),
-            pairs[:, 1].astype(np.int8),
+            np.array([topic for one in given for topic in one.topics], np.int16),
+            np.array([said for one in given for said in one.sentiments or (NO_SENTIMENT,) * len(one.topics)], np.int8),
             {at: one.spans for at, one in enumerate(listed) if one and one.spans is not None},
         )
 
@@ -108,6 +108,14 @@ class Annotations:
         topics, sentiments = tuple(self.topics[own].tolist()), tuple(self.sentiments[own].tolist())
         has_sentiment = sentiments.count(NO_SENTIMENT) < len(sentiments)
         return Annotation(topics, sentiments if has_sentiment else (), self.spans.get(sentence))
+
+    def listed(self) -> list[Annotation | None]:
+        """Quicker than asking for each: the sentences that have just one topic share their `Annotation`."""
+        shared = {topic: single(topic) for topic in np.unique(self.main).tolist()}
+        found = [shared[topic] for topic in self.main.tolist()]
+        for at in {*self.beyond_main.tolist(), *self.spans}:
+            found[at] = self[at]
+        return found
 
     @cached_property
     def sizes(self) -> Ints:

@@ -85,8 +85,9 @@ def _row(project: Project, event: Event) -> dict[str, Any]:
     old, new = history.labels_of(project, event)
     if decision.action == "comment" and decision.cancels:
         did = "comment edited" if decision.comment else "comment deleted"
-    if decision.action != "label" or decision.spans or old == new:
-        notes.append("split into spans" if decision.action == "label" and decision.spans else did)
+    is_split = decision.action == "label" and decision.new and decision.new.spans
+    if decision.action != "label" or is_split or old == new:
+        notes.append("split into spans" if is_split else did)
     if decision.suggestion_visible and decision.suggested:
         notes.append(f"suggested: {project.corpus.topics[decision.suggested.main]}")
     notes += [f"“{decision.comment}”"] if decision.comment else []

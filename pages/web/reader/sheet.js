@@ -108,7 +108,7 @@ export class Sheet {
     const { isEditable } = this.reader.data;
     const unsent = new Map();
     for (const { corpus, origin, sentences = [] } of isEditable ? outbox.pending : []) {
-      for (const { key, preview } of sentences) unsent.set(stateName(corpus, origin, key), preview);
+      for (const { key, painted } of sentences) unsent.set(stateName(corpus, origin, key), painted);
     }
     const outboxed = [...unsent.keys(), ...outbox.refusals.keys(), ...outbox.saved.keys()];
     const edited = [...new Set([...outboxed, ...this.#outboxed])].flatMap((name) => this.#named.get(name) ?? []);

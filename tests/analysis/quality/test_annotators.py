@@ -4,6 +4,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from topiclens.analysis.quality.agreement import Ratings
 from topiclens.analysis.quality.annotators import Annotators, Ground, mixups
+from topiclens.corpus.annotation import Annotations
 
 NONE = -1
 
@@ -12,9 +13,15 @@ def annotators(table, reviewed=None, answers=None, topics=3):
     """`table` has a row for each annotator, and a column for each sentence."""
     table = np.array(table)
     raters, sentences = np.nonzero(table != NONE)
-    rated = Ratings(list("abcdefg"[: len(table)]), raters, sentences, table[raters, sentences], topics)
+    rated = Ratings(
+        list("abcdefg"[: len(table)]), raters, sentences, Annotations.of_labels(table[raters, sentences]), topics
+    )
     return Annotators(
-        rated, *(np.array([NONE] * table.shape[1] if one is None else one) for one in (reviewed, answers))
+        rated,
+        *(
+            Annotations.of_labels(np.array([NONE] * table.shape[1] if one is None else one))
+            for one in (reviewed, answers)
+        ),
     )
 
 

@@ -80,7 +80,7 @@ class Writer:
 
     def logged(self, history):
         own = [batch for batch in history if batch.reviewer == self.name]
-        return [[(one.key, one.new_label) for one in batch.decisions] for batch in own]
+        return [[(one.key, one.new.main) for one in batch.decisions] for batch in own]
 
 
 def history_of(folder):

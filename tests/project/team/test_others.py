@@ -22,7 +22,7 @@ DISPLAY, KEYBOARD, SOUND = range(3)
 
 
 def standing(ledger, sentence=0):
-    return [(batch.reviewer, one.action, one.new_label) for batch, one in ledger.state(sentence).standing]
+    return [(batch.reviewer, one.action, one.new.main) for batch, one in ledger.state(sentence).standing]
 
 
 def events(project):
