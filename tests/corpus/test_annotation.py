@@ -4,6 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from topiclens import Corpus
 from topiclens.corpus.annotation import NO_SENTIMENT, Annotation, Annotations
 from topiclens.corpus.comparison import Difference, difference, differences, swaps
 
@@ -32,6 +33,32 @@ def test_no_topic_is_not_unlabelled():
     assert annotations.is_labelled.tolist() == [True, False, True] and annotations.main.tolist() == [-1, -1, 2]
     assert difference(Annotation(()), None) == Difference.LABELLED
     assert listed(Annotations.of_labels(np.array([1, -1]))) == [Annotation((1,)), None]
+
+
+@given(st.lists(annotation, min_size=1, max_size=12), st.data())
+def test_masking_and_renumbering_behave_as_on_a_list(ours, data):
+    flat, numbers = Annotations.of(ours), [0, 0, 2, 2, 1]
+    assert flat.listed() == ours
+    is_kept = data.draw(st.lists(st.booleans(), min_size=len(ours), max_size=len(ours)))
+    assert listed(flat.only(np.array(is_kept))) == [
+        one if kept else None for one, kept in zip(ours, is_kept, strict=True)
+    ]
+    assert listed(flat.renumbered(np.array(numbers))) == [
+        one and Annotation.of([(numbers[topic], said) for topic, said in one.pairs()], one.spans and ((0, 3, 0),))
+        for one in ours
+    ]
+
+
+def test_a_corpus_keeps_its_annotations_in_step_with_its_labels():
+    corpus = Corpus.from_documents([{"sentences": [{"text": "Fine.", "label": "A"}]}] * 3, ["A", "B"])
+    both, nothing = Annotation((1, 0), (NEGATIVE, NO_SENTIMENT)), Annotation(())
+    corpus = corpus.with_annotations(Annotations.of([both, nothing, both]))
+    assert corpus.labels.tolist() == [1, -1, 1]
+    assert listed(corpus.with_labels(np.array([1, -1, 0])).annotations) == [both, nothing, Annotation((0,))]
+    assert [document["sentences"] for document in corpus.select([1, 0]).documents()] == [
+        [{"text": "Fine.", "label": None, "labels": []}],
+        [{"text": "Fine.", "label": "B", "labels": ["B", "A"], "sentiment": {"B": "negative"}}],
+    ]
 
 
 def test_differences_worked_by_hand():

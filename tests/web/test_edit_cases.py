@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from pages.server.edits import _edit
 from pages.server.rows import word_pieces
 from pages.server.states import sentence_data
 from tests.helpers import acting, opened
@@ -24,7 +25,7 @@ def play(workspace, case):
     project = opened(workspace, workspace.import_corpus(corpus, "case"), "reviewer1")
 
     def make(reviewer, origin, edit):
-        decide(acting(project, reviewer), [Edit(0, **{**edit, "runs": [*map(tuple, edit.get("runs", ()))]})], origin)
+        decide(acting(project, reviewer), [_edit(project, {"key": project.keys.key(0), **edit})], origin)
 
     def shown():
         return json.loads(json.dumps(sentence_data(acting(project), case["origin"], 0)))
@@ -42,3 +43,11 @@ def play(workspace, case):
 @pytest.mark.parametrize("name", CASES)
 def test_the_engine_arrives_at_the_state_that_the_browser_paints(workspace, name):
     assert play(workspace, CASES[name]) == (CASES[name]["given"], CASES[name]["after"])
+
+
+def test_an_edit_that_waited_in_the_browser_since_the_last_release_is_saved(project):
+    decide(acting(project, "other"), [Edit(0, "label", 2)])
+    seen = {"label": 2, "status": "changed", "decisions": [{"reviewer": "other", "action": "label", "label": 2}]}
+    waiting = {"key": project.keys.key(0), "action": "label", "topic": None, "suggested": 1, "seen": seen}
+    [decision] = decide(project, [_edit(project, waiting)], "adjudication").decisions
+    assert (decision.new.topics, decision.suggested.topics) == ((2,), (1,))

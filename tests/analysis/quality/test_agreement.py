@@ -8,7 +8,7 @@ from sklearn.metrics import cohen_kappa_score
 from tests.helpers import opened
 from topiclens import read_corpus
 from topiclens.analysis.quality.agreement import Ratings
-from topiclens.corpus.annotation import Annotations
+from topiclens.corpus.annotation import Annotation, Annotations
 from topiclens.project.team.sources import ratings
 from topiclens.store.workspace import Workspace
 
@@ -55,3 +55,13 @@ def test_without_variety_or_overlap_a_figure_is_undefined():
     assert rated.pairs() == [(0, 1)]
     nothing = ratings_of(np.empty((0, 0)), 2)
     assert (nothing.alpha(), nothing.pairs()) == ((None, 0), [])
+
+
+def test_sets_agree_whatever_their_order_and_each_topic_is_judged_alone():
+    ours, theirs = [(0, 1), (), (0, 1), (2,), (0,)], [(1, 0), (), (0,), (), (1,)]
+    annotations = Annotations.of(map(Annotation, ours + theirs))
+    rated = Ratings(["a", "b"], np.repeat([0, 1], 5), np.tile(np.arange(5), 2), annotations, 3)
+    named = [[str(sorted(one)) for one in side] for side in (ours, theirs)]
+    assert rated.kappa(0, 1) == (pytest.approx(cohen_kappa_score(*named)), 5)
+    has = [[1 in one for one in side] for side in (ours, theirs)]
+    assert rated.kappa(0, 1, 1) == (pytest.approx(cohen_kappa_score(*has)), 3)

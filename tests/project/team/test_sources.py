@@ -1,0 +1,32 @@
+from tests.helpers import acting, opened
+from topiclens import Corpus
+from topiclens.corpus.annotation import single
+from topiclens.project.labels.editing import Edit, decide, undo
+from topiclens.project.origins import BLIND, SAMPLE
+from topiclens.project.team.sources import Source, annotations_of, ratings
+
+
+def said(project, *source):
+    return annotations_of(project, Source(*source)).listed()
+
+
+def test_every_source_gives_annotations(workspace):
+    sentences = [{"text": "One.", "label": "A", "votes": {"x": "B"}}, {"text": "Two.", "label": "B"}]
+    project = opened(workspace, workspace.import_corpus(Corpus.from_documents([{"sentences": sentences}]), "votes"))
+    a, b = single(0), single(1)
+    decide(acting(project, "kim"), [Edit(1, "label", 0)])
+    decide(project, [Edit(0, "label", 1), Edit(1, "unsure")], SAMPLE)
+    assert (said(project, "imported"), said(project, "gold")) == ([a, b], [a, a])
+    assert said(project, "annotator", "x") == said(project, "sample") == [b, None]
+    assert (said(project, "reviewer", "kim"), said(project, "blind", "kim")) == ([None, a], [None, None])
+
+
+def test_a_change_after_the_sentence_was_revealed_is_not_blind(project):
+    kim = acting(project, "kim")
+    decide(kim, [Edit(0, "label", 2)], BLIND)
+    undo(kim, origin=BLIND)  # a slip of the finger
+    decide(kim, [Edit(0, "label", 1), Edit(1, "unsure")], BLIND)
+    decide(kim, [Edit(0, "label", 0), Edit(1, "label", 0)], BLIND)
+    assert said(project, "blind", "kim")[:2] == [single(1), None]
+    assert said(project, "reviewer", "kim")[:2] == [single(0), single(0)]
+    assert ratings(project, independent_only=True).annotations.listed() == [single(1)]
