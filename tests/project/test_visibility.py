@@ -52,7 +52,7 @@ def test_a_hidden_label_cannot_be_kept_and_an_undo_does_not_name_it(project, ori
 def test_a_blind_doubt_or_agreement_leaves_the_hidden_label_and_spans(project, edit):
     decide(project, [edit], BLIND)
     project.ledger.gold()
-    assert project.ledger.state(0)[::2][:2] == (0, ((0, 3, 0), (4, 7, 1)))
+    assert project.ledger.state(0).annotation == ((0,), (), ((0, 3, 0), (4, 7, 1)))
 
 
 def test_keeping_in_a_conflict_keeps_the_label_on_the_screen(project):

@@ -58,7 +58,7 @@ def corrected_corpus(project: Project) -> Corpus:
             label: {"status": "unreviewed", "original_label": original_names[label]}
             for label in range(UNLABELLED, len(ledger.source.topics))
         }
-        extras = {at: untouched[label] for at, label in enumerate(ledger.source_labels.tolist())}
+        extras = {at: untouched[label] for at, label in enumerate(ledger.source_annotations.main.tolist())}
         for at in {*ledger.source.sentence_extras, *ledger.decided()}:
             imported = ledger.source.sentence_extras.get(at, {})
             extras[at] = _extras({**extras[at], **imported}, ledger.state(at), names, renamed)
@@ -74,12 +74,11 @@ def _extras(extras: Record, state: State, names: Sequence[str], renamed: dict[st
         extras.pop(CHOICES, None)
     if state.status == SET_ASIDE and state.label != UNLABELLED:
         extras["label"] = names[state.label]
-    is_predicted = state.proposed != UNLABELLED and state.status not in ("conflict", SET_ASIDE)
-    if is_predicted:  # whatever anyone's doubts
-        extras |= {"label": names[state.proposed], "status": "predicted"}
+    if state.proposed and state.status not in ("conflict", SET_ASIDE):  # whatever anyone's doubts
+        extras |= {"label": names[state.proposed.main], "status": "predicted"}
     elif "change_probability" in extras:  # both were of a prediction that has been decided
         extras = without_probabilities(extras)
-    if state.spans and (state.proposed == UNLABELLED or extras["status"] == "predicted"):
+    if state.spans and (not state.proposed or extras["status"] == "predicted"):
         extras["spans"] = _named_spans(state.spans, names)
     elif extras.get("spans"):
         del extras["spans"]
@@ -97,8 +96,8 @@ def _choices(extras: Record, state: State, imported: State, names: Sequence[str]
     said = {batch.reviewer: opinion(imported, one) for batch, one in state.standing if one.action == "label"}
     if not said:  # it was imported as a conflict
         return {}
-    votes = {**(extras.get("votes") or {}), **{name: names[label] for name, (label, _) in said.items()}}
-    splits = {name: _named_spans(spans, names) for name, (_, spans) in said.items() if spans}
+    votes = {**(extras.get("votes") or {}), **{name: names[one.main] for name, one in said.items() if one}}
+    splits = {name: _named_spans(one.spans, names) for name, one in said.items() if one and one.spans}
     choices = [
         {"reviewer": name, "label": votes[name]} | ({"spans": splits[name]} if name in splits else {}) for name in said
     ]
@@ -180,7 +179,7 @@ def _changed_rows(project: Project) -> list[Sequence[str | int]]:
             state, document = ledger.state(at), corpus.document_of[at]
             standing = [one for one in state.standing if one.decision.action == "aside" or not changed.set_aside[at]]
             batch, decision = next(
-                (one for one in reversed(standing) if one.decision.new_label == state.label), (None, None)
+                (one for one in reversed(standing) if main_of(one.decision.new) == state.label), (None, None)
             )
             how = "earlier" if batch is None else "bulk" if batch.origin in SWEEPING else "read"
             if changed.renamed[at]:

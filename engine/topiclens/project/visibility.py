@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from topiclens.arrays import Bools
-from topiclens.corpus import UNLABELLED, Record
-from topiclens.corpus.annotation import single
+from topiclens.corpus import Record
+from topiclens.corpus.annotation import Annotation
+from topiclens.corpus.comparison import all_agree
 from topiclens.corpus.metadata import sentence_metadata
-from topiclens.corpus.spans import Run, Span, spans_to_runs
+from topiclens.corpus.spans import Run, spans_to_runs
 from topiclens.errors import TopicLensError
 from topiclens.project.memo import remembered
 from topiclens.project.origins import BLIND, SAMPLE
@@ -23,7 +24,7 @@ from topiclens.project.project import Project
 from topiclens.project.reviewed import is_done
 from topiclens.project.wording import counted, place_of
 from topiclens.store.assignments import QueueItem
-from topiclens.store.layers import Entry, State, opinion, resolve
+from topiclens.store.layers import Entry, State, resolve
 from topiclens.store.log import Decision
 
 __all__ = ["State"]
@@ -33,7 +34,7 @@ class VisibleSentence(NamedTuple):
     state: State
     imported: State
     """What is left when every decision in sight is withdrawn."""
-    votes: dict[str, int]
+    votes: dict[str, Annotation]
     """Those of the imported annotators, where they differ from each other or from the imported label."""
     is_done: bool
     is_withheld: bool = False
@@ -44,7 +45,8 @@ class Shown(NamedTuple):
 
     reviewer: str
     action: str
-    label: int
+    annotation: Annotation | None
+    """Its spans are in `runs`."""
     runs: tuple[Run, ...] = ()
 
 
@@ -100,20 +102,20 @@ def why_downloads_wait(project: Project) -> str | None:
 
 def visible_sentence(project: Project, origin: str, sentence: int) -> VisibleSentence:
     if not is_blind(origin) and is_withheld(project, sentence):
-        return VisibleSentence(State(UNLABELLED), State(UNLABELLED), {}, is_done=False, is_withheld=True)
+        return VisibleSentence(State(), State(), {}, is_done=False, is_withheld=True)
     done = is_done(project, origin, sentence)
     if is_blind(origin):
-        return VisibleSentence(visible_state(project, origin, sentence), State(UNLABELLED), {}, done)
+        return VisibleSentence(visible_state(project, origin, sentence), State(), {}, done)
     imported, votes = project.ledger.imported_state(sentence), project.ledger.votes(sentence)
     state = imported if project.shows_imported else visible_state(project, origin, sentence)
-    return VisibleSentence(state, imported, votes if len({imported.label, *votes.values()}) > 1 else {}, done)
+    return VisibleSentence(state, imported, {} if all_agree([imported.annotation, *votes.values()]) else votes, done)
 
 
-def visible_voters(project: Project, origin: str, sentence: int) -> dict[int, list[str]]:
-    """The imported annotators by the topic that they gave, the most first. A blind review has none."""
-    voters: dict[int, list[str]] = {}
-    for name, topic in ({} if _is_hidden(project, origin, sentence) else project.ledger.votes(sentence)).items():
-        voters.setdefault(topic, []).append(name)
+def visible_voters(project: Project, origin: str, sentence: int) -> dict[Annotation, list[str]]:
+    """The imported annotators by what they said, the most first. A blind review has none."""
+    voters: dict[Annotation, list[str]] = {}
+    for name, vote in ({} if _is_hidden(project, origin, sentence) else project.ledger.votes(sentence)).items():
+        voters.setdefault(vote, []).append(name)
     return dict(sorted(voters.items(), key=lambda pair: -len(pair[1])))
 
 
@@ -137,18 +139,21 @@ def visible_state(project: Project, origin: str, sentence: int) -> State:
     else:
         mine = project.reviewer.name, BLIND
         entries = [one for one in ledger.entries(sentence) if (one.batch.reviewer, one.batch.origin) == mine]
-    return resolve(State(UNLABELLED), [Entry(batch, _answer_alone(decision)) for batch, decision in entries])
+    return resolve(State(), [Entry(batch, _answer_alone(decision)) for batch, decision in entries])
 
 
-def shown_runs(text: str, label: int, spans: Sequence[Span]) -> tuple[Run, ...]:
+def shown_runs(text: str, state: State) -> tuple[Run, ...]:
     """Spans that only repeat the label are not shown."""
-    return tuple(spans_to_runs(text, spans)) if any(topic != label for *_, topic in spans) else ()
+    return tuple(spans_to_runs(text, state.spans)) if any(topic != state.label for *_, topic in state.spans) else ()
 
 
 def shown_decisions(text: str, state: State, imported: State) -> list[Shown]:
     """One for each of `state.standing`."""
-    said = ((batch.reviewer, one.action, *opinion(imported, one)) for batch, one in state.standing)
-    return [Shown(reviewer, action, label, shown_runs(text, label, spans)) for reviewer, action, label, spans in said]
+    return [
+        Shown(batch.reviewer, one.action, one.new and one.new.with_spans(None), shown_runs(text, alone))
+        for batch, one in state.standing
+        for alone in [resolve(imported, [Entry(batch, one)])]
+    ]
 
 
 def _is_hidden(project: Project, origin: str, sentence: int) -> bool:
@@ -157,4 +162,4 @@ def _is_hidden(project: Project, origin: str, sentence: int) -> bool:
 
 def _answer_alone(decision: Decision) -> Decision:
     """The log has the hidden label beside a doubt, and says whether an answer dropped the hidden spans."""
-    return replace(decision, new=single(decision.new_label) if decision.action == "label" else None)
+    return replace(decision, new=decision.new.with_spans(None) if decision.new and decision.action == "label" else None)

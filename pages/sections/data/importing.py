@@ -15,7 +15,7 @@ from pages.widgets.actions import on_click, on_click_in
 from pages.widgets.section import section
 from pages.widgets.text import bullets, counted, plain
 from topiclens.corpus import UNLABELLED, Corpus
-from topiclens.corpus.corpus import kept_labels
+from topiclens.corpus.corpus import kept_annotations
 from topiclens.corpus.counts import sentence_counts
 from topiclens.corpus.metadata import sentence_metadata
 from topiclens.corpus.records import SET_ASIDE
@@ -75,7 +75,7 @@ def _first_steps(visit: Visit) -> None:
 
 def _preview(corpus: Corpus) -> None:
     shown, counts = range(min(len(corpus.texts), _PREVIEWED)), sentence_counts(corpus)
-    labels = kept_labels(corpus)
+    labels = kept_annotations(corpus).main
     unlabelled = int(np.count_nonzero(labels == UNLABELLED))
     set_aside = sum(extras.get("status") == SET_ASIDE for extras in corpus.sentence_extras.values())
     left, right = st.columns([72, 28])

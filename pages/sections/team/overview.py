@@ -13,8 +13,8 @@ from topiclens.project import Project
 from topiclens.project.labels.counts import totals
 from topiclens.project.memo import remembered
 from topiclens.project.reviewed import disputes
-from topiclens.project.team.opinions import ratings
 from topiclens.project.team.sharing import progress
+from topiclens.project.team.sources import ratings
 from topiclens.project.visibility import withheld
 
 _MOST_PAIRS = 100

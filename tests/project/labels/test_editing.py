@@ -23,7 +23,7 @@ DISPLAY, KEYBOARD, SOUND = range(3)
 
 def seen(ledger, sentence):
     ledger.gold()
-    return ledger.state(sentence)[:2]
+    return ledger.state(sentence).label, ledger.state(sentence).status
 
 
 def everything(project):

@@ -41,7 +41,7 @@ def test_keeping_a_stale_label_does_not_overwrite_ones_own_correction(project, l
 def test_keeping_a_stale_label_keeps_what_was_seen_and_a_ruling_must_see_everything(project, ledger):
     decide(acting(project, "second"), [Edit(0, "spans", runs=[(0, SOUND), (2, KEYBOARD)])])
     decide(project, [Edit(0, "label", seen=Seen(single(DISPLAY)))])
-    assert ledger.state(0)[:3] == (DISPLAY, "conflict", ())
+    assert ledger.state(0)[:2] == (single(DISPLAY), "conflict")
     with pytest.raises(StaleEditError, match="Meanwhile second split"):
         decide(
             project,
@@ -81,7 +81,7 @@ def test_reverting_a_replaced_decision_asks_first(project, ledger):
     with pytest.raises(QuestionError, match="is now Keyboard"):
         history.revert(project, first)
     history.revert(project, first, insists=True)
-    assert ledger.state(0)[:2] == (DISPLAY, "unreviewed") and history.fate(project, second) == "reverted"
+    assert ledger.state(0)[:2] == (single(DISPLAY), "unreviewed") and history.fate(project, second) == "reverted"
     history.revert(project, events(project)[-1])
     assert standing(ledger) == [("first", "label", KEYBOARD)]
 

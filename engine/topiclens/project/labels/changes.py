@@ -6,6 +6,8 @@ import numpy as np
 
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import single
+from topiclens.corpus.comparison import RELABELLING, differ
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.project.memo import remembered
 from topiclens.project.project import Imported, Project
@@ -45,8 +47,9 @@ def changes(project: Project) -> Changes:
     known = current | _earlier_names(ledger) | ledger.version.topic_numbers
     delivered = np.array([*(current[name] for name in spellings), UNLABELLED])[spelled]
     meant = np.array([*(gold.merges(known[name]) for name in spellings), UNLABELLED])[spelled]
-    before = np.where(was_decided, meant, gold.merges.labels(ledger.source_labels))
-    relabelled, renamed = gold.corpus.labels != before, gold.corpus.labels != delivered
+    came_back = {at: single(int(meant[at])) for at in np.flatnonzero(was_decided).tolist()}
+    before = gold.merges.annotations(ledger.source_annotations).replaced(came_back)
+    relabelled, renamed = differ(gold.corpus.annotations, before, RELABELLING), gold.corpus.labels != delivered
     respanned = gold.has_status("changed")
     for at in ledger.decided():
         respanned[at] |= ledger.state(at).spans != ledger.imported_state(at).spans and gold.corpus.labels[at] >= 0
@@ -56,7 +59,9 @@ def changes(project: Project) -> Changes:
     respanned &= ~relabelled & (~was_decided | gold.has_status("changed", "unsure", "conflict"))
     aside = gold.has_status(SET_ASIDE)
     renamed &= ~relabelled & ~respanned
-    return Changes(names, known, delivered, before, relabelled & ~aside, respanned & ~aside, renamed & ~aside, aside)
+    return Changes(
+        names, known, delivered, before.main, relabelled & ~aside, respanned & ~aside, renamed & ~aside, aside
+    )
 
 
 @remembered
@@ -64,7 +69,7 @@ def _delivered(imported: Imported) -> tuple[list[str], Ints, Bools, list[int]]:
     """The delivered names, each sentence's index into them, which came back decided, and which have gold spans."""
     ledger, source = imported.ledger, imported.ledger.source
     index = {name: number for number, name in enumerate(dict.fromkeys(source.topics))}
-    spelled = np.array([*(index[name] for name in source.topics), UNLABELLED])[ledger.source_labels]
+    spelled = np.array([*(index[name] for name in source.topics), UNLABELLED])[ledger.source_annotations.main]
     was_decided, has_spans = np.zeros(len(spelled), dtype=bool), []
     for at, extras in source.sentence_extras.items():
         if extras.get("status") == "predicted":

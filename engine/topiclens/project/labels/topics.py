@@ -87,9 +87,13 @@ def _removable(project: Project, gold: Gold, names: Sequence[str]) -> list[int]:
         raise TopicLensError(f"{gone[0]!r} has been renamed meanwhile. Reload the page.")
     topics, ledger = [gold.corpus.topics.index(name) for name in names], project.ledger
     states = map(ledger.state, {*ledger.decided(), *ledger.source.sentence_extras} if topics else ())
-    used = {topic for state in states for topic in (state.proposed, *(one for *_, one in state.spans))}
+    used = {
+        topic
+        for state in states
+        for topic in (*(state.proposed.topics if state.proposed else ()), *(one for *_, one in state.spans))
+    }
     for topic, name in zip(topics, names, strict=True):
-        if topic in used or topic in gold.kept_labels:
+        if topic in used or topic in gold.kept.topics:
             raise TopicLensError(
                 f"{name!r} has sentences, so it must stay in the list. Rename or merge it under Audit, Edit topics."
             )

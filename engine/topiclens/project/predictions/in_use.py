@@ -22,7 +22,7 @@ from topiclens.project.memo import Once, remembered
 from topiclens.project.predictions.encoding import ready_encoder
 from topiclens.project.predictions.merged import merged_predictions, merged_suspicion
 from topiclens.project.project import Project
-from topiclens.project.reviewed import labels_by, settled, settled_by
+from topiclens.project.reviewed import annotations_by, settled, settled_by
 from topiclens.project.visibility import withheld
 from topiclens.store.encoders import ChosenEncoder, encoder_of, give_to_latest, latest_encoder
 from topiclens.store.gold_spans import GoldSpans, spans_unlike
@@ -157,7 +157,7 @@ class PredictionsInUse:
 
 @remembered
 def _labels_then(in_use: PredictionsInUse) -> Ints:
-    return labels_by(in_use.project.ledger, in_use.training.last_batch)
+    return annotations_by(in_use.project.ledger, in_use.training.last_batch).main
 
 
 @remembered

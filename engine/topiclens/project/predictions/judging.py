@@ -13,7 +13,7 @@ from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.project import Project
-from topiclens.store.gold_spans import GoldSpans, edited_spans, imported_spans, with_spans
+from topiclens.store.gold_spans import GoldSpans, edited_spans, with_spans
 
 
 def judged_corpus(project: Project) -> Corpus:
@@ -35,7 +35,7 @@ def came_judged(project: Project) -> Bools:
     found = np.zeros(len(ledger.source.texts), dtype=bool)
     for at, extras in ledger.source.sentence_extras.items():
         was_reviewed = extras.get("status") == "changed"  # in a download that has come back
-        found[at] = imported_spans(ledger, at) is not None and not was_reviewed
+        found[at] = ledger.source_spans(at) is not None and not was_reviewed
     return found
 
 
@@ -66,7 +66,7 @@ def _kinds_learned(in_use: PredictionsInUse) -> Counter[str]:
 
 def _learned(in_use: PredictionsInUse, at: int) -> GoldSpans:
     ledger, training = in_use.project.ledger, in_use.training
-    return None if training.labels[at] == UNLABELLED else training.spans.get(at, imported_spans(ledger, at))
+    return None if training.labels[at] == UNLABELLED else training.spans.get(at, ledger.source_spans(at))
 
 
 def _kind(spans: GoldSpans) -> str:

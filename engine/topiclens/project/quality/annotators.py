@@ -8,7 +8,7 @@ from topiclens.analysis.quality.agreement import Ratings
 from topiclens.analysis.quality.annotators import Annotators, Example, Ground
 from topiclens.analysis.quality.slicing import ANNOTATOR, DOCUMENT, EMPTY, value_of
 from topiclens.arrays import Bools
-from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import single
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.errors import TopicLensError
 from topiclens.formats.tables.cells import protected_csv
@@ -20,12 +20,13 @@ from topiclens.project.quality.sampling import sample_answers
 from topiclens.project.queues.contents import Queue, QueueItem
 from topiclens.project.queues.filters import slicer_of
 from topiclens.project.reviewed import reviewed, settled
-from topiclens.project.team.opinions import as_ratings
+from topiclens.project.team.sources import Opinions, Source, annotations_of, as_ratings
 from topiclens.project.visibility import in_sight
 
 PARTS = ("labels", "others", "reviewed", "questioned")
 """All their labels; those that another annotator, or a review, differs from; and those to send back."""
 
+_NOTHING = "no other topic"
 _HEADER = ("annotator", "document", "sentence", "text", "their_label", "instead", "why", "comment")
 
 
@@ -48,12 +49,10 @@ def annotators(project: Project, column: str) -> Annotators:
     """
 
     gold = project.gold
-    answers, given = np.full(len(gold.statuses), UNLABELLED), sample_answers(project)
-    answers[list(given)] = list(given.values())
     return Annotators(
         _without(_ratings(project.imported, column), gold.has_status(SET_ASIDE) | ~in_sight(project)),
-        np.where(settled(gold), gold.corpus.labels, UNLABELLED),
-        answers,
+        annotations_of(project, Source("gold")).only(settled(gold)),
+        sample_answers(project),
     )
 
 
@@ -71,7 +70,7 @@ def annotator_queue(
 
     `confusion` keeps the examples in which they gave the first topic, and someone prefers the second.
     """
-    found, topics = annotators(project, column), project.corpus.topics
+    found, topics = annotators(project, column), [*project.corpus.topics, _NOTHING]
 
     def item(one: Example) -> QueueItem:
         reason = f"{name} gave {topics[one.given]}. {why(one)}: {topics[one.instead]}."
@@ -110,7 +109,7 @@ def examples_csv(project: Project, name: str, examples: list[Example]) -> bytes:
     corpus = project.corpus
 
     def row(one: Example) -> tuple[Any, ...]:
-        document, topics = corpus.document_of[one.sentence], corpus.topics
+        document, topics = corpus.document_of[one.sentence], [*corpus.topics, _NOTHING]
         comments = "\n".join(said.comment for _, said in project.ledger.entries(one.sentence) if said.comment)
         place = corpus.ids[document], int(one.sentence - corpus.starts[document] + 1)
         return name, *place, corpus.texts[one.sentence], topics[one.given], topics[one.instead], standing(one), comments
@@ -122,20 +121,23 @@ def _without(rated: Ratings, is_left_out: Bools) -> Ratings:
     is_kept = ~is_left_out[rated.sentences]
     left, raters = np.unique(rated.raters[is_kept], return_inverse=True)
     names = [rated.names[one] for one in left.tolist()]
-    return Ratings(names, raters, rated.sentences[is_kept], rated.labels[is_kept], rated.n_topics)
+    return Ratings(
+        names, raters, rated.sentences[is_kept], rated.annotations.select(np.flatnonzero(is_kept)), rated.n_topics
+    )
 
 
 @remembered
 def _ratings(imported: Imported, column: str) -> Ratings:
     ledger, slicing = imported.ledger, slicer_of(imported).by(column)
     with ledger.held() as gold:
-        labels, extras = gold.imported.labels.tolist(), ledger.source.sentence_extras
+        first_said, extras = {}, ledger.source.sentence_extras
         number = ledger.version.topic_numbers
         for at, own in extras.items():  # a corrected file that is imported again still says what was delivered
             if "original_label" in own and ((first := own["original_label"]) is None or str(first) in number):
-                labels[at] = UNLABELLED if first is None else ledger.merges(number[str(first)])
+                first_said[at] = None if first is None else single(ledger.merges(number[str(first)]))
+        delivered = gold.imported.annotations.replaced(first_said).listed()
         signed = zip(slicing.sentences.tolist(), map(slicing.values.__getitem__, slicing.slices.tolist()), strict=True)
-        said = {at: {name: labels[at]} for at, name in signed if name != EMPTY and labels[at] != UNLABELLED}
+        said: dict[int, Opinions] = {at: {name: delivered[at]} for at, name in signed if name != EMPTY}
         if slicing.column == ANNOTATOR:
             spelt = {value.casefold(): value for value in slicing.values}
             voters = {name for own in extras.values() for name in own.get("votes") or ()}
