@@ -88,7 +88,7 @@ def topic_sets(n_topics: int, *sources: Annotations) -> tuple[list[Ints], list[f
     A single topic has its own number, and an unlabelled sentence has `UNLABELLED`.
     """
     known = {frozenset([topic]): topic for topic in range(n_topics)}
-    numbered = [source.main.astype(np.int64) for source in sources]
+    numbered: list[Ints] = [source.main.astype(np.int64) for source in sources]
     for source, numbers in zip(sources, numbered, strict=True):
         for at in np.flatnonzero(source.is_labelled & (source.sizes != 1)).tolist():
             topics = frozenset(source.topics[source.starts[at] : source.starts[at + 1]].tolist())
