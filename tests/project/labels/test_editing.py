@@ -65,7 +65,7 @@ def test_the_log_names_who_what_and_what_was_replaced(project, ledger):
 @pytest.mark.parametrize(
     "statement",
     [
-        "UPDATE decisions SET new_label = 1",
+        "UPDATE decisions SET new = NULL",
         "DELETE FROM decisions",
         "DELETE FROM batches",
         "UPDATE documents SET record = ''",
