@@ -19,7 +19,7 @@ from topiclens.formats.tables import xlsx
 from topiclens.formats.tables.cells import protected_csv
 from topiclens.project.labels.changes import changes
 from topiclens.project.memo import remembered
-from topiclens.project.origins import SWEEPING
+from topiclens.project.origins import BULK
 from topiclens.project.project import Project
 from topiclens.project.team.roles import Right
 from topiclens.store import originals
@@ -181,7 +181,7 @@ def _changed_rows(project: Project) -> list[Sequence[str | int]]:
             batch, decision = next(
                 (one for one in reversed(standing) if main_of(one.decision.new) == state.label), (None, None)
             )
-            how = "earlier" if batch is None else "bulk" if batch.origin in SWEEPING else "read"
+            how = "earlier" if batch is None else "bulk" if batch.origin == BULK else "read"
             if changed.renamed[at]:
                 named = (
                     changed.numbers.get(names[changed.delivered[at]]),
@@ -204,7 +204,7 @@ def _changed_rows(project: Project) -> list[Sequence[str | int]]:
                 names[main_of(decision.suggested)] if decision else "",
                 "yes" if decision and decision.suggestion_visible else "no",
                 corpus.texts[at],
-                "merge" if how == "bulk" and batch and batch.topic_edits else how,
+                how,
                 names[state.label] if changed.set_aside[at] else "",
             )
             rows.append(row)

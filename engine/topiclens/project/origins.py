@@ -19,9 +19,6 @@ REVERT = "revert"
 BY_KEYS = (READER, LABELLING, ERRORS, OPENINGS, MIXED, TWINS, ANNOTATORS, ASSIGNED, BLIND, ADJUDICATION, SAMPLE)
 """Those in which a reviewer reads each sentence, and decides it with the reader's keys."""
 
-SWEEPING = (BULK, TOPICS)
-"""Those in which many sentences are decided unread. Only the merges of format 1 hold decisions."""
-
 TITLES = {
     READER: "Review page",
     LABELLING: "Label page",

@@ -9,7 +9,7 @@ from topiclens.corpus import UNLABELLED
 from topiclens.corpus.comparison import RELABELLING, difference
 from topiclens.corpus.records import SET_ASIDE, STATUSES
 from topiclens.project.labels.changes import changes
-from topiclens.project.origins import SWEEPING
+from topiclens.project.origins import BULK
 from topiclens.project.project import Project
 from topiclens.project.reviewed import reviewed
 from topiclens.store.log import Batch
@@ -69,7 +69,7 @@ def totals(project: Project) -> Totals:
     gold, changed = project.gold, changes(project)
     statuses = dict(zip(STATUSES, np.bincount(gold.statuses, minlength=len(STATUSES)).tolist(), strict=True))
     standing = (project.ledger.state(at).standing for at in project.ledger.decided())
-    in_bulk = sum(bool(entries) and all(one.batch.origin in SWEEPING for one in entries) for entries in standing)
+    in_bulk = sum(bool(entries) and all(one.batch.origin == BULK for one in entries) for entries in standing)
     relabelled, respanned, renamed = (
         int(kind.sum()) for kind in (changed.relabelled, changed.respanned, changed.renamed)
     )
@@ -103,7 +103,7 @@ def work(project: Project) -> Work:
     ledger = project.ledger
     with ledger.held():
         batches = [one for one in ledger.history() if one.decisions and one.id not in ledger.undone]
-        read = [one for at in ledger.decided() for batch, one in ledger.entries(at) if batch.origin not in SWEEPING]
+        read = [one for at in ledger.decided() for batch, one in ledger.entries(at) if batch.origin != BULK]
     by_reviewer: Counter[str] = Counter()
     for batch in batches:
         by_reviewer[batch.reviewer] += len(batch.decisions)
