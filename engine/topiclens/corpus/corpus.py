@@ -12,7 +12,7 @@ from topiclens.arrays import Floats, Ints, members, offsets, owners
 from topiclens.corpus.annotation import NO_SENTIMENT, SENTIMENTS, Annotations, single
 from topiclens.corpus.annotation import UNLABELLED as UNLABELLED
 from topiclens.corpus.display import MOST_DOCUMENTS, Document, documents_html
-from topiclens.corpus.origin import Origin
+from topiclens.corpus.origin import USUAL, Origin
 from topiclens.corpus.records import SET_ASIDE, checked_sentences
 from topiclens.corpus.tokens import Tokens
 from topiclens.errors import TopicLensError
@@ -24,14 +24,6 @@ _MOST_TOPICS = np.iinfo(np.int16).max
 
 Record: TypeAlias = dict[str, Any]
 """A document or a sentence as TopicLens JSON Lines spells it."""
-
-
-class _Usual:
-    def __repr__(self) -> str:
-        return "<its usual name, if the frame has it>"
-
-
-USUAL = _Usual()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -111,7 +103,7 @@ class Corpus:
         """
         from topiclens.corpus.frames import from_frame
 
-        return from_frame(frame, text, label, document, position)
+        return from_frame(cls, frame, text, label, document, position)
 
     def to_frame(self) -> "DataFrame":
         """A row for each sentence: the frame that it came from, or else `document`, `sentence`, `text` and `label`.

@@ -1,25 +1,29 @@
 """pandas in and out. A corpus remembers its frame, so that every result lines up with the caller's own rows."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from topiclens.corpus.corpus import USUAL, Corpus, Record
 from topiclens.corpus.marks import BESIDE, CHOICES, as_written
 from topiclens.corpus.metadata import metadata_columns, metadata_key
-from topiclens.corpus.origin import Origin
+from topiclens.corpus.origin import USUAL, Origin
 from topiclens.corpus.records import STATUSES
 from topiclens.errors import TopicLensError
+
+if TYPE_CHECKING:
+    from topiclens.corpus.corpus import Corpus, Record
 
 _PREDICTED = ("status", "probability", "change_probability", "spans")
 _OWN = (*_PREDICTED, "original_label", "comment", "votes", "vote_spans", *BESIDE.values(), CHOICES)
 
 
-def from_frame(frame: Any, text: Hashable, label: Any, document: Any, position: Any) -> Corpus:
+def from_frame(kind: type[Corpus], frame: Any, text: Hashable, label: Any, document: Any, position: Any) -> Corpus:
     if not isinstance(frame, pd.DataFrame):
         raise TopicLensError(f"Expected a pandas DataFrame, not {type(frame).__name__}.")
     frame = frame.copy()  # the caller may go on to edit theirs
@@ -48,7 +52,7 @@ def from_frame(frame: Any, text: Hashable, label: Any, document: Any, position: 
         for key, rows in rows_of.items()
         if rows
     )
-    corpus = Corpus.from_documents(documents, list(values))
+    corpus = kind.from_documents(documents, list(values))
     rows = np.array([row for rows in rows_of.values() for row in rows], dtype=np.int64)
     return replace(corpus, _origin=Origin(frame, rows, np.arange(len(frame)), label, document, values))
 

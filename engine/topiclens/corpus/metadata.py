@@ -1,9 +1,13 @@
 """Metadata: what a file says of a sentence or its document, beside the text and the labels."""
 
-from typing import Any
+from __future__ import annotations
 
-from topiclens.corpus.corpus import Corpus, Record
+from typing import TYPE_CHECKING, Any
+
 from topiclens.corpus.marks import BESIDE, CHOICES
+
+if TYPE_CHECKING:
+    from topiclens.corpus.corpus import Corpus, Record
 
 OWN_KEYS = frozenset(
     (

@@ -9,6 +9,14 @@ import numpy as np
 from topiclens.arrays import Ints
 
 
+class _Usual:
+    def __repr__(self) -> str:
+        return "<its usual name, if the frame has it>"
+
+
+USUAL = _Usual()
+
+
 @dataclass(frozen=True, eq=False)
 class Origin:
     """Rows are counted by position, from 0.
