@@ -19,7 +19,7 @@ def step_scores(project: Project, in_use: PredictionsInUse, results: Results) ->
 def _step_scores(project: Project, results: Results, decoder: Decoder) -> list[Scores | None]:
     predictions = [results.predictions(step, decoder) for step in range(len(ALPHAS) if results.sequential else 1)]
     topics = [one.topics if one else None for one in predictions]
-    scores = scores_by_step(project.corpus.labels, topics, len(project.corpus.topics))
+    scores = scores_by_step(project.corpus.annotations, topics, len(project.corpus.topics))
     return scores if results.sequential else scores * len(ALPHAS)
 
 

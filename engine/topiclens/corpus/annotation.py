@@ -91,7 +91,9 @@ class Annotations:
         """One topic a sentence, or `UNLABELLED`."""
         is_labelled = labels != UNLABELLED
         topics = labels[is_labelled].astype(np.int16)
-        return cls(is_labelled, offsets(is_labelled), topics, np.full(len(topics), NO_SENTIMENT, np.int8))
+        made = cls(is_labelled, offsets(is_labelled), topics, np.full(len(topics), NO_SENTIMENT, np.int8))
+        vars(made).update(main=labels.astype(np.int16), is_single=True)
+        return made
 
     @classmethod
     def at(cls, annotations: Mapping[int, Annotation | None], length: int) -> "Annotations":
@@ -133,6 +135,11 @@ class Annotations:
         main = np.full(len(self), UNLABELLED, np.int16)
         main[self.sizes > 0] = self.topics[self.starts[:-1][self.sizes > 0]]
         return main
+
+    @cached_property
+    def is_single(self) -> bool:
+        """Whether each labelled sentence has exactly one topic."""
+        return np.array_equal(self.sizes, self.is_labelled)
 
     @property
     def beyond_main(self) -> Ints:

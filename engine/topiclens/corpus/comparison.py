@@ -98,6 +98,9 @@ def topic_sets(n_topics: int, *sources: Annotations) -> tuple[list[Ints], list[f
 
 def shared_topics(ours: Annotations, theirs: Annotations) -> tuple[Ints, Ints]:
     """Where the topics that both give to a sentence stand in `ours.topics`, and where in `theirs.topics`."""
+    if ours.is_single and theirs.is_single:  # it needs no sorting
+        same = np.flatnonzero(ours.is_labelled & (ours.main == theirs.main))
+        return ours.starts[same], theirs.starts[same]
     first, second = (one.sentences.astype(np.int64) << 16 | one.topics for one in (ours, theirs))
     _, here, there = np.intersect1d(first, second, assume_unique=True, return_indices=True)
     return here, there
@@ -110,6 +113,8 @@ def swaps(ours: Annotations, theirs: Annotations) -> Swaps:
     nothing, so each topic of each side counts once. Where neither gives a topic, nothing is paired with nothing.
     """
     is_both = ours.is_labelled & theirs.is_labelled
+    if ours.is_single and theirs.is_single:
+        return Swaps(np.flatnonzero(is_both), ours.main[is_both], theirs.main[is_both])
     here, there = shared_topics(ours, theirs)
     left = [np.delete(np.arange(len(one.topics)), shared) for one, shared in ((ours, here), (theirs, there))]
     counts = [

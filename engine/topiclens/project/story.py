@@ -57,7 +57,7 @@ def paper_predictions(project: Project) -> PredictionsInUse:
 def accuracy(project: Project, in_use: PredictionsInUse, model: str) -> float | None:
     """Of another model, on the same folds. None until it is trained."""
     predictions, corpus = in_use.results_of(model).predictions(), project.corpus
-    return score(corpus.labels, predictions.topics, len(corpus.topics)).accuracy if predictions else None
+    return score(corpus.annotations, predictions.annotations, len(corpus.topics)).accuracy if predictions else None
 
 
 def needs(in_use: PredictionsInUse) -> list[tuple[Job, Callable[[], object]]]:

@@ -68,7 +68,9 @@ def pair_tool(project: Project, in_use: PredictionsInUse) -> None:
     for topic, other in (pair, pair[::-1]):
         habit_note(project, in_use, topic, other)
     predictions = in_use.predictions()
-    scores = score(project.corpus.labels, predictions.topics, len(project.corpus.topics)) if predictions else None
+    scores = (
+        score(project.corpus.annotations, predictions.annotations, len(project.corpus.topics)) if predictions else None
+    )
     comparison = tables.topic_words(project).compare(*pair, most=10)
     components.show("evidence", {"cards": _evidence(project, pair, scores, comparison.pvo)})
     left, right = st.columns(2, gap="large")

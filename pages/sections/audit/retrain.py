@@ -11,7 +11,7 @@ from pages.widgets.section import section
 from pages.widgets.text import counted
 from topiclens.analysis.evaluation.metrics import score
 from topiclens.arrays import Ints
-from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import Annotations
 from topiclens.project import Project
 from topiclens.project.predictions.in_use import PredictionsInUse, latest_trainings, retrain
 from topiclens.project.reviewed import reviewed
@@ -43,10 +43,11 @@ def retrain_tool(project: Project, in_use: PredictionsInUse) -> None:
         st.rerun()
 
     def card(title: str, note: str, labels: Ints, predicted: Ints) -> dict[str, object]:
-        n_topics, unreviewed = len(project.corpus.topics), np.where(reviewed(project.gold), UNLABELLED, labels)
-        rows = [["All sentences", f"{score(labels, predicted, n_topics).accuracy:.1%}", ""]]
-        if (unreviewed != UNLABELLED).any():
-            rows.append(["Unreviewed only", f"{score(unreviewed, predicted, n_topics).accuracy:.1%}", ""])
+        gold, guessed = map(Annotations.of_labels, (labels, predicted))
+        n_topics, unreviewed = len(project.corpus.topics), gold.only(~reviewed(project.gold))
+        rows = [["All sentences", f"{score(gold, guessed, n_topics).accuracy:.1%}", ""]]
+        if unreviewed.is_labelled.any():
+            rows.append(["Unreviewed only", f"{score(unreviewed, guessed, n_topics).accuracy:.1%}", ""])
         return {"title": title, "rows": rows, "note": note}
 
     changed = counted(int(np.count_nonzero(newest.labels != older[0].labels)), "label")

@@ -70,7 +70,7 @@ def _step_data(scores: Scores | None, topics: list[int]) -> dict[str, Any] | Non
 def _sentences(project: Project, in_use: PredictionsInUse, cell: Cell) -> None:
     if (predictions := in_use.predictions()) is None:
         return
-    sentences = cell_sentences(project.corpus.labels, predictions.topics, *cell)
+    sentences = cell_sentences(project.corpus.annotations, predictions.annotations, *cell)
     title = counted(len(sentences), "sentence") + (f" at α = {alpha_text(in_use.alpha)}" * in_use.results.sequential)
     cell_heading(project, "confusion", cell, title, ("Gold label", "Predicted"))
     sentence_list(project, sentences, f"cell-{project.id}-{cell[0]}-{cell[1]}", labelled=False, parameter="page")

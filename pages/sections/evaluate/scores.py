@@ -17,6 +17,7 @@ from topiclens.analysis.evaluation.comparison import paired_difference
 from topiclens.analysis.evaluation.metrics import Scores, score
 from topiclens.analysis.evaluation.published import published_scores
 from topiclens.analysis.evaluation.table import Row, rarely_predicted_text, row_data
+from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.counts import sentence_counts
 from topiclens.formats.corpora.fetch import is_laptop_corpus
 from topiclens.models.registry import MODELS, how_to_install
@@ -60,7 +61,8 @@ def scores_section(project: Project, in_use: PredictionsInUse, contenders: list[
     data = {"topics": [described[topic] for topic in topics], "rows": rows, "line": baseline.get("accuracy")}
     viewed, largest = next(row for row in rows if row["isViewed"]), int(sentence_counts(project.corpus).argmax())
     if "accuracy" in viewed:
-        guess = score(project.corpus.labels, np.full_like(project.corpus.labels, largest), len(described))
+        always = Annotations.of_labels(np.full_like(project.corpus.labels, largest))
+        guess = score(project.corpus.annotations, always, len(described))
         data["guess"] = {"topic": project.corpus.topics[largest], "scores": [*overall(guess), guess.macro_f1]}
 
     def run(chosen: Any) -> None:
@@ -135,6 +137,6 @@ def _pair(project: Project, in_use: PredictionsInUse, contenders: list[Contender
 
 
 def _by_topic(project: Project, row: Row, topics: list[int]) -> list[list[float]]:
-    scores = score(project.corpus.labels, row.topics, len(project.corpus.topics))
+    scores = score(project.corpus.annotations, Annotations.of_labels(row.topics), len(project.corpus.topics))
     table = np.column_stack([scores.topic_precision, scores.topic_recall, scores.topic_f1])
     return list(table[topics].tolist())

@@ -2,25 +2,28 @@ import numpy as np
 from sklearn.metrics import confusion_matrix
 
 from topiclens.analysis.evaluation.confusion import cell_sentences, involvement, scores_by_step
+from topiclens.corpus.annotation import Annotations
+
+of = Annotations.of_labels
 
 
 def test_each_step_counts_as_scikit_learn_does_and_each_cell_lists_its_count():
     random = np.random.default_rng(0)
     gold, steps = random.integers(-1, 4, 300), random.integers(0, 4, (3, 300))
-    for predicted, scores in zip(steps, scores_by_step(gold, steps, 4), strict=True):
+    for predicted, scores in zip(steps, scores_by_step(of(gold), steps, 4), strict=True):
         expected = confusion_matrix(gold, predicted, labels=range(4))
         assert scores.confusion.tolist() == expected.tolist()
         for (row, column), count in np.ndenumerate(expected):
-            listed = cell_sentences(gold, predicted, row, column)
+            listed = cell_sentences(of(gold), of(predicted), row, column)
             assert [(gold[at], predicted[at]) for at in listed] == [(row, column)] * count
 
 
 def test_a_step_without_predictions_has_no_scores():
-    first, second = scores_by_step(np.array([0, 1]), [np.array([0, 0]), None], 2)
+    first, second = scores_by_step(of(np.array([0, 1])), [np.array([0, 0]), None], 2)
     assert (first.accuracy, second) == (0.5, None)
 
 
 def test_a_topic_that_is_only_predicted_is_involved_and_an_unused_one_is_not():
     gold = np.array([0, 0, 0, -1])
-    steps = scores_by_step(gold, np.array([[0, 0, 0, 2], [1, 1, 0, 2]]), 3)
+    steps = scores_by_step(of(gold), np.array([[0, 0, 0, 2], [1, 1, 0, 2]]), 3)
     assert involvement(steps).tolist() == [3, 2, 0]

@@ -5,6 +5,7 @@ from sklearn.metrics import accuracy_score, f1_score
 from tests.helpers import make_corpus, tiny_reviews
 from topiclens.analysis.evaluation.metrics import score
 from topiclens.analysis.topics.pairs import if_merged, labelled_both_ways, opening_pair, position_counts
+from topiclens.corpus.annotation import Annotations
 
 
 def test_the_view_opens_on_the_papers_pair_else_on_the_most_confused(sample):
@@ -16,7 +17,7 @@ def test_the_view_opens_on_the_papers_pair_else_on_the_most_confused(sample):
 
 def test_merged_scores_are_those_of_merged_labels():
     gold, predicted = np.random.default_rng(0).integers(4, size=(2, 200))
-    merged = if_merged(score(gold, predicted, 4), 3, 1)
+    merged = if_merged(score(*map(Annotations.of_labels, (gold, predicted)), 4), 3, 1)
     gold, predicted = np.where(gold == 1, 3, gold), np.where(predicted == 1, 3, predicted)
     assert merged.accuracy == pytest.approx(accuracy_score(gold, predicted))
     assert merged.f1 == pytest.approx(f1_score(gold, predicted, average="weighted"))

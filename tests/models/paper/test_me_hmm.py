@@ -5,6 +5,7 @@ from hmmlearn.hmm import CategoricalHMM
 from tests.helpers import make_corpus, tiny_reviews
 from topiclens import MaxEnt, MeHmm
 from topiclens.analysis.evaluation.metrics import score
+from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.tokens import split_words
 from topiclens.models.paper.me_hmm import emissions_from_weights
 from topiclens.models.settings import DECODERS, PAPER_ALPHA
@@ -58,7 +59,7 @@ def test_the_chain_improves_on_maxent_under_every_weighting(sample, features):
 
     def accuracy(kind):
         [decoding] = kind(features=features).fit(train).decode(test, [PAPER_ALPHA], "posterior")
-        return score(test.labels, decoding.sentence_topics, 17).accuracy
+        return score(test.annotations, Annotations.of_labels(decoding.sentence_topics), 17).accuracy
 
     assert accuracy(MeHmm) > accuracy(MaxEnt) > 0.7
 

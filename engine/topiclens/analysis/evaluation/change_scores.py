@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topiclens.analysis.evaluation.metrics import score
+from topiclens.analysis.evaluation.metrics import Scores, confusion_matrix
 from topiclens.arrays import Bools
 from topiclens.corpus import Corpus
 from topiclens.corpus.judged import Judged
@@ -39,5 +39,5 @@ class ChangeTruth(NamedTuple):
         return self._finding(self.has_clauses)
 
     def _finding(self, is_split: Bools) -> Finding:
-        scores = score(self.is_mixed.astype(int), is_split.astype(int), 2)
+        scores = Scores(confusion_matrix(self.is_mixed.astype(int), is_split.astype(int), 2))
         return Finding(float(scores.topic_precision[1]), float(scores.topic_recall[1]), float(scores.topic_f1[1]))

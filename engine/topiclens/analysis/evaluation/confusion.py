@@ -6,16 +6,19 @@ import numpy as np
 
 from topiclens.analysis.evaluation.metrics import Scores, score
 from topiclens.arrays import Ints
+from topiclens.corpus.annotation import Annotations
+from topiclens.corpus.comparison import swaps
 
 
-def scores_by_step(gold: Ints, predicted: Iterable[Ints | None], n_topics: int) -> list[Scores | None]:
+def scores_by_step(gold: Annotations, predicted: Iterable[Ints | None], n_topics: int) -> list[Scores | None]:
     """The scores of each step's predictions, or None for a step that has none yet."""
-    return [None if topics is None else score(gold, topics, n_topics) for topics in predicted]
+    return [None if topics is None else score(gold, Annotations.of_labels(topics), n_topics) for topics in predicted]
 
 
-def cell_sentences(gold: Ints, predicted: Ints, row: int, column: int) -> Ints:
+def cell_sentences(gold: Annotations, predicted: Annotations, row: int, column: int) -> Ints:
     """The sentences that the matrix counts under gold label `row` and prediction `column`."""
-    return np.flatnonzero((gold == row) & (predicted == column))
+    found = swaps(gold, predicted)
+    return found.sentences[(found.ours == row) & (found.theirs == column)]
 
 
 def involvement(steps: Iterable[Scores]) -> Ints:
@@ -23,7 +26,7 @@ def involvement(steps: Iterable[Scores]) -> Ints:
 
     A topic that has lost its sentences since training is still predicted, and so still needs its column.
     """
-    return np.asarray(np.max([np.maximum(one.support, one.confusion.sum(axis=0)) for one in steps], axis=0))
+    return np.asarray(np.max([np.maximum(one.support, one.predicted) for one in steps], axis=0))
 
 
 def largest_topics(sizes: Ints, most: int) -> Ints:

@@ -10,6 +10,7 @@ from topiclens.analysis.evaluation.folds import FOLDS, Folds, assign_folds, each
 from topiclens.analysis.evaluation.metrics import score
 from topiclens.arrays import Bools, Ints, Progress
 from topiclens.corpus import Corpus
+from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.order import standard_order
 from topiclens.models.base import Model, require_corpus
 from topiclens.models.baselines.keywords import Keywords
@@ -60,7 +61,7 @@ def out_of_fold_ties(model: Model, corpus: Corpus, folds: Folds) -> Bools | None
 
 
 def summarise(corpus: Corpus, predicted: Ints) -> dict[str, float]:
-    scores = score(corpus.labels, predicted, len(corpus.topics))
+    scores = score(corpus.annotations, Annotations.of_labels(predicted), len(corpus.topics))
     return {
         "accuracy": scores.accuracy,
         "precision": scores.precision,

@@ -5,16 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from topiclens.arrays import Floats, Ints
-from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import UNLABELLED, Annotations
+from topiclens.corpus.comparison import swaps
 
 
 def confusion_matrix(gold: Ints, predicted: Ints, n_topics: int) -> Ints:
     """Sentences by gold label (rows) and prediction (columns). Unlabelled ones are left out."""
-    side = n_topics + 1  # the unlabelled get the first row and column, which is quicker than picking them out
+    return _table(gold, predicted, n_topics)[1:, 1:]
+
+
+def _table(gold: Ints, predicted: Ints, n_topics: int) -> Ints:
+    side = n_topics + 1  # `UNLABELLED` gets the first row and column, which is quicker than picking it out
     cells = np.multiply(gold, side, dtype=np.int64)
     cells += predicted
     cells -= UNLABELLED * (side + 1)
-    return np.bincount(cells, minlength=side**2).reshape(side, side)[1:, 1:]
+    return np.bincount(cells, minlength=side**2).reshape(side, side)
 
 
 def share(part: Ints | Floats, whole: Ints | Floats) -> Floats:
@@ -27,14 +32,21 @@ class Scores:
     """Fractions from 0 to 1. A topic's accuracy is its recall."""
 
     confusion: Ints
+    missed: Ints | int = 0
+    extra: Ints | int = 0
+    """For each topic, how often only gold has it, or only the prediction, with no other topic in its place."""
 
     @property
     def support(self) -> Ints:
-        return np.asarray(self.confusion.sum(axis=1))
+        return np.asarray(self.confusion.sum(axis=1) + self.missed)
+
+    @property
+    def predicted(self) -> Ints:
+        return np.asarray(self.confusion.sum(axis=0) + self.extra)
 
     @property
     def topic_precision(self) -> Floats:
-        return share(self.confusion.diagonal(), self.confusion.sum(axis=0))
+        return share(self.confusion.diagonal(), self.predicted)
 
     @property
     def topic_recall(self) -> Floats:
@@ -42,11 +54,11 @@ class Scores:
 
     @property
     def topic_f1(self) -> Floats:
-        return share(2 * self.confusion.diagonal(), self.support + self.confusion.sum(axis=0))
+        return share(2 * self.confusion.diagonal(), self.support + self.predicted)
 
     @property
     def accuracy(self) -> float:
-        return float(share(self.confusion.trace(), self.confusion.sum()))
+        return float(share(self.confusion.trace(), self.support.sum()))
 
     @property
     def precision(self) -> float:
@@ -73,11 +85,15 @@ class Scores:
     @property
     def rarely_predicted(self) -> Ints:
         """The topics that are predicted less than a fifth as often as they are gold."""
-        return np.flatnonzero(5 * self.confusion.sum(axis=0) < self.support)
+        return np.flatnonzero(5 * self.predicted < self.support)
 
     def _weighted(self, by_topic: Floats) -> float:
         return float(share(by_topic @ self.support, self.support.sum()))
 
 
-def score(gold: Ints, predicted: Ints, n_topics: int) -> Scores:
-    return Scores(confusion_matrix(gold, predicted, n_topics))
+def score(gold: Annotations, predicted: Annotations, n_topics: int) -> Scores:
+    """Of the sentences that both label."""
+    if gold.is_single and predicted.is_single:  # the swaps are then the main topics themselves
+        return Scores(confusion_matrix(gold.main, predicted.main, n_topics))
+    table = _table(*swaps(gold, predicted)[1:], n_topics)
+    return Scores(table[1:, 1:], table[1:, 0], table[0, 1:])

@@ -8,6 +8,7 @@ import numpy as np
 from topiclens.analysis.changes import ChangeFinder
 from topiclens.arrays import Bools, Floats, Ints, members, run_starts
 from topiclens.corpus import Corpus
+from topiclens.corpus.annotation import Annotations
 from topiclens.models.base import Model
 from topiclens.models.settings import Decoder
 
@@ -63,6 +64,10 @@ class Predictions:
     changes: Ints
     change_percent: Ints
     is_calibrated: Bools
+
+    @property
+    def annotations(self) -> Annotations:
+        return Annotations.of_labels(self.topics)
 
 
 def percent(probabilities: Floats) -> Ints:

@@ -12,6 +12,7 @@ from topiclens.analysis.evaluation.metrics import score
 from topiclens.analysis.evaluation.published import MEASURES, published_scores
 from topiclens.arrays import Bools, Ints, Progress
 from topiclens.corpus import Corpus
+from topiclens.corpus.annotation import Annotations
 from topiclens.models.base import Model
 from topiclens.models.registry import MODELS
 from topiclens.models.settings import DECODERS, Decoder
@@ -39,7 +40,7 @@ def cross_validate(name: str, model: Model, corpus: Corpus, folds: Folds, progre
 
 def row_data(corpus: Corpus, folds: Folds, row: Row, with_published: bool) -> dict[str, Any]:
     """As `topiclens evaluate --json` prints it. A topic's accuracy is its recall."""
-    scores = score(corpus.labels, row.topics, len(corpus.topics))
+    scores = score(corpus.annotations, Annotations.of_labels(row.topics), len(corpus.topics))
     by_fold = fold_accuracies(corpus, row.topics, folds.of_sentence)
     summary = summarise(corpus, row.topics)
     data: dict[str, Any] = {
@@ -53,7 +54,7 @@ def row_data(corpus: Corpus, folds: Folds, row: Row, with_published: bool) -> di
         data["ties"] = tie_share(corpus, row.ties)
     if with_published and (published := published_scores(row.model, row.decoder)):
         data["published"] = published
-    counts = {"sentences": scores.support, "predicted": scores.confusion.sum(axis=0)}
+    counts = {"sentences": scores.support, "predicted": scores.predicted}
     rare = [{"topic": corpus.topics[j], **{k: int(v[j]) for k, v in counts.items()}} for j in scores.rarely_predicted]
     return {**data, **summary, "rarely_predicted": rare}
 
@@ -65,7 +66,7 @@ def rarely_predicted_text(rare: Sequence[dict[str, Any]]) -> str:
 
 def table_data(corpus: Corpus, folds: Folds, rows: Sequence[Row], with_published: bool) -> dict[str, Any]:
     """Every row, and the first one's lead over each of the others."""
-    sizes = score(corpus.labels, corpus.labels, len(corpus.topics)).support.tolist()
+    sizes = score(corpus.annotations, corpus.annotations, len(corpus.topics)).support.tolist()
     differences = []
     for row in rows[1:]:
         lead = paired_difference(corpus, rows[0].topics, row.topics, folds.groups)
