@@ -314,7 +314,7 @@ class Reviewing(RuleBasedStateMachine):
             assert exported["original_label"] == NAMES[self.file[text]]
             assert project.corpus.labels[at] == self.gold(text)
             shown = state_data(project, READER, at)
-            assert (shown["label"], shown["status"]) == (label, status)
+            assert (shown["topics"], shown["status"]) == ((label,), status)
             assert project.ledger.unmerged(at).label == self.state(text, root=lambda topic: topic)[0]
             assert [one["reviewer"] for one in shown.get("decisions", ())] == [one.who for one in self.standing(text)]
 

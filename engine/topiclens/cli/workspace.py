@@ -9,6 +9,7 @@ import typer
 
 from topiclens.cli.common import CorpusArgument, WorkspaceOption, progress_bar, warn
 from topiclens.cli.reading import WRITTEN, ReadFlags, reading_of, with_read_flags, write
+from topiclens.corpus.annotation import main_of
 from topiclens.errors import TopicLensError
 
 if TYPE_CHECKING:
@@ -96,7 +97,7 @@ def _ask(project: "Project", unplaced: "list[LeftBehind]") -> "dict[Key, int]":
     for one in unplaced:
         if not (places := [at for at in one.candidates if at not in taken]):
             continue
-        decided = "blind answer" if one.is_blind_answer else names[one.decision.new_label]
+        decided = "blind answer" if one.is_blind_answer else names[main_of(one.decision.new)]
         print(f"Which sentence is this now? {one.text} ({decided})\n  It was: {one.where}")
         choices = {str(number): at for number, at in enumerate(places, start=1)}
         for number, at in choices.items():

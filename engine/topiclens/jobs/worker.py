@@ -66,7 +66,7 @@ def _corpus(order: dict[str, Any], folder: Path) -> Corpus:
     [training] = trainings(ledger)
     if training.digest != folder.parent.name:
         raise TopicLensError("The labels have changed meanwhile. Reload the page.")
-    return with_spans(ledger.gold().corpus, training.spans).with_labels(training.labels)
+    return with_spans(ledger.gold().corpus, training.spans).with_annotations(training.annotations)
 
 
 def _end_with_the_app() -> None:

@@ -42,8 +42,8 @@ def statuses_by(ledger: Ledger, last_batch: int) -> Ints:
 def annotations_by(ledger: Ledger, last_batch: int) -> Annotations:
     """What each sentence had by then, under today's merges."""
     with ledger.held() as gold:
-        changed = ledger.changed_since(last_batch)
-        return gold.kept.replaced({at: state_by(ledger, at, last_batch).annotation for at in changed})
+        then = ((at, state_by(ledger, at, last_batch).annotation) for at in ledger.changed_since(last_batch))
+        return gold.kept.replaced({at: one and one.with_spans(None) for at, one in then})
 
 
 def state_by(ledger: Ledger, sentence: int, last_batch: int) -> State:

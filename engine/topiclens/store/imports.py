@@ -97,7 +97,7 @@ def load_version(db: Connection, version: Version) -> Corpus:
     for name, number in version.topic_numbers.items():
         names[number] = name
     numbers = np.array([*version.topic_numbers.values(), UNLABELLED], dtype=np.int16)
-    return corpus.with_labels(numbers[corpus.labels], names)
+    return corpus.with_annotations(corpus.annotations.renumbered(numbers), names)
 
 
 def set_guideline(db: Connection, corpus_id: int, topic: int, text: str) -> None:

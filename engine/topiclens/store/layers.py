@@ -85,8 +85,6 @@ def resolve(imported: State, entries: Iterable[Entry]) -> State:
     that differ are a conflict; until a lead settles it, the last ruling or else the imported label is gold.
     Setting a sentence aside differs from giving it any label.
     """
-    if isinstance(imported.annotation, int):  # until the plan of a newer version passes an annotation
-        imported = State()
     standing: dict[tuple[str, bool], Entry] = {}
     comments = []
     for entry in entries:

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from sqlite3 import Connection
 from typing import Literal, NamedTuple, TypeAlias
 
-from topiclens.corpus.annotation import Annotation, main_of
+from topiclens.corpus.annotation import Annotation
 from topiclens.corpus.keys import Key
-from topiclens.corpus.spans import Span
 from topiclens.store.annotations import from_json, to_json
 from topiclens.store.database import now
 
@@ -39,18 +38,6 @@ class Decision:
     id: int = 0
     cancels: tuple[int, ...] = ()
     """Earlier decisions that count as never made. With `clear`, that is all that this one does."""
-
-    @property
-    def old_label(self) -> int:
-        return main_of(self.old)
-
-    @property
-    def new_label(self) -> int:
-        return main_of(self.new)
-
-    @property
-    def spans(self) -> tuple[Span, ...] | None:
-        return self.new.spans if self.new else None
 
 
 class TopicEdit(NamedTuple):

@@ -9,6 +9,7 @@ from sqlite3 import Connection
 from topiclens.arrays import Ints
 from topiclens.corpus import Corpus
 from topiclens.corpus.annotation import Annotations
+from topiclens.corpus.comparison import RELABELLING, differ
 from topiclens.errors import DeletedError, TopicLensError
 from topiclens.store import imports
 from topiclens.store.annotations import from_blobs, to_blobs
@@ -96,13 +97,13 @@ def training_corpus(database: Database, corpus_id: int, number: int) -> Corpus:
         [version_id] = db.execute("SELECT import FROM trainings WHERE id = ?", [number]).fetchone()
         [version] = [version for version in imports.versions(db, corpus_id) if version.id == version_id]
         corpus = with_spans(imports.load_version(db, version), spans)
-    labels = annotations.main
+    is_changed = differ(annotations, corpus.annotations, RELABELLING)
     overruled = {
         at: {key: value for key, value in extras.items() if key != "votes"}
         for at, extras in corpus.sentence_extras.items()
-        if "votes" in extras and labels[at] != corpus.labels[at]
+        if "votes" in extras and is_changed[at]
     }
-    return replace(corpus, labels=labels, sentence_extras=corpus.sentence_extras | overruled)
+    return replace(corpus.with_annotations(annotations), sentence_extras=corpus.sentence_extras | overruled)
 
 
 def freeze(db: Connection, ledger: Ledger, again: bool = False) -> None:
@@ -126,7 +127,8 @@ def freeze(db: Connection, ledger: Ledger, again: bool = False) -> None:
 def _of_gold(ledger: Ledger) -> Training:
     with ledger.held() as gold:
         spans = edited_spans(ledger)
-    labels = gold.corpus.labels.astype("<i2")
-    of_spans = json.dumps([*spans.items()]).encode() if spans else b""
-    digest = hashlib.sha256(ledger.version.content_hash.encode() + labels.tobytes() + of_spans).hexdigest()[:24]
-    return Training(UNSAVED, digest, gold.batch, Annotations.of_labels(labels), spans)
+    annotations, of_spans = gold.corpus.annotations, json.dumps([*spans.items()]).encode() if spans else b""
+    digest = hashlib.sha256(ledger.version.content_hash.encode() + annotations.main.astype("<i2").tobytes() + of_spans)
+    if len(annotations.beyond_main):
+        digest.update(b"".join(to_blobs(annotations)))
+    return Training(UNSAVED, digest.hexdigest()[:24], gold.batch, annotations, spans)

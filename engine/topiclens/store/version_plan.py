@@ -7,6 +7,7 @@ from itertools import chain, count
 from typing import NamedTuple
 
 from topiclens.corpus import UNLABELLED, Corpus, Record
+from topiclens.corpus.annotation import main_of
 from topiclens.corpus.keys import Key, KeyIndex, spelt_keys
 from topiclens.corpus.marks import prediction_of, with_prediction
 from topiclens.corpus.matching import NOWHERE, Match
@@ -202,8 +203,8 @@ def _contradictions(
         if label == UNLABELLED:
             continue
         keeps = _keeps(own, counts_as)
-        state = resolve(State(UNLABELLED), in_force([entry for entry in own if entry.batch.id not in ledger.undone]))
-        against = [one for _, one in state.standing if counts_as[one.new_label] not in (label, UNLABELLED)]
+        state = resolve(State(), in_force([entry for entry in own if entry.batch.id not in ledger.undone]))
+        against = [one for _, one in state.standing if counts_as[main_of(one.new)] not in (label, UNLABELLED)]
         is_contradicted = bool(against) and len(against) == len(state.standing)
         if file_wins := is_contradicted and all(one.id in keeps for one in against):
             lapsed.update(decision.id for _, decision in own)
@@ -215,10 +216,10 @@ def _contradictions(
                 if one.id in keeps
                 and one.id not in standing
                 and not one.overrules
-                and counts_as[one.new_label] != label
+                and counts_as[main_of(one.new)] != label
             )
         if is_contradicted:
-            found.append(Contradiction(at, counts_as[against[-1].new_label], file_wins))
+            found.append(Contradiction(at, counts_as[main_of(against[-1].new)], file_wins))
     return frozenset(lapsed), found
 
 
@@ -226,10 +227,11 @@ def _keeps(entries: list[Entry], counts_as: dict[int, int]) -> set[int]:
     """The decisions on one sentence that left the file's label as it was, and not someone's correction."""
     chosen, keeps = set(), set()
     for _, decision in entries:
-        label = counts_as[decision.new_label]
+        label = counts_as[main_of(decision.new)]
         if decision.action in ("clear", "aside"):  # another label is no reason to bring a sentence back
             continue
-        if decision.spans or (decision.action == "label" and counts_as[decision.old_label] != label):
+        is_relabelled = decision.action == "label" and counts_as[main_of(decision.old)] != label
+        if is_relabelled or (decision.new and decision.new.spans):
             chosen.add(label)
         elif label not in chosen:
             keeps.add(decision.id)

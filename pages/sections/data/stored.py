@@ -9,6 +9,7 @@ from pages.widgets.export import export_tool
 from pages.widgets.section import section
 from pages.widgets.sentence_list import page_of, show_rows
 from pages.widgets.text import counted, plain
+from topiclens.corpus.annotation import main_of
 from topiclens.project import Project, Right, corpora
 from topiclens.project.labels.counts import totals
 from topiclens.project.memo import remembered
@@ -37,7 +38,7 @@ def corpus_section(project: Project, in_use: PredictionsInUse) -> None:
         rows = [
             {
                 "text": one.text,
-                "label": one.decision.new_label,
+                "label": main_of(one.decision.new),
                 "note": one.document + " · blind answer" * one.is_blind_answer,
             }
             for one in stranded[page_of(len(stranded), "left-behind")]

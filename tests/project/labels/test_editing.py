@@ -57,9 +57,9 @@ def test_the_log_names_who_what_and_what_was_replaced(project, ledger):
     ledger.gold()
     first, second = ledger.history()
     [one], [other] = first.decisions, second.decisions
-    assert (first.reviewer, first.origin, one.old_label, one.new_label) == ("first", "queue", DISPLAY, SOUND)
+    assert (first.reviewer, first.origin, one.old.main, one.new.main) == ("first", "queue", DISPLAY, SOUND)
     assert (one.comment, one.suggested.main, one.suggestion_visible) == ("Bass", KEYBOARD, True)
-    assert (other.old_label, other.replaces) == (SOUND, (one.id,))
+    assert (other.old.main, other.replaces) == (SOUND, (one.id,))
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,10 @@ import numpy as np
 
 from topiclens.analysis.evaluation.sweep import Predictions
 from topiclens.analysis.sentence_predictions import SentencePrediction
-from topiclens.arrays import Bools, Ints
-from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.arrays import Bools
+from topiclens.corpus import Corpus
+from topiclens.corpus.annotation import Annotations
+from topiclens.corpus.comparison import RELABELLING, differ
 from topiclens.errors import TopicLensError
 from topiclens.jobs.document_predictions import document_predictions
 from topiclens.jobs.job import Job
@@ -103,10 +105,11 @@ class PredictionsInUse:
     @Once
     def trained_corpus(self) -> Corpus:
         """Under the labels that the models learned from, in today's topics: merges since are made or taken back."""
-        project, labels = self.project, self.project.gold.merges.labels(self.training.labels)
         if self._is_unmerged:
-            labels = np.where(labels == UNLABELLED, labels, _labels_then(self.of_training()))
-        return project.corpus.with_labels(labels)
+            learned = _annotations_then(self.of_training()).only(self.training.annotations.is_labelled)
+        else:
+            learned = self.project.gold.merges.annotations(self.training.annotations)
+        return self.project.corpus.with_annotations(learned)
 
     @Once
     def _is_unmerged(self) -> bool:
@@ -127,7 +130,7 @@ class PredictionsInUse:
     @Once
     def edits_since_training(self) -> int:
         """How many sentences have another label or other spans by now."""
-        is_edited = self.project.gold.corpus.labels != self.training.labels
+        is_edited = differ(self.project.gold.corpus.annotations, self.training.annotations, RELABELLING)
         is_edited[list(self.spans_since_training)] = True
         return int(np.count_nonzero(is_edited))
 
@@ -156,8 +159,8 @@ class PredictionsInUse:
 
 
 @remembered
-def _labels_then(in_use: PredictionsInUse) -> Ints:
-    return annotations_by(in_use.project.ledger, in_use.training.last_batch).main
+def _annotations_then(in_use: PredictionsInUse) -> Annotations:
+    return annotations_by(in_use.project.ledger, in_use.training.last_batch)
 
 
 @remembered
