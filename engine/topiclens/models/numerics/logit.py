@@ -8,30 +8,37 @@ from scipy.special import log_softmax
 
 from topiclens.arrays import Bools, Floats, Ints
 
-_TOLERANCE = 1e-5  # of the gradient, for each row
+_NEWTON_STEPS = 30
+_TOLERANCE = 1e-5
 
 
 def fit_conditional_logit(features: Floats, labels: Ints, offset: Floats) -> Floats:
-    """The most probable weights under a standard normal prior. `features` has shape (rows, classes, features)."""
-    from scipy.optimize import minimize  # slow to import, and pages only predict
+    """The most probable weights under a standard normal prior. `features` has shape (rows, classes, features).
 
+    By Newton's method. scipy's `trust-exact` is as fast, but importing it adds 0.2 s to an audit of 3.6 s.
+    """
     rows, flat = np.arange(len(labels)), features.reshape(-1, features.shape[2])
-    observed = features[rows, labels].sum(axis=0)
 
-    def log_probs(weights: Floats) -> Floats:
-        return np.asarray(log_softmax((flat @ weights).reshape(offset.shape) + offset, axis=1))
+    def loss_and_probs(weights: Floats) -> tuple[float, Floats]:
+        log_probs = log_softmax((flat @ weights).reshape(offset.shape) + offset, axis=1)
+        return float(weights @ weights / 2 - log_probs[rows, labels].sum()), np.exp(log_probs)
 
-    def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
-        logs = log_probs(weights)
-        return weights @ weights / 2 - logs[rows, labels].sum(), weights + np.exp(logs).ravel() @ flat - observed
-
-    def hessian(weights: Floats) -> Floats:
-        probs = np.exp(log_probs(weights))
+    weights: Floats = np.zeros(features.shape[2])
+    loss, probs = loss_and_probs(weights)
+    for _ in range(_NEWTON_STEPS):
         expected = np.einsum("rc,rcf->rf", probs, features)
-        return np.asarray((flat * probs.reshape(-1, 1)).T @ flat - expected.T @ expected + np.eye(len(weights)))
-
-    start, tolerance = np.zeros(len(observed)), _TOLERANCE * max(len(rows), 1)
-    return np.asarray(minimize(loss_and_gradient, start, method="trust-exact", jac=True, hess=hessian, tol=tolerance).x)
+        hessian = (flat * probs.reshape(-1, 1)).T @ flat - expected.T @ expected + np.eye(len(weights))
+        step = np.linalg.solve(hessian, (features[rows, labels] - expected).sum(axis=0) - weights)
+        before = loss
+        for _ in range(_NEWTON_STEPS):
+            loss, probs = loss_and_probs(weights + step)
+            if loss <= before:
+                break
+            step /= 2
+        weights = weights + step
+        if before - loss <= _TOLERANCE * len(labels):
+            break
+    return weights
 
 
 def fit_with_prior(features: Floats, labels: Ints, mean: Floats, std: Floats | float) -> Floats:
