@@ -23,7 +23,7 @@ from topiclens.analysis.certainty import certainty, rank
 from topiclens.analysis.sentence_predictions import explain_sentence, explain_words
 from topiclens.corpus.keys import Key
 from topiclens.errors import NotSignedInError, TopicLensError
-from topiclens.jobs.document_predictions import judge_of
+from topiclens.jobs.document_predictions import held_out_context
 from topiclens.models.base import Model
 from topiclens.models.settings import ALPHAS, DECODERS
 from topiclens.project import Project
@@ -103,7 +103,7 @@ def _words(visit: Visit, message: Message) -> Message:
         if message.get("guess"):
             model, texts = _guessing_model(project), project.corpus.texts[sentences.start : sentences.stop]
         else:
-            model, texts, sentence = judge_of(results, project.corpus, sentences[sentence])
+            model, texts, sentence = held_out_context(results, project.corpus, sentences[sentence])
     if model is None:
         raise TopicLensError("The model is still being trained.")
     alpha, merges = ALPHAS[int(message["step"])], project.gold.merges

@@ -17,7 +17,7 @@ from topiclens.analysis.evaluation.cross_validation import out_of_fold_topics
 from topiclens.analysis.evaluation.folds import assign_folds
 from topiclens.analysis.sentence_predictions import decode_document
 from topiclens.jobs import cache, job
-from topiclens.jobs.document_predictions import document_predictions, judge_of
+from topiclens.jobs.document_predictions import document_predictions, held_out_context
 from topiclens.jobs.results import Results
 from topiclens.models.loading import load_model
 from topiclens.models.settings import ALPHAS, DECODERS
@@ -85,7 +85,7 @@ def test_one_document_is_read_as_it_is_scored_by_models_that_never_saw_its_stret
     [expected] = out_of_fold_topics(topiclens.MeHmm(), corpus, assign_folds(corpus), ["posterior"])
     read = [one.outcomes[one.outcome_at[0]][0] for one in document_predictions(results, corpus, 0, "posterior")]
     assert read == results.predictions().topics.tolist() == expected.tolist()
-    model, texts, at = judge_of(results, corpus, 40)
+    model, texts, at = held_out_context(results, corpus, 40)
     assert (texts, at) == (corpus.texts[39:42], 1)
     others = corpus.tokens.select(np.flatnonzero(results.folds().of_sentence != results.folds().of_sentence[40]))
     assert model.vocabulary_.keys() == {others.vocabulary[word] for word in others.ids}

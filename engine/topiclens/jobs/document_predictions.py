@@ -59,7 +59,7 @@ def read_out_of_fold(
     return [found[at] for at in corpus.sentences_of(document)]
 
 
-def judge_of(results: Results, corpus: Corpus, sentence: int) -> tuple[Model | None, list[str], int]:
+def held_out_context(results: Results, corpus: Corpus, sentence: int) -> tuple[Model | None, list[str], int]:
     """The model that never saw `sentence`, if it is trained; the sentences read with it; and its place among those."""
     if (folds := results.folds()) is None:
         return None, [], 0

@@ -16,7 +16,7 @@ from topiclens.analysis.topics.pairs import opening_pair
 from topiclens.analysis.topics.passages import Place
 from topiclens.arrays import Ints
 from topiclens.errors import TopicLensError
-from topiclens.jobs.document_predictions import judge_of
+from topiclens.jobs.document_predictions import held_out_context
 from topiclens.jobs.job import Job
 from topiclens.jobs.results import Results
 from topiclens.models.base import Model
@@ -81,7 +81,7 @@ def _chosen_passage(results: Results, labels: Ints) -> tuple[int, Walkthrough | 
     corpus = results.gold.corpus.with_labels(labels)
 
     def context(sentence: int) -> SentenceContext:
-        return _context(results, *judge_of(results, corpus, sentence))
+        return _context(results, *held_out_context(results, corpus, sentence))
 
     if (predictions := results.predictions()) is None:
         raise TopicLensError(_LOST)
