@@ -92,7 +92,7 @@ class Annotations:
         is_labelled = labels != UNLABELLED
         topics = labels[is_labelled].astype(np.int16)
         made = cls(is_labelled, offsets(is_labelled), topics, np.full(len(topics), NO_SENTIMENT, np.int8))
-        vars(made).update(main=labels.astype(np.int16), is_single=True)
+        vars(made).update(main=labels.astype(np.int16), is_plain=True)
         return made
 
     @classmethod
@@ -137,9 +137,9 @@ class Annotations:
         return main
 
     @cached_property
-    def is_single(self) -> bool:
-        """Whether each labelled sentence has exactly one topic."""
-        return np.array_equal(self.sizes, self.is_labelled)
+    def is_plain(self) -> bool:
+        """Whether `main` tells all: each labelled sentence has one topic, and no sentiment. Much is quicker then."""
+        return np.array_equal(self.sizes, self.is_labelled) and bool((self.sentiments == NO_SENTIMENT).all())
 
     @property
     def beyond_main(self) -> Ints:
@@ -191,20 +191,20 @@ class Annotations:
         new = Annotations.of(changes[at] for at in changed.tolist())
         is_labelled, sizes, main = self.is_labelled.copy(), self.sizes, self.main.copy()
         is_labelled[changed], main[changed] = new.is_labelled, new.main
-        starts = self.starts
-        if not np.array_equal(new.sizes, sizes[changed]):
+        dropped = members(self.starts, changed)
+        if np.array_equal(new.sizes, sizes[changed]):
+            starts, topics, sentiments = self.starts, self.topics.copy(), self.sentiments.copy()
+            topics[dropped], sentiments[dropped] = new.topics, new.sentiments
+        else:
             sizes = sizes.copy()
             sizes[changed] = new.sizes
             starts = offsets(sizes)
-        dropped, places = members(self.starts, changed), members(starts, changed) - np.arange(len(new.topics))
+            places = members(starts, changed) - np.arange(len(new.topics))
+            topics = np.insert(np.delete(self.topics, dropped), places, new.topics)
+            sentiments = np.insert(np.delete(self.sentiments, dropped), places, new.sentiments)
         spans = {at: spans for at, spans in self.spans.items() if at not in changes}
-        made = Annotations(
-            is_labelled,
-            starts,
-            np.insert(np.delete(self.topics, dropped), places, new.topics),
-            np.insert(np.delete(self.sentiments, dropped), places, new.sentiments),
-            spans | {int(changed[at]): one for at, one in new.spans.items()},
-        )
+        spans |= {int(changed[at]): one for at, one in new.spans.items()}
+        made = Annotations(is_labelled, starts, topics, sentiments, spans)
         vars(made).update(sizes=sizes, main=main)
         return made
 

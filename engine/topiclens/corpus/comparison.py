@@ -62,24 +62,26 @@ def all_agree(annotations: Iterable[Annotation | None], by: Difference = DISAGRE
 
 def differences(ours: Annotations, theirs: Annotations) -> Ints:
     """The `difference` of each sentence."""
-    here, there = shared_topics(ours, theirs)
-    sentences = ours.sentences[here]
-    shared = np.bincount(sentences, minlength=len(ours))
-    found = np.zeros(len(ours), np.int64)
-    found[(shared != ours.sizes) | (shared != theirs.sizes)] |= Difference.TOPICS
-    found[ours.main != theirs.main] |= Difference.MAIN
-    first, second = ours.sentiments[here], theirs.sentiments[there]
-    is_silent = (first == NO_SENTIMENT) | (second == NO_SENTIMENT)
-    found[sentences[(first != second) & ~is_silent]] |= Difference.SENTIMENT
-    found[sentences[(first != second) & is_silent]] |= Difference.SENTIMENT_GIVEN
+    found = (ours.main != theirs.main) * np.int8(Difference.MAIN)
+    if ours.is_plain and theirs.is_plain:
+        found |= (found != 0) * np.int8(Difference.TOPICS)
+    else:
+        here, there = shared_topics(ours, theirs)
+        sentences = ours.sentences[here]
+        shared = np.bincount(sentences, minlength=len(ours))
+        found[(shared != ours.sizes) | (shared != theirs.sizes)] |= Difference.TOPICS.value
+        first, second = ours.sentiments[here], theirs.sentiments[there]
+        is_silent = (first == NO_SENTIMENT) | (second == NO_SENTIMENT)
+        found[sentences[(first != second) & ~is_silent]] |= Difference.SENTIMENT.value
+        found[sentences[(first != second) & is_silent]] |= Difference.SENTIMENT_GIVEN.value
     respanned = [at for at in {*ours.spans, *theirs.spans} if ours.spans.get(at, ()) != theirs.spans.get(at, ())]
-    found[respanned] |= Difference.SPANS
+    found[respanned] |= Difference.SPANS.value
     found[ours.is_labelled != theirs.is_labelled] = Difference.LABELLED
-    return found
+    return np.asarray(found)
 
 
 def differ(ours: Annotations, theirs: Annotations, by: Difference = DISAGREEMENT) -> Bools:
-    return np.asarray(differences(ours, theirs) & by != 0)
+    return np.asarray(differences(ours, theirs) & by.value != 0)
 
 
 def topic_sets(n_topics: int, *sources: Annotations) -> tuple[list[Ints], list[frozenset[int]]]:
@@ -98,9 +100,6 @@ def topic_sets(n_topics: int, *sources: Annotations) -> tuple[list[Ints], list[f
 
 def shared_topics(ours: Annotations, theirs: Annotations) -> tuple[Ints, Ints]:
     """Where the topics that both give to a sentence stand in `ours.topics`, and where in `theirs.topics`."""
-    if ours.is_single and theirs.is_single:  # it needs no sorting
-        same = np.flatnonzero(ours.is_labelled & (ours.main == theirs.main))
-        return ours.starts[same], theirs.starts[same]
     first, second = (one.sentences.astype(np.int64) << 16 | one.topics for one in (ours, theirs))
     _, here, there = np.intersect1d(first, second, assume_unique=True, return_indices=True)
     return here, there
@@ -113,7 +112,7 @@ def swaps(ours: Annotations, theirs: Annotations) -> Swaps:
     nothing, so each topic of each side counts once. Where neither gives a topic, nothing is paired with nothing.
     """
     is_both = ours.is_labelled & theirs.is_labelled
-    if ours.is_single and theirs.is_single:
+    if ours.is_plain and theirs.is_plain:
         return Swaps(np.flatnonzero(is_both), ours.main[is_both], theirs.main[is_both])
     here, there = shared_topics(ours, theirs)
     left = [np.delete(np.arange(len(one.topics)), shared) for one, shared in ((ours, here), (theirs, there))]

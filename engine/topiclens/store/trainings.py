@@ -129,6 +129,6 @@ def _of_gold(ledger: Ledger) -> Training:
         spans = edited_spans(ledger)
     annotations, of_spans = gold.corpus.annotations, json.dumps([*spans.items()]).encode() if spans else b""
     digest = hashlib.sha256(ledger.version.content_hash.encode() + annotations.main.astype("<i2").tobytes() + of_spans)
-    if len(annotations.beyond_main):
+    if not annotations.is_plain:
         digest.update(b"".join(to_blobs(annotations)))
     return Training(UNSAVED, digest.hexdigest()[:24], gold.batch, annotations, spans)

@@ -93,7 +93,7 @@ class Scores:
 
 def score(gold: Annotations, predicted: Annotations, n_topics: int) -> Scores:
     """Of the sentences that both label."""
-    if gold.is_single and predicted.is_single:  # the swaps are then the main topics themselves
+    if gold.is_plain and predicted.is_plain:  # the swaps are then the main topics themselves
         return Scores(confusion_matrix(gold.main, predicted.main, n_topics))
     table = _table(*swaps(gold, predicted)[1:], n_topics)
     return Scores(table[1:, 1:], table[1:, 0], table[0, 1:])

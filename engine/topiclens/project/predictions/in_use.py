@@ -144,9 +144,9 @@ class PredictionsInUse:
         """Whether retraining would change a prediction or a queue."""
         return bool(self.edits_since_training or (settled(self.project.gold) != self.settled).any())
 
-    def of_training(self, model: str = DEFAULT_MODEL) -> "PredictionsInUse":
+    def of_training(self, model: str = DEFAULT_MODEL) -> Self:
         """For what no decoder or α changes, so that it is remembered once for them all."""
-        return PredictionsInUse(self.project, self.training, model)
+        return type(self)(self.project, self.training, model)
 
     @property
     def cache_key(self) -> object:
