@@ -5,10 +5,11 @@ import streamlit as st
 from pages.sections.review.compare import choose_compared, watch_compared
 from pages.sections.review.documents import choose_document, search_note
 from pages.sections.review.listing import document_list
-from pages.widgets import header, paste, reader, url_state
+from pages.widgets import header, url_state
 from pages.widgets.current import current_predictions, current_project
-from pages.widgets.guess import current_guess
 from pages.widgets.progress import watch
+from pages.widgets.reading import paste, reader
+from pages.widgets.reading.guess import current_guess
 from topiclens.project.predictions.guessing import shows_guess
 
 project = current_project()

@@ -3,9 +3,10 @@
 import streamlit as st
 
 from pages.sections.story.slides import slides
-from pages.widgets import header, paste
+from pages.widgets import header
 from pages.widgets.current import current_project
 from pages.widgets.progress import watch_in_turn
+from pages.widgets.reading import paste
 from topiclens.project import story
 
 ABOUT = "Ferner and Wegenkittl's paper, in seven steps."

@@ -45,7 +45,7 @@ def test_evaluate_scores_labelled_sentences_and_leaves_the_model_unfitted():
 
 def test_the_review_page_imports_none_of_the_slow_libraries():
     sections = ", ".join(f"pages.sections.review.{name}" for name in ("compare", "documents"))
-    script = f"import sys, app, pages.widgets.header, pages.widgets.reader, {sections}; print(*sys.modules)"
+    script = f"import sys, app, pages.widgets.header, pages.widgets.reading.reader, {sections}; print(*sys.modules)"
     root = Path(__file__).parents[1]
     loaded = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, text=True, check=True)
     assert "streamlit" in loaded.stdout.split()

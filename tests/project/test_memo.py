@@ -5,7 +5,7 @@ from collections import OrderedDict
 import numpy as np
 import pytest
 
-from pages.widgets import tables
+from pages.widgets.figures import tables
 from tests.helpers import acting, finish, make_corpus, opened, tiny_reviews
 from topiclens import Corpus
 from topiclens.project import memo, story, versions

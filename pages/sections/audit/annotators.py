@@ -10,7 +10,7 @@ from pages.widgets import components, url_state
 from pages.widgets.current import tool_state
 from pages.widgets.downloads import download_button
 from pages.widgets.progress import awaited
-from pages.widgets.queue import show_queue
+from pages.widgets.reading.queue import show_queue
 from pages.widgets.section import section
 from pages.widgets.sentence_list import page_of, sentence_row, show_rows
 from pages.widgets.text import counted, plain

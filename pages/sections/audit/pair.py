@@ -7,11 +7,12 @@ import streamlit as st
 
 from pages.sections.audit.positions import positions_section
 from pages.sections.audit.queues import EXPORT_BUTTON
-from pages.widgets import components, tables, url_state
+from pages.widgets import components, url_state
+from pages.widgets.figures import tables
+from pages.widgets.figures.pair_words import pair_words
 from pages.widgets.filters import queue_filter, say_empty
-from pages.widgets.pair_words import pair_words
 from pages.widgets.progress import watch
-from pages.widgets.queue import show_queue
+from pages.widgets.reading.queue import show_queue
 from pages.widgets.section import section
 from pages.widgets.sentence_list import sentence_list
 from pages.widgets.text import counted, plain

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pages.widgets.charts import INK, show_chart
+from pages.widgets.figures.charts import INK, show_chart
 from pages.widgets.section import section
 from topiclens.analysis.topics.pairs import POSITION_BINS, position_counts
 from topiclens.palette import topic_colour

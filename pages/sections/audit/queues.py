@@ -7,7 +7,7 @@ import streamlit as st
 from pages.widgets import url_state
 from pages.widgets.filters import queue_filter, say_empty
 from pages.widgets.progress import awaited
-from pages.widgets.queue import show_queue
+from pages.widgets.reading.queue import show_queue
 from topiclens.analysis.sentence_predictions import SentencePrediction
 from topiclens.jobs.document_predictions import read_out_of_fold
 from topiclens.models.settings import ALPHAS

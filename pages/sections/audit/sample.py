@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.sections.audit.queues import EXPORT_BUTTON
 from pages.widgets import components
-from pages.widgets.queue import show_queue
+from pages.widgets.reading.queue import show_queue
 from topiclens.analysis.intervals import CONFIDENCE
 from topiclens.project import Project
 from topiclens.project.predictions.in_use import PredictionsInUse

@@ -3,8 +3,9 @@
 from typing import Any
 
 from pages.sections.evaluate.scores import BASELINE, overall
-from pages.widgets import components, tables
-from pages.widgets.heatmap import (
+from pages.widgets import components
+from pages.widgets.figures import tables
+from pages.widgets.figures.heatmap import (
     Cell,
     cell_heading,
     chosen_cell,

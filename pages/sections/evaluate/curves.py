@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from pages.sections.evaluate.scores import BASELINE
-from pages.widgets import tables
-from pages.widgets.charts import ACCENT, GREY, INK, show_chart
+from pages.widgets.figures import tables
+from pages.widgets.figures.charts import ACCENT, GREY, INK, show_chart
 from pages.widgets.section import section
 from topiclens.models.registry import MODELS
 from topiclens.models.settings import ALPHAS, PAPER_ALPHA, alpha_text

@@ -9,7 +9,7 @@ import streamlit as st
 from pages.sections.evaluate.baselines import more_baselines
 from pages.sections.evaluate.contenders import Contender, quick_needs
 from pages.widgets import components
-from pages.widgets.heatmap import shown_topics
+from pages.widgets.figures.heatmap import shown_topics
 from pages.widgets.progress import watch, watch_in_turn
 from pages.widgets.section import section
 from pages.widgets.text import plain

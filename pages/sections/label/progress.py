@@ -7,8 +7,8 @@ import streamlit as st
 
 from pages.widgets import components, url_state
 from pages.widgets.actions import do, on_click
-from pages.widgets.charts import ACCENT, show_chart
 from pages.widgets.export import offer_model
+from pages.widgets.figures.charts import ACCENT, show_chart
 from pages.widgets.progress import awaited
 from pages.widgets.section import section
 from pages.widgets.text import counted

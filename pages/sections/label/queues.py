@@ -9,9 +9,9 @@ import streamlit as st
 from pages.sections.label.progress import least_confidence
 from pages.widgets import url_state
 from pages.widgets.current import page_state
-from pages.widgets.guess import current_guess
-from pages.widgets.queue import show_queue
-from pages.widgets.reader import guess_data
+from pages.widgets.reading.guess import current_guess
+from pages.widgets.reading.queue import show_queue
+from pages.widgets.reading.reader import guess_data
 from topiclens.analysis.active_learning.guess import Guess
 from topiclens.corpus import UNLABELLED
 from topiclens.project import Project

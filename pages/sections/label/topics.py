@@ -7,8 +7,8 @@ import streamlit as st
 
 from pages.widgets import components, url_state
 from pages.widgets.actions import do, on_click
-from pages.widgets.guess import current_guess, guess_source
 from pages.widgets.questions import do_or_ask
+from pages.widgets.reading.guess import current_guess, guess_source
 from pages.widgets.section import section
 from topiclens.formats.topic_lists import LAPTOP_TOPICS, read_topic_list, topic_list
 from topiclens.project import Project

@@ -7,7 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.sections.review.narrowing import Narrowing, narrowing
-from pages.widgets import paste, url_state
+from pages.widgets import url_state
+from pages.widgets.reading import paste
 from pages.widgets.text import counted
 from topiclens.analysis.search import documents_matching
 from topiclens.project import Project

@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.sections.review.documents import Choice, Sorting, open_document, sort_by
 from pages.widgets import components, url_state
-from pages.widgets.reader import awaited_advice
+from pages.widgets.reading.reader import awaited_advice
 from pages.widgets.sentence_list import page_of
 from topiclens.project import Project
 from topiclens.project.documents import ORDERS, document_counts

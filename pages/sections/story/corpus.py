@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from pages.widgets import components, tables, url_state
+from pages.widgets import components, url_state
+from pages.widgets.figures import tables
 from topiclens.analysis.story.mixups import Mixups
 from topiclens.analysis.topics.pairs import SUSPECTED_PAIR, position_counts
 from topiclens.models.registry import DEFAULT_MODEL

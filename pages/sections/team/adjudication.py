@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.widgets.current import tool_state
 from pages.widgets.filters import queue_filter, say_empty
-from pages.widgets.queue import show_queue
+from pages.widgets.reading.queue import show_queue
 from topiclens.project import Project
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.queues.contents import disputes_queue, narrowed

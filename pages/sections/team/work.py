@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.widgets.filters import queue_filter, say_empty
-from pages.widgets.queue import show_queue
+from pages.widgets.reading.queue import show_queue
 from pages.widgets.text import counted
 from topiclens.project import Project
 from topiclens.project.origins import ASSIGNED, BLIND

@@ -1,8 +1,16 @@
 """The PVO heatmap (the paper's Figure 1b), and the words that two topics share and don't."""
 
-from pages.widgets import tables
-from pages.widgets.heatmap import cell_heading, chosen_cell, crop, heatmap, map_and_panel, note_left_out, shown_topics
-from pages.widgets.pair_words import pair_words
+from pages.widgets.figures import tables
+from pages.widgets.figures.heatmap import (
+    cell_heading,
+    chosen_cell,
+    crop,
+    heatmap,
+    map_and_panel,
+    note_left_out,
+    shown_topics,
+)
+from pages.widgets.figures.pair_words import pair_words
 from pages.widgets.section import section
 from topiclens.corpus.counts import sentence_counts
 from topiclens.project import Project

@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from pages.widgets.charts import INK, show_chart
-from pages.widgets.heatmap import note_left_out, shown_topics
+from pages.widgets.figures.charts import INK, show_chart
+from pages.widgets.figures.heatmap import note_left_out, shown_topics
 from pages.widgets.section import section
 from pages.widgets.text import counted
 from topiclens.analysis.evaluation.metrics import share

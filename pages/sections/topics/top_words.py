@@ -5,8 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from pages.widgets import components, tables
-from pages.widgets.heatmap import shown_topics
+from pages.widgets import components
+from pages.widgets.figures import tables
+from pages.widgets.figures.heatmap import shown_topics
 from pages.widgets.progress import watch
 from pages.widgets.section import section
 from pages.widgets.text import plain

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from pages.widgets import components, tables
-from pages.widgets.heatmap import (
+from pages.widgets import components
+from pages.widgets.figures import tables
+from pages.widgets.figures.heatmap import (
     Cell,
     cell_heading,
     chosen_cell,

@@ -9,7 +9,8 @@ import streamlit as st
 
 from pages.server.rows import add_advice, add_readings, row_data
 from pages.server.states import hits_data
-from pages.widgets import reader, url_state
+from pages.widgets import url_state
+from pages.widgets.reading import reader
 from topiclens.analysis.sentence_predictions import SentencePrediction
 from topiclens.arrays import Ints
 from topiclens.project import Project

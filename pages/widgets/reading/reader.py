@@ -7,8 +7,8 @@ import streamlit as st
 
 from pages.server.rows import add_advice, add_readings, row_data, word_pieces
 from pages.widgets import components, url_state
-from pages.widgets.guess import guess_source
 from pages.widgets.progress import rerun_when_ready
+from pages.widgets.reading.guess import guess_source
 from topiclens.analysis.active_learning.guess import Guess
 from topiclens.analysis.search import words_found
 from topiclens.analysis.sentence_predictions import SentencePrediction, decode_document

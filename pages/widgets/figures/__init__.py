@@ -1,0 +1,1 @@
+"""Charts and heatmaps, and what the engine computes for them."""

@@ -1,0 +1,1 @@
+"""The reader, and the texts that pages put in it."""
