@@ -18,7 +18,7 @@ def scores_by_step(gold: Annotations, predicted: Iterable[Ints | None], n_topics
 def cell_sentences(gold: Annotations, predicted: Annotations, row: int, column: int) -> Ints:
     """The sentences that the matrix counts under gold label `row` and prediction `column`."""
     found = swaps(gold, predicted)
-    return found.sentences[(found.ours == row) & (found.theirs == column)]
+    return np.asarray(found.sentences[(found.ours == row) & (found.theirs == column)])
 
 
 def involvement(steps: Iterable[Scores]) -> Ints:
