@@ -13,7 +13,7 @@ from pages.server.visit import Visit
 from pages.server.waits import Wait, report_progress
 from tests.faults import full_disk
 from tests.helpers import finish, make_corpus, opened, tiny_reviews
-from topiclens.analysis.evaluation.cross_validation import out_of_fold_topics
+from topiclens.analysis.evaluation.cross_validation import out_of_fold_annotations
 from topiclens.analysis.evaluation.folds import assign_folds
 from topiclens.analysis.sentence_predictions import decode_document
 from topiclens.jobs import cache, job
@@ -82,7 +82,7 @@ def test_one_document_is_read_as_it_is_scored_by_models_that_never_saw_its_stret
     ledger = workspace.ledger(workspace.import_corpus(corpus, "table"))
     results = Results(workspace, ledger, trainings(ledger)[0], "me-hmm")
     assert finish(results.folds_job).state == "done"
-    [expected] = out_of_fold_topics(topiclens.MeHmm(), corpus, assign_folds(corpus), ["posterior"])
+    expected = out_of_fold_annotations(topiclens.MeHmm(), corpus, assign_folds(corpus), ["posterior"])[0].main
     read = [one.outcomes[one.outcome_at[0]][0] for one in document_predictions(results, corpus, 0, "posterior")]
     assert read == results.predictions().topics.tolist() == expected.tolist()
     model, texts, at = held_out_context(results, corpus, 40)

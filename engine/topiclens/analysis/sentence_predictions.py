@@ -8,7 +8,7 @@ import numpy as np
 
 from topiclens.analysis.changes import ChangeFinder
 from topiclens.analysis.evaluation.sweep import percent
-from topiclens.corpus import Corpus
+from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.tokens import split_words
 from topiclens.models.base import Model
 from topiclens.models.settings import Decoder
@@ -33,6 +33,18 @@ class SentencePrediction:
     change_percent: list[int]
     is_calibrated: list[bool] = field(default_factory=list)
     """Whether `change_percent` says how often there is a change. If not, it only ranks."""
+    sets: list[tuple[int, ...]] = field(default_factory=list)
+    """For each outcome, all the sentence's topics, the main one first. Empty if the model predicts one topic.
+
+    The runs keep to the set. Where the set is empty, the outcome has the topic that came nearest, which is not shown.
+    """
+
+    def topics_of(self, outcome: int) -> tuple[int, ...]:
+        return self.sets[outcome] if self.sets else (self.outcomes[outcome][0],)
+
+    def topics_at(self, step: int) -> tuple[int, ...]:
+        """The predicted topics at a step of α: one, several or none."""
+        return self.topics_of(self.outcome_at[step])
 
 
 def document_of_texts(texts: Sequence[str]) -> Corpus:
@@ -50,6 +62,7 @@ def decode_sentences(
 ) -> list[SentencePrediction]:
     starts, finder = corpus.tokens.starts, ChangeFinder(corpus.tokens)
     predictions = [SentencePrediction([], [], []) for _ in corpus.texts]
+    seen: list[dict[object, int]] = [{} for _ in corpus.texts]
     for decoding in model.decode(corpus, alphas, decoder):
         runs = [[PredictedRun(0, topic, False)] for topic in decoding.word_topics[starts[:-1]].tolist()]
         words, sentences, is_shift = finder.find(decoding.word_topics)
@@ -57,11 +70,16 @@ def decode_sentences(
         for sentence, *run in zip(*(column.tolist() for column in changes), strict=True):
             runs[sentence].append(PredictedRun(*run))
         topics, percents = decoding.sentence_topics.tolist(), percent(decoding.change_probability).tolist()
-        for prediction, topic, its_runs, change in zip(predictions, topics, runs, percents, strict=True):
-            if (outcome := (topic, tuple(its_runs))) not in prediction.outcomes:
+        rows = [] if decoding.sets is None else decoding.sets.tolist()
+        sets = [tuple(topic for topic in row if topic != UNLABELLED) for row in rows]
+        for at, prediction in enumerate(predictions):
+            outcome, its_set = (topics[at], tuple(runs[at])), sets[at : at + 1]
+            number = seen[at].setdefault((outcome, *its_set), len(prediction.outcomes))
+            if number == len(prediction.outcomes):
                 prediction.outcomes.append(outcome)
-            prediction.outcome_at.append(prediction.outcomes.index(outcome))
-            prediction.change_percent.append(change)
+                prediction.sets += its_set
+            prediction.outcome_at.append(number)
+            prediction.change_percent.append(percents[at])
             prediction.is_calibrated.append(decoding.is_change_calibrated)
     return predictions
 

@@ -8,6 +8,7 @@ import json
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -29,15 +30,19 @@ def document_predictions(
     path = results.job.folder / f"reading-{document}-{decoder}.json.gz"
     mark_used(path.parent)
     with suppress(OSError, EOFError, ValueError, zlib.error):  # missing or damaged: gzip has a checksum
-        return [
-            SentencePrediction([(topic, tuple(PredictedRun(*run) for run in runs)) for topic, runs in outcomes], *steps)
-            for outcomes, *steps in json.loads(gzip.decompress(path.read_bytes()))
-        ]
+        return [_from_json(*one) for one in json.loads(gzip.decompress(path.read_bytes()))]
     if (readings := read_out_of_fold(results, corpus, document, ALPHAS, decoder)) is None:
         return None
     with suppress(TopicLensError), whole_file(path) as file:  # the readings are here either way
         file.write(gzip.compress(json.dumps([[*vars(one).values()] for one in readings]).encode(), 1))
     return readings
+
+
+def _from_json(
+    outcomes: list[Any], outcome_at: list[int], percents: list[int], is_calibrated: list[bool], sets: list[list[int]]
+) -> SentencePrediction:
+    outcomes = [(topic, tuple(PredictedRun(*run) for run in runs)) for topic, runs in outcomes]
+    return SentencePrediction(outcomes, outcome_at, percents, is_calibrated, [tuple(one) for one in sets])
 
 
 def read_out_of_fold(

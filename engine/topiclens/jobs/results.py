@@ -6,14 +6,14 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from topiclens.analysis.evaluation.folds import Folds
 from topiclens.analysis.evaluation.sweep import Predictions, Sweep
 from topiclens.arrays import Bools
 from topiclens.jobs import cache
 from topiclens.jobs.job import Job
-from topiclens.models.base import Model
+from topiclens.models.base import Model, without_repeats
 from topiclens.models.loading import load_model
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import DECODERS, Decoder
@@ -21,6 +21,8 @@ from topiclens.store.encoders import encoder_of
 from topiclens.store.ledger import Gold, Ledger
 from topiclens.store.trainings import Training
 from topiclens.store.workspace import Workspace
+
+_Predicted = TypeVar("_Predicted", Sweep, Predictions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +125,7 @@ class Results:
     def sweep(self, decoder: Decoder) -> Sweep | None:
         """Predictions at every step of `ALPHAS`. A model that is not sequential has a single step."""
         sweep = self._stored_sweep(decoder)
-        return sweep and replace(sweep, topics=self.gold.merges.labels(sweep.topics))
+        return sweep and self._merged(sweep)
 
     def predictions(self, step: int = 0, decoder: Decoder = "posterior") -> Predictions | None:
         """Predictions at one step. Those of the default settings are ready well before the others."""
@@ -133,7 +135,13 @@ class Results:
             sweep = self._stored_sweep(decoder)
             if sweep is None and step == 0:
                 sweep = cache.load_arrays(Sweep, self.job.folder / "first-viterbi.npz")
-        return replace(sweep.at(step), topics=self.gold.merges.labels(sweep.topics[step])) if sweep else None
+        return self._merged(sweep.at(step)) if sweep else None
+
+    def _merged(self, predicted: _Predicted) -> _Predicted:
+        if not (merges := self.gold.merges):
+            return predicted
+        sets = None if predicted.sets is None else without_repeats(merges.labels(predicted.sets))
+        return replace(predicted, topics=merges.labels(predicted.topics), sets=sets)  # type: ignore[arg-type]
 
     def _stored_sweep(self, decoder: Decoder) -> Sweep | None:
         return cache.load_arrays(Sweep, self.job.folder / (f"{decoder}.npz" if self.sequential else "first.npz"))

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
-from topiclens.arrays import Floats, Ints, run_starts
+from topiclens.arrays import Floats, Ints, offsets, run_starts
 from topiclens.corpus import UNLABELLED, Corpus, Record
+from topiclens.corpus.annotation import NO_SENTIMENT, Annotations
 from topiclens.corpus.order import standard_order
 from topiclens.corpus.origin import Origin
 from topiclens.corpus.records import SET_ASIDE
@@ -39,6 +40,33 @@ class Decoding:
     """For each sentence, how often a label that is given this figure is right. None if that is not known."""
     is_change_calibrated: bool = False
     """If not, `change_probability` only ranks the sentences, and must not be shown as a percentage."""
+    sets: Ints | None = None
+    """Shape (sentences, `LARGEST_SET`): all of each sentence's topics, the main one first, and then `UNLABELLED`.
+
+    None if the model predicts one topic a sentence. Where a set is empty, `sentence_topics` and `word_topics` have
+    the topic that came nearest.
+    """
+
+    @property
+    def annotations(self) -> Annotations:
+        return predicted_annotations(self.sentence_topics, self.sets)
+
+
+def predicted_annotations(topics: Ints, sets: Ints | None) -> Annotations:
+    """From what a `Decoding` holds. Every sentence has an answer, which may be that it has no topic."""
+    if sets is None:
+        return Annotations.of_labels(topics)
+    is_there = sets != UNLABELLED
+    found = sets[is_there].astype(np.int16)
+    sentiments = np.full(len(found), NO_SENTIMENT, np.int8)
+    return Annotations(np.ones(len(sets), bool), offsets(is_there.sum(axis=1)), found, sentiments)
+
+
+def without_repeats(sets: Ints) -> Ints:
+    """Sets whose topics have been given other numbers, with only the first of any that now come twice."""
+    repeats = np.tril(sets[..., :, None] == sets[..., None, :], -1).any(axis=-1)
+    kept = np.where(repeats, UNLABELLED, sets)
+    return np.take_along_axis(kept, np.argsort(kept == UNLABELLED, axis=-1, kind="stable"), axis=-1)
 
 
 def require_corpus(given: object) -> None:
@@ -179,8 +207,14 @@ class Model(ABC):
             raise TopicLensError(f"The decoder must be {' or '.join(DECODERS)}, not {decoder!r}.")
         if not len(alphas):
             return []
+        topics = np.append(self.classes_, UNLABELLED).astype(self.classes_.dtype)
         return [
-            replace(one, word_topics=self.classes_[one.word_topics], sentence_topics=self.classes_[one.sentence_topics])
+            replace(
+                one,
+                word_topics=topics[one.word_topics],
+                sentence_topics=topics[one.sentence_topics],
+                sets=None if one.sets is None else topics[one.sets],
+            )
             for one in self._decode(corpus, alphas, decoder)
         ]
 

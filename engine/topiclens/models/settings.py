@@ -21,5 +21,8 @@ def alpha_text(alpha: float) -> str:
     return f"{alpha:,g}"
 
 
+LARGEST_SET = 8
+"""No sentence is predicted to have more topics."""
+
 FEWEST_TO_CALIBRATE = 50
 """Held-out labels. With fewer, the default model's weights are mostly the prior's, and it gives no probability."""

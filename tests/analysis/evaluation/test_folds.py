@@ -4,7 +4,7 @@ import pytest
 from tests.helpers import make_corpus, tiny_reviews
 from topiclens import MaxEnt, MeHmm, TopicLensError, evaluate, read_corpus
 from topiclens.analysis.audit import rank_errors
-from topiclens.analysis.evaluation.cross_validation import fit_fold, out_of_fold_topics
+from topiclens.analysis.evaluation.cross_validation import fit_fold, out_of_fold_annotations
 from topiclens.analysis.evaluation.folds import assign_folds
 from topiclens.arrays import members
 from topiclens.corpus.tokens import split_words
@@ -82,6 +82,10 @@ def test_a_topic_with_one_sentence_is_never_predicted_for_it():
     corpus = reviews.with_labels(np.r_[3, reviews.labels[1:]], [*reviews.topics, "Rare"])
     [topics] = out_of_fold_topics(MeHmm(), corpus, assign_folds(corpus), ["posterior"])
     assert corpus.topics[topics[0]] == "Display"
+
+
+def out_of_fold_topics(*arguments):
+    return np.array([one.main for one in out_of_fold_annotations(*arguments)])
 
 
 def noise(seed, sentences=3, words=6):

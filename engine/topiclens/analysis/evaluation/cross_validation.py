@@ -8,7 +8,7 @@ import numpy as np
 
 from topiclens.analysis.evaluation.folds import FOLDS, Folds, assign_folds, each_fold
 from topiclens.analysis.evaluation.metrics import score
-from topiclens.arrays import Bools, Ints, Progress
+from topiclens.arrays import Bools, Progress, offsets
 from topiclens.corpus import Corpus
 from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.order import standard_order
@@ -26,27 +26,36 @@ def fit_fold(model: _Model, corpus: Corpus, folds: Folds, fold: int) -> _Model:
     return replace(model).fit(parts.select(order[folds.of_part[order] != fold]))
 
 
-def out_of_fold_topics(
+def out_of_fold_annotations(
     model: Model,
     corpus: Corpus,
     folds: Folds,
     decoders: Sequence[Decoder],
     progress: Progress | None = None,
-) -> Ints:
-    """Shape (decoders, sentences): each sentence's topic according to the model that never saw it."""
+) -> list[Annotations]:
+    """For each decoder, each sentence's topics according to the model that never saw it."""
     alpha, _ = model._settings()
     corpus.tokens  # noqa: B018  (once, for all folds)
 
-    def predict(fold: int) -> list[Ints]:
+    def predict(fold: int) -> list[Annotations]:
         fitted, held_out = fit_fold(model, corpus, folds, fold), folds.held_out(corpus, fold)
-        return [fitted.decode(held_out, [alpha], decoder)[0].sentence_topics for decoder in decoders]
+        return [fitted.decode(held_out, [alpha], decoder)[0].annotations for decoder in decoders]
 
-    topics = np.empty((len(decoders), len(corpus.texts)), dtype=np.int16)
-    for fold, predicted in enumerate(each_fold(predict, folds)):
-        topics[:, folds.of_sentence == fold] = predicted
+    by_fold = []
+    for predicted in each_fold(predict, folds):
+        by_fold.append(predicted)
         if progress:
-            progress((fold + 1) / folds.count)
-    return topics
+            progress(len(by_fold) / folds.count)
+    places = np.argsort(np.argsort(folds.of_sentence, kind="stable"))
+    return [_joined(parts).select(places) for parts in zip(*by_fold, strict=True)]
+
+
+def _joined(parts: Sequence[Annotations]) -> Annotations:
+    is_labelled, sizes, topics, sentiments = (
+        np.concatenate([getattr(part, name) for part in parts])
+        for name in ("is_labelled", "sizes", "topics", "sentiments")
+    )
+    return Annotations(is_labelled, offsets(sizes), topics, sentiments)
 
 
 def out_of_fold_ties(model: Model, corpus: Corpus, folds: Folds) -> Bools | None:
@@ -60,8 +69,8 @@ def out_of_fold_ties(model: Model, corpus: Corpus, folds: Folds) -> Bools | None
     return ties
 
 
-def summarise(corpus: Corpus, predicted: Ints) -> dict[str, float]:
-    scores = score(corpus.annotations, Annotations.of_labels(predicted), len(corpus.topics))
+def summarise(corpus: Corpus, predicted: Annotations) -> dict[str, float]:
+    scores = score(corpus.annotations, predicted, len(corpus.topics))
     return {
         "accuracy": scores.accuracy,
         "precision": scores.precision,
@@ -78,4 +87,4 @@ def evaluate(model: Model, corpus: Corpus, *, folds: int = FOLDS) -> dict[str, f
     """
     require_corpus(corpus)
     _, decoder = model._settings()
-    return summarise(corpus, out_of_fold_topics(model, corpus, assign_folds(corpus, folds), [decoder])[0])
+    return summarise(corpus, out_of_fold_annotations(model, corpus, assign_folds(corpus, folds), [decoder])[0])

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from topiclens.analysis.changes import ChangeFinder
 from topiclens.arrays import Bools, Floats, Ints, members, run_starts
-from topiclens.corpus import Corpus
+from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.annotation import Annotations
-from topiclens.models.base import Model
-from topiclens.models.settings import Decoder
+from topiclens.models.base import Model, predicted_annotations
+from topiclens.models.settings import LARGEST_SET, Decoder
 
 _DECODED_AT_ONCE = 3_000_000  # words times steps
 _MOST_WORDS = 300_000  # a model's own tables grow with the words, however few the steps
@@ -18,7 +19,7 @@ _MOST_WORDS = 300_000  # a model's own tables grow with the words, however few t
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """Every array has shape (steps, sentences)."""
+    """The arrays have shape (steps, sentences)."""
 
     topics: Ints
     changes: Ints
@@ -28,15 +29,21 @@ class Sweep:
     """The probability that the sentence holds a change, from 0 to 100."""
     is_calibrated: Bools
     """Whether `change_percent` says how often that is so. If not, it only ranks."""
+    sets: Ints
+    """Shape (steps, sentences, topics), as a `Decoding` has them. It is 0 wide for one topic a sentence."""
 
     @classmethod
-    def empty(cls, steps: int, sentences: int) -> "Sweep":
+    def empty(cls, steps: int, sentences: int, with_sets: bool = False) -> "Sweep":
         shape = steps, sentences
         changes, shifts, percents = np.zeros((3, *shape), np.uint8)
-        return cls(np.zeros(shape, np.int16), changes, shifts, percents, np.zeros(shape, bool))
+        sets = np.full((*shape, LARGEST_SET * with_sets), UNLABELLED, np.int16)
+        return cls(np.zeros(shape, np.int16), changes, shifts, percents, np.zeros(shape, bool), sets)
 
     def at(self, step: int) -> "Predictions":
-        return Predictions(self.topics[step], self.changes[step], self.change_percent[step], self.is_calibrated[step])
+        sets = self.sets[step] if self.sets.size else None
+        return Predictions(
+            self.topics[step], self.changes[step], self.change_percent[step], self.is_calibrated[step], sets
+        )
 
     def fill(self, model: Model, corpus: Corpus, documents: Ints, alphas: Sequence[float], decoder: Decoder) -> None:
         """Decode some documents of `corpus`, and put in their sentences."""
@@ -50,6 +57,9 @@ class Sweep:
             for step, decoding in enumerate(model.decode(part, alphas, decoder)):
                 found = finder.find(decoding.word_topics)
                 self.topics[step, sentences] = decoding.sentence_topics
+                if self.sets.size:
+                    sets = decoding.sentence_topics[:, None] if decoding.sets is None else decoding.sets
+                    self.sets[step, sentences, : sets.shape[1]] = sets
                 self.change_percent[step, sentences] = percent(decoding.change_probability)
                 self.is_calibrated[step, sentences] = decoding.is_change_calibrated
                 for table, chosen in ((self.changes, ~found.is_shift), (self.shifts, found.is_shift)):
@@ -61,13 +71,16 @@ class Predictions:
     """One step of a sweep."""
 
     topics: Ints
+    """Each sentence's main topic. One that is predicted to have none has the topic that came nearest."""
     changes: Ints
     change_percent: Ints
     is_calibrated: Bools
+    sets: Ints | None = None
 
-    @property
+    @cached_property
     def annotations(self) -> Annotations:
-        return Annotations.of_labels(self.topics)
+        """All the topics that are predicted for each sentence: one, several or none."""
+        return predicted_annotations(self.topics, self.sets)
 
 
 def percent(probabilities: Floats) -> Ints:

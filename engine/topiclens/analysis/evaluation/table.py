@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from topiclens.analysis.evaluation.comparison import fold_accuracies, paired_difference, spread, tie_share
-from topiclens.analysis.evaluation.cross_validation import out_of_fold_ties, out_of_fold_topics, summarise
+from topiclens.analysis.evaluation.cross_validation import out_of_fold_annotations, out_of_fold_ties, summarise
 from topiclens.analysis.evaluation.folds import Folds
 from topiclens.analysis.evaluation.metrics import score
 from topiclens.analysis.evaluation.published import MEASURES, published_scores
@@ -23,8 +23,13 @@ class Row(NamedTuple):
 
     model: str
     decoder: Decoder | None
-    topics: Ints
+    predicted: Annotations
     ties: Bools | None = None
+
+    @property
+    def topics(self) -> Ints:
+        """Each sentence's main topic, or `UNLABELLED` where it is predicted to have none."""
+        return self.predicted.main
 
 
 def decoders_of(model: str) -> tuple[Decoder | None, ...]:
@@ -33,16 +38,18 @@ def decoders_of(model: str) -> tuple[Decoder | None, ...]:
 
 def cross_validate(name: str, model: Model, corpus: Corpus, folds: Folds, progress: Progress) -> list[Row]:
     decoders = decoders_of(name)
-    predicted = out_of_fold_topics(model, corpus, folds, [decoder or DECODERS[0] for decoder in decoders], progress)
+    predicted = out_of_fold_annotations(
+        model, corpus, folds, [decoder or DECODERS[0] for decoder in decoders], progress
+    )
     ties = out_of_fold_ties(model, corpus, folds)
     return [Row(name, decoder, topics, ties) for decoder, topics in zip(decoders, predicted, strict=True)]
 
 
 def row_data(corpus: Corpus, folds: Folds, row: Row, with_published: bool) -> dict[str, Any]:
     """As `topiclens evaluate --json` prints it. A topic's accuracy is its recall."""
-    scores = score(corpus.annotations, Annotations.of_labels(row.topics), len(corpus.topics))
+    scores = score(corpus.annotations, row.predicted, len(corpus.topics))
     by_fold = fold_accuracies(corpus, row.topics, folds.of_sentence)
-    summary = summarise(corpus, row.topics)
+    summary = summarise(corpus, row.predicted)
     data: dict[str, Any] = {
         **_names(row),
         **{measure: summary.pop(measure) for measure in MEASURES},

@@ -25,7 +25,8 @@ def merged_predictions(readings: list[SentencePrediction], merges: Merges) -> li
             outcomes.append(
                 (merges(topic), tuple(next(same) for _, same in groupby(renumbered, lambda run: run.topic)))
             )
-        return replace(reading, outcomes=outcomes)
+        sets = [tuple(dict.fromkeys(map(merges, topics))) for topics in reading.sets]
+        return replace(reading, outcomes=outcomes, sets=sets)
 
     return [merged(reading) for reading in readings] if merges else readings
 
