@@ -25,14 +25,18 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
-@pytest.fixture(scope="session", autouse=True)
-def vector_cache(tmp_path_factory):
-    """Tests, and the processes that they start, share one cache of vectors, which is not the user's."""
+@pytest.fixture(scope="session")
+def run_folder(tmp_path_factory):
+    """A temporary folder that all processes of this run share."""
     base = tmp_path_factory.getbasetemp()
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
+@pytest.fixture(scope="session", autouse=True)
+def vector_cache(run_folder):
+    """Tests, and the processes that they start, share one cache of vectors, which is not the user's."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv(
-            "TOPICLENS_VECTORS", str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "vectors")
-        )
+        patch.setenv("TOPICLENS_VECTORS", str(run_folder / "vectors"))
         yield
 
 

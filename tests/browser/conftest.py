@@ -1,42 +1,76 @@
-"""A real server on loopback and a real Chromium."""
+"""A real server on loopback and a real Chromium. Both are slow to start, so tests share them.
+
+- `server` is the app on a fresh workspace with the sample, already trained. Use it wherever the sample will do.
+- `serve(FILE)` is the app on a fresh workspace with that file, and `serve()` on `tmp_path / "workspace"` as the test
+  has filled it. Each model that a page then waits for costs a worker process, so keep such corpora few and small.
+- Both are the same process, pointed at the test's workspace. A test may kill it and start it again. Only an option,
+  as in `serve("--demo")`, starts a process of its own.
+- `page` has no cookies and no storage, but a warm cache. Each further `new_page()` is another person's browser, and
+  loads the app from nothing.
+- Loading the app is the dearest step left: `controls.go` changes the address without it.
+
+`TOPICLENS_TEST_SECONDS` sets how long a test waits for something to appear.
+"""
 
 import os
 import shutil
+import uuid
+from unittest.mock import patch
 
 import pytest
+from filelock import FileLock
+from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.server import Server, find_chromium, launch_chromium
+from tests.browser.server import QUIET, Server, SharedServer, find_chromium
+from tests.helpers import finish, run_cli
+from topiclens.store.workspace import Workspace
+
+PATIENCE_MS = 1000 * float(os.environ.get("TOPICLENS_TEST_SECONDS", 60))
+VIEWPORT = {"width": 1280, "height": 800}
+
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")
-def browser():
+def profile(tmp_path_factory):
+    """A browser profile on the disk, the only kind in which Chromium keeps the scripts that it has compiled."""
     if not (path := find_chromium()):
         reason = "Chromium is not on PATH, and TOPICLENS_CHROMIUM does not name it"
         pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
-    with launch_chromium(path) as browser:
-        yield browser
+    with sync_playwright() as playwright:
+        profile = playwright.chromium.launch_persistent_context(
+            tmp_path_factory.mktemp("profile"), executable_path=path, args=[*QUIET, "--disable-gpu"], viewport=VIEWPORT
+        )
+        yield profile
+        profile.close()
 
 
 @pytest.fixture
-def new_page(browser):
-    """Opens pages, each in a browser profile of its own. None may raise a script error or call another host."""
-    contexts, problems = [], []
+def new_page(profile, shared_server):
+    """Opens pages, which share no cookies or storage. None may raise a script error or call another host."""
+    pages, problems, kept = [], [], list(profile.pages)
 
     def watch_request(request):
         if not request.url.startswith(("http://127.0.0.1", "https://127.0.0.1", "blob:", "data:")):
             problems.append(f"request to {request.url}")
 
-    def open_page(**options):
-        contexts.append(browser.new_context(**{"viewport": {"width": 1280, "height": 800}, **options}))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(60_000)
+    def open_page(viewport=VIEWPORT, **options):
+        page = (profile.browser.new_context(**options) if pages or options else profile).new_page()
+        if not pages:
+            place = {"origin": shared_server.url, "storageTypes": "cookies,local_storage,indexeddb"}
+            page.context.new_cdp_session(page).send("Storage.clearDataForOrigin", place)
+        pages.append(page)
+        page.set_viewport_size(viewport)
+        page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: problems.append(error.stack or error.message))
         page.on("request", watch_request)
         return page
 
     yield open_page
-    for context in contexts:
-        context.close()
+    for one in {*profile.pages, *(page.context for page in pages)} - {profile, *kept}:
+        one.close()
+    profile.clear_permissions()
+    profile.set_offline(False)
     assert not problems
 
 
@@ -46,40 +80,61 @@ def page(new_page):
 
 
 @pytest.fixture(scope="session")
-def trained_sample(browser, tmp_path_factory):
+def trained_sample(profile, run_folder):
     """A workspace folder with the sample and the default model's results. Copy it; don't change it."""
-    from tests.helpers import finish
     from topiclens.jobs.auditing import Audit
     from topiclens.jobs.results import Results
     from topiclens.models.registry import DEFAULT_MODEL
     from topiclens.store.trainings import trainings
-    from topiclens.store.workspace import Workspace
 
-    workspace = Workspace(tmp_path_factory.mktemp("trained"))
-    ledger = workspace.ledger(workspace.import_sample())
-    [training] = trainings(ledger)
-    for work in (Results(workspace, ledger, training, DEFAULT_MODEL), Audit(workspace, ledger, training)):
-        finish(work.job)
+    with FileLock(run_folder / "trained.lock"):
+        workspace = Workspace(run_folder / "trained")
+        ledger = workspace.ledger(workspace.import_sample())
+        [training] = trainings(ledger)
+        for work in (Results(workspace, ledger, training, DEFAULT_MODEL), Audit(workspace, ledger, training)):
+            assert finish(work.job).state == "done"
     return workspace.folder
 
 
+@pytest.fixture(scope="session")
+def shared_server(profile, tmp_path_factory):
+    """Tests ask for `server` or `serve`, which start it."""
+    server = SharedServer(tmp_path_factory.mktemp("server"))
+    yield server
+    if server.process:
+        server.kill()
+
+
+def settings_for(workspace, *arguments):
+    """Run `topiclens app` up to where it would become the server, and return what it would tell that."""
+    with patch.dict(os.environ), patch("os.execv"):
+        run = run_cli("app", *arguments, "--workspace", workspace)
+        assert run.code == 0, run.stderr
+        return {name: value for name, value in os.environ.items() if name.startswith("TOPICLENS_")}
+
+
 @pytest.fixture
-def serve(browser, tmp_path):
-    """Starts `topiclens app` with the given arguments, on this test's workspace."""
+def serve(shared_server, tmp_path):
+    """`topiclens app` with the given arguments, on this test's workspace."""
     servers = []
 
-    def start(*arguments):
-        servers.append(Server(tmp_path / "workspace", *arguments).start())
+    def start(*arguments, workspace=tmp_path / "workspace"):
+        if any(str(one).startswith("--") for one in arguments):
+            servers.append(Server(workspace, *arguments).start())
+        else:
+            servers.append(shared_server.switch(settings_for(workspace, *arguments)))
         return servers[-1]
 
     yield start
     for server in servers:
-        server.kill()
-        assert "Traceback" not in server.log()
+        server.stop_workers() if server is shared_server else server.kill()
+    assert not [server.log() for server in servers if "Traceback" in server.log()]
 
 
 @pytest.fixture
 def server(serve, trained_sample, tmp_path):
-    """A cold server on the sample, with the results already cached."""
+    """The app on the sample, with the results already cached."""
     shutil.copytree(trained_sample, tmp_path / "workspace")
+    with Workspace(tmp_path / "workspace").database.writing() as db:  # or the server would take it for the last one
+        db.execute("UPDATE workspace SET uid = ?", [uuid.uuid4().hex])
     return serve()

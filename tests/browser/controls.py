@@ -13,6 +13,11 @@ OPENERS = """
 NAMES = "nodes => nodes.map(node => node.disabled ? null : node.ariaLabel || node.innerText)"
 
 
+def go(page, path):
+    """Change the address as Forward does, which is much quicker than loading the app again."""
+    page.evaluate("path => { history.pushState({}, '', path); dispatchEvent(new PopStateEvent('popstate')); }", path)
+
+
 def expect_idle(page):
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 

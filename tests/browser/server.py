@@ -1,5 +1,6 @@
 """Starting the app and a browser, for tests and benchmarks."""
 
+import json
 import os
 import shutil
 import socket
@@ -15,6 +16,7 @@ import psutil
 from playwright.sync_api import expect, sync_playwright
 
 ENGINE = Path(__file__).parents[2] / "engine"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 expect.set_options(timeout=60_000)
 
@@ -27,15 +29,15 @@ def find_chromium():
 
 @contextmanager
 def launch_chromium(path):
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=quiet)
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield browser
         browser.close()
 
 
 class Server:
     scheme = "http"
+    pipes = ()
 
     def __init__(self, workspace, *arguments):
         self.workspace, self.arguments = Path(workspace), arguments
@@ -68,7 +70,8 @@ class Server:
         """Also restarts, on the same port."""
         command, environment = self.command(), self.environment()
         with self._log.open("a") as log:
-            self.process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log, env=environment)
+            streams = {"stdout": log, "stderr": log, **dict.fromkeys(self.pipes, subprocess.PIPE)}
+            self.process = subprocess.Popen(list(map(str, command)), env=environment, **streams)
         self_signed = urllib.request.HTTPSHandler(context=ssl._create_unverified_context())
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}), self_signed)
         deadline = time.monotonic() + 120
@@ -87,3 +90,42 @@ class Server:
 
     def log(self):
         return self._log.read_text()
+
+
+class SharedServer(Server):
+    """One process that serves the workspace of one test after another."""
+
+    pipes = ("stdin", "stdout")
+
+    def __init__(self, folder):
+        super().__init__(folder / "workspace")
+        self.settings, self.process = {}, None
+
+    def command(self):
+        flags = ["--server.address=127.0.0.1", f"--server.port={self.port}"]
+        return [
+            sys.executable,
+            "-P",
+            Path(__file__).with_name("shared_app.py"),
+            "run",
+            ENGINE.parent / "app.py",
+            *flags,
+        ]
+
+    def environment(self):
+        return {**super().environment(), "OPENBLAS_NUM_THREADS": "1", **self.settings}
+
+    def switch(self, settings):
+        """Take up the settings that `topiclens app` would give a new server, and begin a new log."""
+        self.settings, self.workspace = settings, Path(settings["TOPICLENS_WORKSPACE"])
+        self._log.write_text("")
+        if self.process is None or self.process.poll() is not None:
+            return self.start()
+        self.stop_workers()
+        return self
+
+    def stop_workers(self):
+        if self.process.poll() is None:
+            self.process.stdin.write(json.dumps(self.settings).encode() + b"\n")
+            self.process.stdin.flush()
+            self.process.stdout.readline()

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from scipy.stats import ttest_rel
 
 from tests.browser.reader import row
-from tests.browser.server import Server
 from topiclens.jobs import fitting
 from topiclens.jobs.results import Results
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
@@ -34,12 +33,9 @@ def results(folder, corpus):
     return results
 
 
-@pytest.fixture(scope="module")
-def url(browser, folder, results):
-    server = Server(folder).start()
-    yield server.url
-    server.kill()
-    assert "Traceback" not in server.log()
+@pytest.fixture
+def url(serve, folder, results):
+    return serve(workspace=folder).url
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.controls import choose, expect_idle, type_at_every_control
+from tests.browser.controls import choose, expect_idle, go, type_at_every_control
 from tests.browser.reader import open_coloured, press, row, stored, wait_until_saved
 
 PAGES = {  # each with something that it draws late
@@ -23,14 +23,13 @@ PAGES = {  # each with something that it draws late
     "/evaluate": ".sentences",
 }
 """The queues of Label and Team need other workspaces, and are typed at in the tests of those pages."""
-GO = "path => { history.pushState({}, '', path); dispatchEvent(new PopStateEvent('popstate')); }"
 
 
 def test_typing_after_opening_any_control_decides_nothing(server, page):
     page.goto(f"{server.url}/story")
     tried = set()
     for path, last in PAGES.items():
-        page.evaluate(GO, path)  # as Forward does, which is quicker than loading the app again
+        go(page, path)
         if tool := path.partition("tool=")[2]:
             expect(page.locator(f".st-key-tool-{tool}")).to_be_visible()
         expect(page.locator(last).first).to_be_visible()
