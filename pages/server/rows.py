@@ -8,7 +8,7 @@ from typing import Any
 from pages.server.states import Data, sentence_data
 from topiclens.analysis.certainty import certainty
 from topiclens.analysis.sentence_predictions import SentencePrediction
-from topiclens.arrays import Ints
+from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.tokens import word_offsets
 from topiclens.project import Project
 from topiclens.project.labels.splits import offered_split, part_for_label
@@ -57,11 +57,11 @@ def _is_withheld(row: Data) -> bool:
     return "isWithheld" in row["state"]
 
 
-def add_advice(rows: Sequence[Data], sentences: range, advised: Ints | None) -> None:
+def add_advice(rows: Sequence[Data], sentences: range, advised: Annotations | None) -> None:
     if advised is not None:
         for row, at in zip(rows, sentences, strict=True):
             if not _is_withheld(row):
-                row["advised"] = int(advised[at])
+                row["advised"] = int(advised.main[at])
 
 
 def add_readings(rows: Sequence[Data], readings: Sequence[SentencePrediction]) -> None:

@@ -11,6 +11,7 @@ from pages.server.states import sentence_data
 from pages.server.visit import Visit
 from tests.helpers import acting, opened
 from topiclens import Corpus, TopicLensError
+from topiclens.corpus.annotation import Annotations
 from topiclens.formats import WRITABLE
 from topiclens.project import visibility
 from topiclens.project.labels import bulk, history
@@ -80,7 +81,7 @@ def owed(project):
 def test_a_row_of_open_blind_work_is_only_its_text(owed, origin, shows_imported):
     viewer = type(owed).open(owed.workspace, owed.id, owed.reviewer, shows_imported)
     rows = [row_data(viewer, at, origin) for at in range(2)]
-    add_advice(rows, range(2), np.array([0, 2]))
+    add_advice(rows, range(2), Annotations.of_labels(np.array([0, 2])))
     blank = {"status": "unreviewed"}
     assert rows[0].keys() == {"key", "document", "number", "words", "state", "imported"}
     assert (rows[0]["state"], rows[0]["imported"]) == ({**blank, "isWithheld": True}, blank)

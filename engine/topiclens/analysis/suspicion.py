@@ -2,9 +2,21 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
 
 from topiclens.arrays import Bools, Floats, Ints
-from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import UNLABELLED, Annotation
+
+
+class Kind(IntEnum):
+    """Of an error. Where a sentence has one topic, that can only be wrong."""
+
+    NONE = 0  # nothing was judged
+    WRONG = 1  # another topic belongs in its place
+    EXTRA = 2
+    MISSING = 3
 
 
 class Reason(IntEnum):
@@ -19,18 +31,23 @@ class Reason(IntEnum):
     TOO_RARE = 6
     CONTEXT = 7  # not its text, but its place and the labels around it point to the suggested topic
     VOTES = 8  # not its text, but annotators' votes do
+    EXTRA = 9  # nothing in it speaks of one of its topics
+    MISSING = 10  # it speaks of a topic that it lacks
 
 
 @dataclass(frozen=True, eq=False)
 class Suspicion:
     """What the audit makes of each sentence. Every field is a flat array with one entry a sentence.
 
+    A doubt is one edit: `suggested` takes the place of `label`. Where a corpus allows several topics, each sentence has
+    its likeliest edit, doubted or not. `suggested` is `UNLABELLED` for an extra topic, and `label` for a missing one.
+
     Attributes:
         score: Higher is more suspect. -inf when unlabelled.
         suggested: The likeliest other topic where the gold label is doubted, and elsewhere the gold label.
         reason: A `Reason`.
         too_rare: The gold topic is too rare to judge. Such sentences score below all other labelled ones.
-        label: The gold label that was judged, so that the queue holds still while labels are edited.
+        label: The gold topic that was judged, so that the queue holds still while labels are edited.
         probability: Roughly the chance that the label is wrong. 0 when unlabelled or too rare to judge.
         dissent: How many imported annotators chose `suggested` over the label.
     """
@@ -45,6 +62,26 @@ class Suspicion:
 
     @property
     def suspect(self) -> Bools:
-        """Whether the audit doubts the label, and offers another topic."""
-        suspect: Bools = (self.reason != Reason.NONE) & ~self.too_rare & (self.label != UNLABELLED)
+        """Whether the audit doubts the label, and offers an edit."""
+        is_judged = (self.label != UNLABELLED) | (self.reason == Reason.MISSING)
+        suspect: Bools = (self.reason != Reason.NONE) & ~self.too_rare & is_judged
         return suspect
+
+    @cached_property
+    def kind(self) -> Ints:
+        """A `Kind`."""
+        cases = [self.score == -np.inf, self.label == UNLABELLED, self.suggested == UNLABELLED]
+        return np.select(cases, [Kind.NONE, Kind.MISSING, Kind.EXTRA], Kind.WRONG).astype(np.int8)
+
+    @property
+    def topic(self) -> Ints:
+        """The one that is doubted: wrong, extra or missing."""
+        return np.where(self.kind == Kind.MISSING, self.suggested, self.label)
+
+    def mended(self, sentence: int, annotation: Annotation | None) -> Annotation | None:
+        """With the sentence's edit made. It stays as it is if it lacks `label`, or has `suggested` already."""
+        doubted, suggested = int(self.label[sentence]), int(self.suggested[sentence])
+        if annotation is None or suggested in annotation.topics or doubted not in (*annotation.topics, UNLABELLED):
+            return annotation
+        topics = (suggested if topic == doubted else topic for topic in (*annotation.topics, UNLABELLED))
+        return annotation.with_topics(topic for topic in topics if topic != UNLABELLED)

@@ -41,7 +41,8 @@ class DocumentCounts(NamedTuple):
 def document_counts(project: Project, in_use: PredictionsInUse) -> DocumentCounts:
     corpus = project.corpus
     is_reviewed = reviewed(project.gold) & (not project.shows_imported)
-    doubts, predictions = doubted(in_use, corpus.labels), in_use.predictions() or in_use.results.predictions()
+    doubts = doubted(in_use, corpus.annotations)
+    predictions = in_use.predictions() or in_use.results.predictions()
     return DocumentCounts(
         np.diff(corpus.starts),
         per_document(corpus, is_reviewed),

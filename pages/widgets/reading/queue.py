@@ -12,7 +12,7 @@ from pages.server.states import hits_data
 from pages.widgets import url_state
 from pages.widgets.reading import reader
 from topiclens.analysis.sentence_predictions import SentencePrediction
-from topiclens.arrays import Ints
+from topiclens.corpus.annotation import Annotations
 from topiclens.project import Project
 from topiclens.project.origins import MIXED
 from topiclens.project.predictions.in_use import PredictionsInUse
@@ -108,7 +108,7 @@ def _stretch(items: Sequence[QueueItem], numbers: range) -> list[int]:
 
 
 def _card(
-    project: Project, queue: Queue, number: int, context: int, readings: Readings | None, advised: Ints | None
+    project: Project, queue: Queue, number: int, context: int, readings: Readings | None, advised: Annotations | None
 ) -> reader.Data:
     item = queue.items[number]
     start, stop = item.sentences.start, item.sentences.stop

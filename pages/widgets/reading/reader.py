@@ -12,8 +12,9 @@ from pages.widgets.reading.guess import guess_source
 from topiclens.analysis.active_learning.guess import Guess
 from topiclens.analysis.search import words_found
 from topiclens.analysis.sentence_predictions import SentencePrediction, decode_document
-from topiclens.arrays import Bools, Ints
+from topiclens.arrays import Bools
 from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import Annotations
 from topiclens.jobs.results import Results
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import ALPHAS, PAPER_ALPHA, Decoder
@@ -162,7 +163,7 @@ def guess_data(guess: Guess, **more: Any) -> Data:
     return {"guess": {"source": guess_source(guess), **more}, **models, "isAudited": None}
 
 
-def awaited_advice(in_use: PredictionsInUse, is_due: bool) -> Ints | None:
+def awaited_advice(in_use: PredictionsInUse, is_due: bool) -> Annotations | None:
     """The advice, or None. If it `is_due`, the audit then starts, and the page runs again after it."""
     advised = advice(in_use)
     with st.container(key="progress-advice"):  # always there, to keep the reader in its place

@@ -1,4 +1,4 @@
-"""The one adviser: which topic a reviewer is offered for a labelled sentence.
+"""The one adviser: which annotation a reviewer is offered for a labelled sentence.
 
 It is the audit's, and never the model's: the most accurate model has learned the annotators' habits. The audit has no
 opinion of a sentence without a label, and only there does the reader offer what the model predicts.
@@ -6,25 +6,35 @@ opinion of a sentence without a label, and only there does the reader offer what
 
 import numpy as np
 
-from topiclens.analysis.suspicion import Suspicion
+from topiclens.analysis.suspicion import Kind, Suspicion
 from topiclens.arrays import Ints
-from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import Annotations
+from topiclens.corpus.comparison import Difference, differ
+from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
 
 
-def advised_topics(suspicion: Suspicion) -> Ints:
-    """For each sentence: another topic if the audit doubts its label, else that label, which may be none."""
-    return np.where(suspicion.suspect, suspicion.suggested, suspicion.label)
+def advised(suspicion: Suspicion, judged: Annotations) -> Annotations:
+    """What was `judged`, and for each suspect with one topic swapped, taken away or added."""
+    suspects = np.flatnonzero(suspicion.suspect)
+    if judged.is_plain and (suspicion.kind[suspects] == Kind.WRONG).all():
+        return Annotations.of_labels(np.where(suspicion.suspect, suspicion.suggested, judged.main))
+    return judged.replaced({at: suspicion.mended(at, judged[at]) for at in suspects.tolist()})
 
 
-def advice(in_use: PredictionsInUse) -> Ints | None:
-    """`advised_topics` of this training. None until the audit is there: nothing is offered meanwhile."""
+def advice(in_use: PredictionsInUse) -> Annotations | None:
+    """`advised` at this training. None until the audit is there: nothing is offered meanwhile."""
+    return None if in_use.suspicion() is None else _at_training(in_use.of_training())
+
+
+@remembered
+def _at_training(in_use: PredictionsInUse) -> Annotations:
     suspicion = in_use.suspicion()
-    return None if suspicion is None else advised_topics(suspicion)
+    assert suspicion is not None
+    return advised(suspicion, in_use.trained_corpus.annotations)
 
 
-def doubted(in_use: PredictionsInUse, labels: Ints) -> Ints | None:
-    """For each sentence, 1 if a topic other than its label is offered, and else 0."""
-    if (advised := advice(in_use)) is None:
-        return None
-    return np.asarray((advised != labels) & (advised != UNLABELLED) & (labels != UNLABELLED), dtype=np.int64)
+def doubted(in_use: PredictionsInUse, annotations: Annotations) -> Ints | None:
+    """For each sentence, 1 if other topics than its own are offered, and else 0."""
+    offered = advice(in_use)
+    return None if offered is None else differ(offered, annotations, Difference.TOPICS).astype(np.int64)

@@ -19,7 +19,6 @@ from topiclens.analysis.search import documents_matching
 from topiclens.arrays import Bools
 from topiclens.project.memo import remembered
 from topiclens.project.origins import ADJUDICATION, ASSIGNED, BLIND, ERRORS, MIXED, OPENINGS, READER, SAMPLE, TWINS
-from topiclens.project.predictions.advice import advised_topics
 from topiclens.project.predictions.in_use import Pending, PredictionsInUse, Training
 from topiclens.project.project import Project
 from topiclens.project.quality.sampling import sample_of
@@ -78,7 +77,7 @@ def _errors_queue(in_use: PredictionsInUse, chosen: Filter) -> Queue:
     findings = findings_of(project, in_use, chosen)
     assert not isinstance(findings, Pending)
     suspicion, wanted = findings.suspicion, findings.is_suspect
-    advised = advised_topics(suspicion)
+    advised = np.where(suspicion.suspect, suspicion.suggested, suspicion.label)
     if chosen.topic in findings.too_rare:
         wanted = wanted | (suspicion.too_rare & asked(project, in_use, chosen))
     found = queue_items(project.corpus, suspicion, len(wanted), wanted)
