@@ -89,7 +89,7 @@ def test_a_malformed_document_is_named(document):
         ({"text": "abc", "spans": [[0, 4, "A"]]}, "within its 3 characters"),
         ({"text": "abc", "spans": [[2, 1, "A"]]}, "within its 3 characters"),
         ({"text": "abc", "votes": ["A"]}, '"votes"'),
-        ({"text": "abc", "votes": {"a": {}}}, "one name or number"),
+        ({"text": "abc", "votes": {"a": {}}}, "a vote must be"),
     ],
 )
 def test_a_malformed_sentence_is_named_with_its_cause(sentence, cause):

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from topiclens.arrays import Floats, Ints, members, offsets, owners
-from topiclens.corpus.annotation import NO_SENTIMENT, SENTIMENTS, Annotations, single
+from topiclens.corpus.annotation import NO_SENTIMENT, Annotations, single
 from topiclens.corpus.annotation import UNLABELLED as UNLABELLED
 from topiclens.corpus.display import MOST_DOCUMENTS, Document, documents_html
 from topiclens.corpus.origin import USUAL, Origin
 from topiclens.corpus.records import SET_ASIDE, checked_sentences
+from topiclens.corpus.said import annotation_of, as_keys, named, pairs_of
 from topiclens.corpus.tokens import Tokens
 from topiclens.errors import TopicLensError
 
@@ -39,6 +40,7 @@ class Corpus:
         sentence_extras: For the sentences that have any, their other keys, such as `spans` and `votes`.
             A label whose `status` is `predicted` or `set aside` is not gold, so it stands here and not in `labels`.
         document_extras: The same for documents.
+        allows_several: Whether a sentence may have several topics, or none. `with_several` switches it on.
     """
 
     ids: list[str]
@@ -50,11 +52,13 @@ class Corpus:
     document_extras: dict[int, Record] = field(default_factory=dict)
     _origin: Origin | None = None
     _annotations: Annotations | None = None
+    allows_several: bool = False
 
     @classmethod
     def from_documents(cls, documents: Iterable[Mapping[str, Any]], topics: Sequence[str] = ()) -> "Corpus":
         """Build a corpus from records such as `{"id": "r1", "sentences": [{"text": ..., "label": ...}]}`.
 
+        A sentence may have `labels`, all its topics (`[]` is no topic), and `sentiment`, as in `{"Fans": "negative"}`.
         `topics` come first, in their order, and the others follow by name. A document without an `id` gets
         its number, from 1, and one without sentences is left out. A malformed record raises `TopicLensError`.
         """
@@ -62,6 +66,7 @@ class Corpus:
         texts: list[str] = []
         names: list[str | None] = []
         sentence_extras: dict[int, Record] = {}
+        beyond_main: dict[int, Record] = {}
         starts, document_extras = [0], {}
         for place, document in enumerate(documents, start=1):
             sentences = checked_sentences(document, place)
@@ -70,20 +75,28 @@ class Corpus:
             if extras := {key: document[key] for key in document if key not in ("id", "sentences")}:
                 document_extras[len(ids)] = extras
             sentence_extras.update((len(texts) + at, extras) for at, extras in sentences.extras.items())
+            beyond_main.update((len(texts) + at, more) for at, more in sentences.beyond_main.items())
             texts += sentences.texts
             names += sentences.labels
             ids.append(str(place if document.get("id") is None else document["id"]))
             starts.append(len(texts))
-        found = set(names)
-        for extras in sentence_extras.values():
+        found, has_sets = set(names), False
+        for extras in (*sentence_extras.values(), *beyond_main.values()):
             if not extras.keys().isdisjoint(("label", "spans", "votes")):
-                found.update(_named_topics(extras))
+                found.update(span[2] for span in extras.get("spans") or ())
+                for pairs in map(pairs_of, (extras, *(extras.get("votes") or {}).values())):
+                    found.update(name for name, _ in pairs or ())
+                    has_sets |= pairs is not None and len(pairs) != 1
         ordered = tuple(dict.fromkeys([*topics, *sorted(name for name in found if name is not None)]))
         if len(ordered) > _MOST_TOPICS:
             raise TopicLensError(f"There are {len(ordered):,} different labels, too many to be topics.")
-        index: dict[str | None, int] = {name: number for number, name in enumerate(ordered)}
+        index: dict[Any, int] = {name: number for number, name in enumerate(ordered)}
         labels = np.array([index.get(name, UNLABELLED) for name in names], dtype=np.int16)
-        return cls(ids, np.array(starts), texts, labels, ordered, sentence_extras, document_extras)
+        corpus = cls(ids, np.array(starts), texts, labels, ordered, sentence_extras, document_extras)
+        if beyond_main:
+            changes = {at: annotation_of(more, index) for at, more in beyond_main.items()}
+            corpus = corpus.with_annotations(corpus.annotations.replaced(changes))
+        return corpus.with_several() if has_sets else corpus
 
     @classmethod
     def from_frame(
@@ -119,7 +132,7 @@ class Corpus:
         names, extras = [*self.topics, None], self.sentence_extras
         if self._annotations is not None:
             more = self.annotations.beyond_main.tolist()
-            extras = extras | {at: extras.get(at, {}) | self._beyond_main(at) for at in more}
+            extras = extras | {at: self._with_beyond_main(at) for at in more}
         for number, document_id in enumerate(self.ids):
             span = self.sentences_of(number)
             sentences = [
@@ -130,12 +143,12 @@ class Corpus:
             document.topics = self.topics
             yield document
 
-    def _beyond_main(self, sentence: int) -> Record:
-        pairs = (
-            [(self.topics[topic], said) for topic, said in one.pairs()] if (one := self.annotations[sentence]) else []
-        )
-        sentiment = {name: SENTIMENTS[said] for name, said in pairs if said != NO_SENTIMENT}
-        return {"labels": [name for name, _ in pairs]} | ({"sentiment": sentiment} if sentiment else {})
+    def _with_beyond_main(self, sentence: int) -> Record:
+        one, extras = self.annotations[sentence], self.sentence_extras.get(sentence, {})
+        keys = as_keys(named(one, self.topics) if one else None)
+        if "sentiment" in keys and "sentiment" in extras:  # the file's own column makes way
+            keys["sentiment (column)"] = extras["sentiment"]
+        return extras | keys
 
     def _repr_html_(self) -> str:
         note = f"The first {MOST_DOCUMENTS} of {len(self.ids):,} documents." * (len(self.ids) > MOST_DOCUMENTS)
@@ -161,6 +174,11 @@ class Corpus:
         return given.replaced({at: single(int(self.labels[at])) for at in relabelled})
 
     @cached_property
+    def has_sentiment(self) -> bool:
+        """Whether any gold topic has a sentiment."""
+        return self._annotations is not None and bool((self.annotations.sentiments != NO_SENTIMENT).any())
+
+    @cached_property
     def tokens(self) -> Tokens:
         return Tokens.of(self.texts)
 
@@ -180,11 +198,26 @@ class Corpus:
         return self._under(labels, self._annotations, topics)
 
     def with_annotations(self, annotations: Annotations, topics: Sequence[str] | None = None) -> "Corpus":
+        """A corpus that gets a sentence with several topics, or none, allows them from then on."""
         return self._under(annotations.main, annotations, topics)
 
-    def _under(self, labels: Ints, annotations: Annotations | None, topics: Sequence[str] | None) -> "Corpus":
+    def with_several(self) -> "Corpus":
+        """The same corpus, allowing several topics. Each span's topic joins those of its sentence."""
+        numbers, changes = {name: number for number, name in enumerate(self.topics)}, {}
+        for at, extras in self.sentence_extras.items():
+            if extras.get("spans") and (one := self.annotations[at]):
+                changes[at] = one.with_topics([*one.topics, *(numbers[span[2]] for span in extras["spans"])])
+        corpus = self.with_annotations(self.annotations.replaced(changes)) if changes else self
+        return corpus._under(corpus.labels, corpus._annotations, None, True)
+
+    def _under(
+        self, labels: Ints, annotations: Annotations | None, topics: Sequence[str] | None, several: bool = False
+    ) -> "Corpus":
         names = self.topics if topics is None else tuple(topics)
-        corpus = replace(self, labels=labels, topics=names, _annotations=annotations)
+        several = several or self.allows_several
+        if annotations is not None and not several:
+            several = not np.array_equal(annotations.sizes, annotations.is_labelled)
+        corpus = replace(self, labels=labels, topics=names, _annotations=annotations, allows_several=several)
         vars(corpus).update({k: v for k, v in vars(self).items() if k in ("tokens", "document_of", "positions")})
         return corpus
 
@@ -208,6 +241,7 @@ class Corpus:
             _renumber(self.document_extras, chosen),
             self._origin and self._origin.select(sentences),
             None if self._annotations is None else self.annotations.select(sentences),
+            self.allows_several,
         )
         if "tokens" in vars(self):
             vars(corpus)["tokens"] = self.tokens.select(sentences)
@@ -218,12 +252,7 @@ def kept_annotations(corpus: Corpus, numbers: Mapping[str, int] | None = None) -
     """Also those that set-aside sentences keep. `numbers` has the number of each topic's name."""
     numbers = numbers or {name: number for number, name in enumerate(corpus.topics)}
     aside = ((at, extras) for at, extras in corpus.sentence_extras.items() if extras.get("status") == SET_ASIDE)
-    return corpus.annotations.replaced({at: single(numbers[one["label"]]) for at, one in aside if one.get("label")})
-
-
-def _named_topics(extras: Record) -> list[str | None]:
-    spans = [span[2] for span in extras.get("spans") or ()]
-    return [extras.get("label"), *spans, *(extras.get("votes") or {}).values()]
+    return corpus.annotations.replaced({at: said for at, one in aside if (said := annotation_of(one, numbers))})
 
 
 def _renumber(extras: dict[int, Record], kept: Ints) -> dict[int, Record]:

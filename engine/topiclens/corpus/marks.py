@@ -4,7 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 SET_ASIDE = "set aside"
-BESIDE = {"label": "set_aside_label", "spans": "set_aside_spans"}
+BESIDE = {
+    "label": "set_aside_label",
+    "spans": "set_aside_spans",
+    "labels": "set_aside_labels",
+    "sentiment": "set_aside_sentiment",
+}
 """Where a file has what a set-aside sentence keeps, so that no other program learns from it."""
 CHOICES = "conflict_choices"
 """Who chose what in a conflict: each `reviewer` with their `label` and any `spans`, or with the `status` set aside."""
@@ -17,32 +22,42 @@ def as_written(sentence: dict[str, Any]) -> dict[str, Any]:
     """A sentence as a file has it."""
     if sentence.get("status") != SET_ASIDE:
         return sentence
-    beside = {BESIDE["label"]: None} | {BESIDE[key]: sentence[key] for key in BESIDE if sentence.get(key)}
-    return {key: value for key, value in sentence.items() if key != "spans"} | {"label": None} | beside
+    kept = {key: sentence[key] for key in ("label", "spans") if sentence.get(key)} | _beyond_main(sentence)
+    rest = {key: value for key, value in sentence.items() if key == "label" or key not in ("spans", *kept)}
+    return rest | {"label": None, BESIDE["label"]: None} | {BESIDE[key]: value for key, value in kept.items()}
+
+
+def _beyond_main(sentence: Mapping[str, Any]) -> dict[str, Any]:
+    """A `sentiment` that is a word or a score is the file's own column."""
+    kinds = {"labels": list, "sentiment": dict}
+    return {key: sentence[key] for key, kind in kinds.items() if isinstance(sentence.get(key), kind)}
 
 
 def take_back(sentence: dict[str, Any]) -> None:
     """Undo `as_written`, in place. A label that someone has given to a set-aside sentence since is gold."""
     beside = {key: sentence.pop(name) for key, name in BESIDE.items() if name in sentence}
     if sentence.get("status") == SET_ASIDE and "label" in beside:
-        if sentence.get("label") is None:
-            sentence |= {key: value for key, value in beside.items() if value not in (None, [])}
+        if sentence.get("label") is None and sentence.get("labels") is None:
+            sentence |= {key: value for key, value in beside.items() if value or (key, value) == ("labels", [])}
         else:
             del sentence["status"]
 
 
 def prediction_of(extras: Mapping[str, Any]) -> dict[str, Any]:
     """The keys that make a sentence's prediction. None if it has none."""
-    is_predicted = extras.get("status") == "predicted" and extras.get("label")
-    return {key: extras[key] for key in _OF_A_PREDICTION if key in extras} if is_predicted else {}
+    is_predicted = extras.get("status") == "predicted" and (extras.get("label") or extras.get("labels") == [])
+    return (
+        {key: extras[key] for key in _OF_A_PREDICTION if key in extras} | _beyond_main(extras) if is_predicted else {}
+    )
 
 
 def with_prediction(extras: Mapping[str, Any], prediction: Mapping[str, Any]) -> dict[str, Any]:
     """A sentence's keys with `prediction`, which may be empty, in the place of any earlier one."""
     own = dict(extras)
     if own.get("status") == "predicted":
-        own = without_probabilities({key: value for key, value in own.items() if key not in _OF_A_PREDICTION[:3]})
-    for key in _PROBABILITIES:  # the file's own column makes way
+        gone = (*_OF_A_PREDICTION[:3], *_beyond_main(own))
+        own = without_probabilities({key: value for key, value in own.items() if key not in gone})
+    for key in (*_PROBABILITIES, "sentiment"):  # the file's own column makes way
         if key in own and key in prediction:
             own[f"{key} (column)"] = own.pop(key)
     return own | dict(prediction)
@@ -50,5 +65,7 @@ def with_prediction(extras: Mapping[str, Any], prediction: Mapping[str, Any]) ->
 
 def without_probabilities(extras: Mapping[str, Any]) -> dict[str, Any]:
     """The keys of a sentence whose prediction is gone. A column that made way for it has its name again."""
-    names = {f"{key} (column)": key for key in _PROBABILITIES}
+    names = {
+        f"{key} (column)": key for key in (*_PROBABILITIES, "sentiment") if key in _PROBABILITIES or key not in extras
+    }
     return {names.get(key, key): value for key, value in extras.items() if key not in _PROBABILITIES}

@@ -56,9 +56,14 @@ def metadata_key(column: str) -> str:
     return f"{column} (column)" if column in OWN_KEYS else column
 
 
+def _is_own(name: str, extras: Record) -> bool:
+    """Most columns that are called `sentiment` or `sources` hold a word or a score, and are the file's own."""
+    return name in OWN_KEYS or (name in ("sentiment", "sources") and isinstance(extras[name], dict))
+
+
 def _filled(extras: Record, document: bool = False) -> Record:
     return {
         metadata_key(name): value
         for name, value in extras.items()
-        if (document or name not in OWN_KEYS) and value not in (None, "", [], {})
+        if (document or not _is_own(name, extras)) and value not in (None, "", [], {})
     }

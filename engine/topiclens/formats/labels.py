@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from topiclens.corpus import UNLABELLED, Corpus, Record
+from topiclens.corpus import Corpus, Record
 from topiclens.corpus.counts import sentence_counts
+from topiclens.corpus.said import as_keys, as_vote, pairs_of, renamed
 
 
 def similar_labels(corpus: Corpus) -> list[list[str]]:
@@ -27,18 +28,21 @@ def merge_similar_labels(corpus: Corpus) -> Corpus:
         return corpus
     topics = tuple(topic for topic in corpus.topics if topic not in spelling)
     numbers = [topics.index(spelling.get(topic, topic)) for topic in corpus.topics]
-    labels = np.array([*numbers, UNLABELLED], dtype=corpus.labels.dtype)[corpus.labels]
     extras = {at: _respelled(extra, spelling) for at, extra in corpus.sentence_extras.items()}
-    return replace(corpus, labels=labels, topics=topics, sentence_extras=extras)
+    return replace(
+        corpus.with_annotations(corpus.annotations.renumbered(np.array(numbers)), topics), sentence_extras=extras
+    )
 
 
 def _respelled(extras: Record, spelling: dict[str, str]) -> Record:
     extras = dict(extras)
-    for key in ("label", "original_label"):
-        if extras.get(key) in spelling:
-            extras[key] = spelling[extras[key]]
+    if pairs := renamed(pairs_of(extras), spelling):
+        extras.pop("labels", None)
+        extras |= as_keys(pairs)
+    if extras.get("original_label") in spelling:
+        extras["original_label"] = spelling[extras["original_label"]]
     if extras.get("spans"):
         extras["spans"] = [[start, end, spelling.get(topic, topic)] for start, end, topic in extras["spans"]]
     if extras.get("votes"):
-        extras["votes"] = {name: spelling.get(label, label) for name, label in extras["votes"].items()}
+        extras["votes"] = {name: as_vote(renamed(pairs_of(vote), spelling)) for name, vote in extras["votes"].items()}
     return extras
