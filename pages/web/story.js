@@ -103,6 +103,7 @@ export default component((/** @type {HTMLElement} */ root, /** @type {Send} */ s
     const target = targetOf(event);
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     if (isWrittenIn(target) || isCovered()) return;
+    if (target.matches("[role=combobox]") && !(event.key in TURNS)) return;
     if (target.matches("[type=range]") && event.key.startsWith("Arrow")) return;
     if (event.key in TURNS) turn(step + TURNS[event.key]);
     else if (!slides[step]?.press?.(event.key)) return;
@@ -114,7 +115,8 @@ export default component((/** @type {HTMLElement} */ root, /** @type {Send} */ s
   document.fonts.ready.then(() => fit(stage));
   const ended = new AbortController();
   holdKeys(deck, ended.signal);
-  addEventListener("keydown", pressed, { signal: ended.signal });
+  // Early, because a select box keeps the focus for a moment after a choice, and passes no key on.
+  addEventListener("keydown", pressed, { signal: ended.signal, capture: true });
   return {
     /** @param {{story: Story, step: number, heard: string | null}} data */
     update(data) {
