@@ -1,12 +1,13 @@
 """What every request passes before it reaches a page, the websocket, a download, an upload or a route."""
 
 import asyncio
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
-from starlette.requests import HTTPConnection, Request
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -34,7 +35,8 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
             send = _with_headers(scope["path"], send)
-            await (await self._answerer(Request(scope, receive)))(scope, receive, send)
+            with suppress(ClientDisconnect):  # a tab closed in the middle of a request, and nobody is left to answer
+                await (await self._answerer(Request(scope, receive)))(scope, receive, send)
         elif scope["type"] == "websocket":
             await self._stream(HTTPConnection(scope), receive, send)
         else:

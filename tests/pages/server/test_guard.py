@@ -116,6 +116,12 @@ def team(workspace):
         yield workspace
 
 
+def test_a_tab_that_closes_in_the_middle_of_a_request_gets_no_answer_and_leaves_no_traceback(workspace):
+    incoming = [{"type": "http.request", "body": b"{", "more_body": True}, {"type": "http.disconnect"}]
+    headers = {"content-type": "application/json", "content-length": "2"}
+    assert exchange("http", "/api/visit", incoming, headers, method="POST") == []
+
+
 @pytest.mark.parametrize(
     ("address", "mode"),
     [
