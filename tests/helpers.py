@@ -4,6 +4,7 @@ import io
 import sys
 import time
 from contextlib import redirect_stderr, redirect_stdout
+from importlib import import_module
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from topiclens import Corpus
 from topiclens.cli import main
+from topiclens.jobs.cache import tokenised
 from topiclens.project import Project, Reviewer
 from topiclens.project.labels import bulk
 
@@ -64,6 +66,14 @@ def finish(job):
     while (status := job.ensure()).state == "running" and time.monotonic() < deadline:
         time.sleep(0.05)
     return status
+
+
+def work_here(job, corpus):
+    """Do a job's work on `corpus` in this process, which spares the seconds that a worker takes to start."""
+    job.folder.mkdir(parents=True, exist_ok=True)
+    if job.status().state != "done":
+        work, corpus = import_module(job.order["module"]).work, tokenised(corpus, job.folder.parents[1])
+        work(corpus, job.folder, lambda message: lambda done: None, **job.order["settings"])
 
 
 def opened(workspace, corpus_id=1, name="first", role="owner"):

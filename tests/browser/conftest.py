@@ -22,7 +22,7 @@ from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.server import QUIET, Server, SharedServer, find_chromium
-from tests.helpers import finish, run_cli
+from tests.helpers import run_cli, work_here
 from topiclens.store.workspace import Workspace
 
 PATIENCE_MS = 1000 * float(os.environ.get("TOPICLENS_TEST_SECONDS", 60))
@@ -81,18 +81,20 @@ def page(new_page):
 
 @pytest.fixture(scope="session")
 def trained_sample(profile, run_folder):
-    """A workspace folder with the sample and the default model's results. Copy it; don't change it."""
+    """A workspace folder with the sample and all that pages train unasked. Copy it; don't change it."""
     from topiclens.jobs.auditing import Audit
     from topiclens.jobs.results import Results
-    from topiclens.models.registry import DEFAULT_MODEL
+    from topiclens.models.registry import DEFAULT_MODEL, MODELS
     from topiclens.store.trainings import trainings
 
     with FileLock(run_folder / "trained.lock"):
         workspace = Workspace(run_folder / "trained")
         ledger = workspace.ledger(workspace.import_sample())
         [training] = trainings(ledger)
-        for work in (Results(workspace, ledger, training, DEFAULT_MODEL), Audit(workspace, ledger, training)):
-            assert finish(work.job).state == "done"
+        quick = [name for name, entry in MODELS.items() if entry.source == "paper" and not entry.slow]
+        jobs = [Results(workspace, ledger, training, name).job for name in (DEFAULT_MODEL, *quick)]
+        for job in (*jobs, Audit(workspace, ledger, training).job):
+            work_here(job, ledger.gold().corpus)
     return workspace.folder
 
 

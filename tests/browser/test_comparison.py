@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from scipy.stats import ttest_rel
 
 from tests.browser.reader import row
-from topiclens.jobs import fitting
+from tests.helpers import work_here
 from topiclens.jobs.results import Results
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.store.trainings import trainings
@@ -28,8 +28,7 @@ def results(folder, corpus):
     results = {name: Results(workspace, ledger, trainings(ledger)[0], name) for name in MODELS}
     quick = [results[name].folds_job for name in ("me-hmm", "hmm")]
     for job in (results[DEFAULT_MODEL].job, results["maxent"].job, results["crf"].whole_job, *quick):
-        job.folder.mkdir(parents=True, exist_ok=True)
-        fitting.work(corpus, job.folder, lambda message: lambda done: None, **job.order["settings"])
+        work_here(job, corpus)
     return results
 
 

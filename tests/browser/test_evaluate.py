@@ -1,4 +1,5 @@
 import re
+import shutil
 from urllib.parse import parse_qs, urlparse
 
 import numpy as np
@@ -16,6 +17,8 @@ def test_the_matrix_follows_a_drag_and_a_cell_leads_to_its_sentences(server, pag
     ledger = workspace.ledger(workspace.corpora()[0].id)
     corpus = ledger.gold().corpus
     sweep = Results(workspace, ledger, trainings(ledger)[0], DEFAULT_MODEL).sweep("posterior")
+    baseline = Results(workspace, ledger, trainings(ledger)[0], "maxent")
+    shutil.rmtree(baseline.job.folder)
     row, column = corpus.topics.index("Temperature"), corpus.topics.index("Performance/HW")
 
     def sentences_at(step, column=column):
@@ -55,7 +58,6 @@ def test_the_matrix_follows_a_drag_and_a_cell_leads_to_its_sentences(server, pag
     expect(cell).to_have_text(f"{100 * len(sentences) / np.sum(corpus.labels == row):.0f}")
 
     # The page has set MaxEnt training, and fills its scores in when they arrive.
-    baseline = Results(workspace, ledger, trainings(ledger)[0], "maxent")
     scores = page.locator("table.models tr", has_text="MaxEnt").locator("td").nth(1)
     expect(scores).to_have_text(re.compile(r"\d"), timeout=180_000)
     expected = accuracy_score(corpus.labels, baseline.predictions().topics)
