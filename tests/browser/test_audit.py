@@ -36,6 +36,7 @@ def test_the_audit_of_summary_against_introduction_through_to_export(server, pag
     expect(page.locator(".card")).to_have_count(len(planted | verdicts))
     listed = [text.split(" · ")[0] for text in page.locator(".card > header a").all_text_contents()]
     assert min(map(listed.index, verdicts)) >= 0.8 * len(planted)
+    expect(page.locator(".reader")).to_be_focused()
     press(page, *(topic_key(page, "Introduction") if document in planted else "Enter" for document in listed))
     expect(page.locator(".hit-rate")).to_contain_text("of the last 20")
 
@@ -105,6 +106,7 @@ def test_bulk_relabel_history_and_the_blind_sample(server, page, sample):
     expect(page.locator(".card.current")).to_be_visible()
     expect(page.locator(".cards :is(.topic, .suggestion, a, [data-topic])")).to_have_count(0)
     text = page.locator(".row.selected p").text_content()
+    expect(page.locator(".reader")).to_be_focused()  # once the run that the click began has ended
     press(page, topic_key(page, sample.topics[sample.labels[sample.texts.index(text)]]))
     wait_until_saved(page)
     page.get_by_role("button", name="Show the estimate").click()
