@@ -4,8 +4,6 @@ import csv
 import io
 import json
 
-import pytest
-
 from tests.helpers import opened, run_cli, tiny_reviews
 from tests.store.released_workspace import RELEASED_7, connected, exported, query
 from topiclens.project import corpora, versions
@@ -29,9 +27,34 @@ def test_it_uses_every_table(folder_7):
     assert all(query(folder_7, f"SELECT 1 FROM {table}") for [table] in tables)
 
 
-@pytest.mark.parametrize("name", ["Inns", "Laptops"])
-def test_it_gives_the_same_sentences(folder_7, name):
-    file = f"{name.lower()}.jsonl"
+def test_a_corpus_gains_its_sets_and_no_decision_drops_a_topic_that_was_hidden(folder_7):
+    workspace = Workspace(folder_7)
+    project = opened(workspace, workspace.named("Laptops").id, "lead1")
+    screen, noise, battery = range(3)
+    assert project.corpus.allows_several
+    assert [one.topics for one in project.corpus.annotations.listed()] == [
+        *[(screen, noise), (screen, battery), (screen, battery), (battery,)],
+        *[(), (battery,), (screen, noise), (screen, noise)],
+    ]
+    assert sorted(sample_of(project)) == list(range(8))
+    old = json.loads(released("laptops.jsonl"))["sentences"]
+    assert [project.ledger.state(at).status for at in range(8)] == [one["status"] for one in old]
+    assert trainings(project.ledger)[0].annotations.listed() == project.corpus.annotations.listed()
+
+
+def test_a_topic_that_was_never_the_main_one_is_added_and_odd_metadata_stays(folder_7):
+    with connected(folder_7) as db:
+        db.execute("DROP TRIGGER documents_stay")
+        for old, new in (('"labels": ["Battery"]', '"labels": ["Battery", "Price"]'), ('"labels": []', '"labels": 7')):
+            db.execute("UPDATE documents SET record = replace(record, ?, ?)", [old, new])
+    workspace = Workspace(folder_7)
+    corpus = opened(workspace, workspace.named("Laptops").id).corpus
+    assert [corpus.topics[topic] for topic in corpus.annotations[5].topics] == ["Battery", "Price"]
+    assert corpus.sentence_extras[4] == {"labels (column)": 7}
+
+
+def test_it_gives_the_same_sentences(folder_7):
+    name, file = "Inns", "inns.jsonl"
     new, old = (
         [json.loads(line) for line in one.splitlines()] for one in (exported(folder_7, name, file), released(file))
     )
@@ -69,11 +92,11 @@ def test_it_keeps_what_no_export_shows(folder_7):
             ],
             "trainings": [
                 [one.digest, one.labels.tolist(), [*one.spans.items()], encoders.encoder_of(database, one.id)]
-                for one in trainings(project.ledger, 9)
+                for one in trainings(project.ledger, 9)[name == "Laptops" :]  # which is trained anew, on its sets
             ],
             "assigned": [[one.reviewer, one.is_blind, [*one.item.sentences]] for one in assignments(project)],
             "answers": [[at, project.ledger.answer(at).label] for at in project.ledger.answered()],
-            "sample": sample_of(project).tolist(),
+            "sample": [at for at in sample_of(project).tolist() if project.ledger.source.labels[at] >= 0],
             "left_behind": [one.text for one in versions.left_behind(project)],
         }
         assert json.loads(json.dumps(found)) == FACTS[name]

@@ -26,8 +26,8 @@ class Imported(NamedTuple):
 
     @property
     def cache_key(self) -> object:
-        version = self.ledger.version
-        return self.ledger.database.uid, version.id, version.content_hash, self.gold.merged_into
+        version, several = self.ledger.version, self.ledger.source.allows_several
+        return self.ledger.database.uid, version.id, version.content_hash, self.gold.merged_into, several
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +101,8 @@ class Project:
     def cache_key(self) -> object:
         """Every batch of the log changes it. Blind work makes an answer one reviewer's own."""
         labels = self.workspace.database.uid, self.version.id, self.version.content_hash, self.gold.batch
-        return labels, self.shows_imported, (self.reviewer.name, self.blind_work) if self.blind_work else None
+        own = (self.reviewer.name, self.blind_work) if self.blind_work else None
+        return labels, self.ledger.source.allows_several, self.shows_imported, own
 
     def record(
         self,

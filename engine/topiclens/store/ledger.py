@@ -4,23 +4,24 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from sqlite3 import Connection
 
 import numpy as np
 
 from topiclens.arrays import Bools, Ints
-from topiclens.corpus import UNLABELLED, Corpus
-from topiclens.corpus.annotation import Annotation, Annotations, Span, single
+from topiclens.corpus import Corpus
+from topiclens.corpus.annotation import Annotation, Annotations, Span
 from topiclens.corpus.corpus import kept_annotations
 from topiclens.corpus.records import SET_ASIDE, STATUSES
+from topiclens.corpus.said import annotation_of
 from topiclens.errors import DeletedError
-from topiclens.store import log
+from topiclens.store import log, switches
 from topiclens.store.database import Database
 from topiclens.store.imports import Version
 from topiclens.store.layers import Entry, State, in_force, resolve
-from topiclens.store.log import BLIND, SAMPLE, Batch
+from topiclens.store.log import BLIND, SAMPLE, Batch, Decision
 from topiclens.store.merges import Merges
 from topiclens.store.version_mapping import VersionMapping
 
@@ -107,7 +108,12 @@ class Ledger:
         return batch
 
     def is_outdated(self, db: Connection) -> bool:
-        """Whether the log has lost what this ledger applied, as when a backup is restored under a running app."""
+        """Whether the log has lost what this ledger applied, as when a backup is restored under a running app.
+
+        It is also outdated once several topics are switched on or off.
+        """
+        if switches.is_on(db, self.version.corpus, "allows_several_topics") != self.source.allows_several:
+            return True
         if (last := self.batches.get(self._last)) is None:
             return False
         row = db.execute("SELECT reviewer, made_at, description FROM batches WHERE id = ?", [last.id]).fetchone()
@@ -124,7 +130,8 @@ class Ledger:
     def votes(self, sentence: int) -> dict[str, Annotation]:
         """What each imported annotator said of it."""
         votes, number = self.source.sentence_extras.get(sentence, {}).get("votes") or {}, self.version.topic_numbers
-        return {name: Annotation((self.merges(number[label]),)) for name, label in votes.items() if label is not None}
+        said = ((name, self.merges.annotation(annotation_of(vote, number), "")) for name, vote in votes.items())
+        return {name: vote for name, vote in said if vote}
 
     def logged(self, sentence: int) -> list[Entry]:
         """The decisions on a sentence that are not undone, oldest first, whether they are in force or not."""
@@ -203,7 +210,7 @@ class Ledger:
         status = extras["status"] if extras.get("status") in STATUSES else "unreviewed"
         if annotation:
             return State(annotation.with_spans(spans), status)
-        proposed = single(merges(self.version.topic_numbers.get(extras.get("label", ""), UNLABELLED)))
+        proposed = merges.annotation(annotation_of(extras, self.version.topic_numbers), text)
         return State(None, status, proposed, loose_spans=spans or ())
 
     def _live(self, layer: dict[int, list[Entry]], sentence: int, merges: Merges) -> list[Entry]:
@@ -249,7 +256,10 @@ class Ledger:
                 self._topic_batches.append(batch)
             for decision in map(self.mapping.as_it_counts, batch.decisions):
                 if (at := self.keys.find(decision.key)) is not None:
-                    (self._answers if batch.origin == SAMPLE else self._entries)[at].append(Entry(batch, decision))
+                    if batch.origin == SAMPLE:
+                        self._answers[at].append(Entry(batch, decision))
+                    else:
+                        self._entries[at].append(Entry(batch, self._with_topics_of_spans(at, decision)))
         elif batch.target is None:  # there was nothing to undo or redo
             return set()
         elif batch.kind == "undo":
@@ -262,6 +272,17 @@ class Ledger:
             undo_stack.append(batch.target)
             self.undone.discard(batch.target)
         return self._sentences_of(batch)
+
+    def _with_topics_of_spans(self, sentence: int, decision: Decision) -> Decision:
+        """Where several topics are allowed, a span's topic is in the set, also in a decision from before they were."""
+        if not self.source.allows_several or (new := decision.new) is None:
+            return decision
+        spans = new.spans
+        if spans is None and self.source_annotations.is_labelled[sentence]:
+            spans = self.source_spans(sentence)
+        if not spans:
+            return decision
+        return replace(decision, new=new.with_topics([*new.topics, *(topic for *_, topic in spans)]))
 
     def _sentences_of(self, batch: Batch) -> set[int]:
         found = (self.keys.find(decision.key) for decision in self.batches[batch.target or batch.id].decisions)

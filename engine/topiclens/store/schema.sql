@@ -121,6 +121,7 @@ CREATE TABLE trainings (
     last_batch INTEGER NOT NULL,
     encoder TEXT,
     encoder_identity TEXT,
+    allows_several_topics INTEGER NOT NULL DEFAULT 0, -- as the corpus's was at the time
     spans TEXT NOT NULL, -- JSON: [sentence, its spans] where they are not the imported ones; null is "not judged"
     sizes BLOB NOT NULL, -- little-endian int16: how many topics each sentence has, or -1 if it is unlabelled
     topics BLOB NOT NULL, -- little-endian int16, sentence after sentence

@@ -38,20 +38,25 @@ class Training:
 
 
 def trainings(ledger: Ledger, newest: int = 1) -> list[Training]:
-    """The latest trainings of this version of the corpus, newest first. The first is made on demand."""
+    """The latest trainings of this version of the corpus, newest first.
+
+    The first is made on demand, and so is one after several topics have been switched on or off.
+    """
     with ledger.database.reading() as db:
         rows = db.execute(
-            "SELECT id, digest, last_batch FROM trainings WHERE import = ? ORDER BY id DESC LIMIT ?",
+            "SELECT id, digest, last_batch, allows_several_topics FROM trainings WHERE import = ?"
+            " ORDER BY id DESC LIMIT ?",
             [ledger.version.id, newest],
         ).fetchall()
-    if not rows:
+        is_switched = bool(rows) and rows[0][3] != ledger.source.allows_several and not ledger.is_outdated(db)
+    if not rows or is_switched:
         try:
             with ledger.database.writing() as db:
                 freeze(db, ledger)
         except WorkspaceError:  # pages must still open
             return [_of_gold(ledger)]
         return trainings(ledger, newest)
-    return [_training(ledger.database, *row) for row in rows]
+    return [_training(ledger.database, *row[:3]) for row in rows]
 
 
 @lru_cache(maxsize=8)
@@ -94,9 +99,13 @@ def training_corpus(database: Database, corpus_id: int, number: int) -> Corpus:
     """The version that a training is of, under its labels and spans. A changed label has overruled its votes."""
     with database.reading() as db:
         annotations, spans = _frozen(db, number)
-        [version_id] = db.execute("SELECT import FROM trainings WHERE id = ?", [number]).fetchone()
+        query = "SELECT import, allows_several_topics FROM trainings WHERE id = ?"
+        version_id, allows_several = db.execute(query, [number]).fetchone()
         [version] = [version for version in imports.versions(db, corpus_id) if version.id == version_id]
-        corpus = with_spans(imports.load_version(db, version), spans)
+        corpus = imports.load_version(db, version)
+    if allows_several and not corpus.allows_several:
+        corpus = corpus.with_several()
+    corpus = replace(with_spans(corpus, spans), allows_several=bool(allows_several))
     is_changed = differ(annotations, corpus.annotations, RELABELLING)
     overruled = {
         at: {key: value for key, value in extras.items() if key != "votes"}
@@ -112,12 +121,13 @@ def freeze(db: Connection, ledger: Ledger, again: bool = False) -> None:
     last = db.execute("SELECT digest FROM trainings WHERE import = ? ORDER BY id DESC", [ledger.version.id])
     if again or last.fetchone() != (new.digest,):
         db.execute(
-            "INSERT INTO trainings (import, digest, last_batch, spans, sizes, topics, sentiments)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO trainings (import, digest, last_batch, allows_several_topics, spans, sizes, topics,"
+            " sentiments) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             [
                 ledger.version.id,
                 new.digest,
                 new.last_batch,
+                ledger.source.allows_several,
                 json.dumps([*new.spans.items()]),
                 *to_blobs(new.annotations),
             ],
@@ -131,4 +141,6 @@ def _of_gold(ledger: Ledger) -> Training:
     digest = hashlib.sha256(ledger.version.content_hash.encode() + annotations.main.astype("<i2").tobytes() + of_spans)
     if not annotations.is_plain:
         digest.update(b"".join(to_blobs(annotations)))
+    if ledger.source.allows_several:
+        digest.update(b"several topics")
     return Training(UNSAVED, digest.hexdigest()[:24], gold.batch, annotations, spans)

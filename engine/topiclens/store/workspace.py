@@ -3,7 +3,7 @@
 import json
 import threading
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from topiclens.corpus import Corpus
 from topiclens.errors import DeletedError, TopicLensError
 from topiclens.files import sample_folder
-from topiclens.store import imports, originals, version_mapping, version_plan
+from topiclens.store import imports, originals, switches, version_mapping, version_plan
 from topiclens.store.database import Database, workspace_folder
 from topiclens.store.imports import Version
 from topiclens.store.ledger import Ledger
@@ -83,6 +83,8 @@ class Workspace:
             latest = versions[-1]
             if corpus_id not in self._ledgers or self._ledgers[corpus_id].version != latest:
                 corpus = imports.load_version(db, latest)
+                if not corpus.allows_several and switches.is_on(db, corpus_id, "allows_several_topics"):
+                    corpus = corpus.with_several()
                 self._ledgers[corpus_id] = Ledger(self.database, latest, corpus, version_mapping.load(db, latest.id))
             self._ledgers.move_to_end(corpus_id)
             if len(self._ledgers) > _LEDGERS_IN_MEMORY:
@@ -106,7 +108,7 @@ class Workspace:
             if db.execute("SELECT 1 FROM corpora WHERE name = ?", [name]).fetchone():
                 raise TopicLensError(f"There is already a corpus called {name!r}. Choose another name.")
             corpus_id = _add_corpus(db, name, is_sample=False)
-            originals.save(db, imports.add_version(db, corpus_id, corpus, records, ()), original)
+            originals.save(db, _add_version(db, corpus_id, corpus, records, ()), original)
         return corpus_id
 
     def add_version(self, planned: VersionPlan, guard: Guard = _anyone, original: "Original | None" = None) -> None:
@@ -122,7 +124,7 @@ class Workspace:
                 raise TopicLensError("Another version of this corpus has come in meanwhile. Try again.")
             version = planned.after.id
             if not is_same or planned.mapping.aliases != ledger.mapping.aliases:
-                version = imports.add_version(db, corpus_id, planned.corpus, records, names)
+                version = _add_version(db, corpus_id, planned.corpus, records, names)
                 version_mapping.save(db, version, planned.mapping)
                 if planned.is_from_file and not is_same:
                     originals.forget(db, planned.after.id)
@@ -149,7 +151,7 @@ class Workspace:
             if found := imports.corpus_with(db, corpus, records):
                 return found
             corpus_id = _add_corpus(db, _free(db, name), is_sample)
-            originals.save(db, imports.add_version(db, corpus_id, corpus, records, ()), original)
+            originals.save(db, _add_version(db, corpus_id, corpus, records, ()), original)
             if is_sample:
                 guidelines = json.loads(sample_folder().with_name("guidelines.json").read_text(encoding="utf-8"))
                 db.executemany(
@@ -192,6 +194,12 @@ def _add_corpus(db: Connection, name: str, is_sample: bool) -> int:
     corpus_id = db.execute("INSERT INTO corpora (name, is_sample) VALUES (?, ?)", [name, is_sample]).lastrowid
     assert corpus_id
     return corpus_id
+
+
+def _add_version(db: Connection, corpus_id: int, corpus: Corpus, records: Sequence[str], names: Sequence[str]) -> int:
+    if corpus.allows_several:
+        switches.turn(db, corpus_id, "allows_several_topics", True)
+    return imports.add_version(db, corpus_id, corpus, records, names)
 
 
 def _checked(name: str) -> str:

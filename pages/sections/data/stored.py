@@ -4,13 +4,13 @@ import streamlit as st
 
 from pages.sections.data.following import answers_under, ask
 from pages.widgets import url_state
-from pages.widgets.actions import attempt, on_click_in
+from pages.widgets.actions import attempt, do, on_click_in
 from pages.widgets.export import export_tool
 from pages.widgets.section import section
 from pages.widgets.sentence_list import page_of, show_rows
 from pages.widgets.text import counted, plain
 from topiclens.corpus.annotation import main_of
-from topiclens.project import Project, Right, corpora
+from topiclens.project import Project, Right, corpora, switches
 from topiclens.project.labels.counts import totals
 from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
@@ -22,6 +22,7 @@ def corpus_section(project: Project, in_use: PredictionsInUse) -> None:
     sizes = counted(version.documents, "document"), counted(int(project.gold.offered.sum()), "topic")
     st.subheader(plain(project.stored.name), anchor=False)
     st.caption(f"{sizes[0]} in {sizes[1]}, imported on {version.imported_at[:10]}.")
+    _switches(project)
     export_tool(project, in_use)
     may_manage = project.reviewer.may(Right.MANAGE_CORPORA)
     if may_manage and any(one.candidates for one in remembered(left_behind)(project)):
@@ -47,6 +48,31 @@ def corpus_section(project: Project, in_use: PredictionsInUse) -> None:
             show_rows(project, rows, "left-behind")
     if may_manage:
         _manage(project)
+
+
+def _switches(project: Project) -> None:
+    several, sentiment = project.corpus.allows_several, switches.shows_sentiment(project)
+    has_sentiment = project.gold.corpus.has_sentiment or project.gold.imported.has_sentiment
+    # A refused click must not leave its switch turned, so each starts from what is stored.
+    keys = f"several-{project.id}", f"sentiment-{project.id}"
+    st.session_state.update(dict(zip(keys, (several, sentiment), strict=True)))
+    with st.container(horizontal=True, gap="large"):
+        st.toggle(
+            "Several topics a sentence, or none",
+            key=keys[0],
+            help="Reviewers can then add and remove topics, and the models are trained again to predict sets.",
+            disabled=not project.reviewer.may(Right.MANAGE_CORPORA),
+            on_change=do,
+            args=[lambda: switches.allow_several(project, not several)],
+        )
+        st.toggle(
+            "A sentiment for each topic",
+            key=keys[1],
+            help="Positive, negative, neutral or mixed. It stays on while any sentence has one.",
+            disabled=has_sentiment or not project.reviewer.may(Right.EDIT_TOPICS),
+            on_change=do,
+            args=[lambda: switches.show_sentiment(project, not sentiment)],
+        )
 
 
 def _manage(project: Project) -> None:

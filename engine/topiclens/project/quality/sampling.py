@@ -49,7 +49,9 @@ def sample_answers(project: Project) -> Annotations:
 
 
 def is_renewed(project: Project) -> bool:
-    """Whether a newer version may have put sentences among those that were answered."""
+    """Whether a newer version, or an upgrade, may have put sentences among those that were answered."""
+    if project.ledger.mapping.sample is not None:
+        return True
     with project.ledger.database.reading() as db:
         return imports.versions(db, project.id)[0].id != project.version.id
 

@@ -11,12 +11,19 @@ from typing import Any
 import numpy as np
 
 from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus.annotation import Annotation
+from topiclens.corpus.corpus import kept_annotations
 from topiclens.corpus.keys import Key, KeyIndex, bare_hash
 from topiclens.corpus.matching import NOWHERE
+from topiclens.corpus.records import checked_sentences
 from topiclens.corpus.tracing import traces
+from topiclens.errors import TopicLensError
+from topiclens.store.annotations import from_json, to_json
 from topiclens.store.migrations import SCHEMA, run_script
 
 _UNCHANGED = ("workspace", "topics", "documents", "batches", "shares", "assignments", "tokens")
+_SAMPLE_SIZE = 2000
+_MAY_HAVE_SETS = """(instr(record, '"labels": ') OR instr(record, '"sentiment": {'))"""
 _FOLDED = """
 INSERT INTO corpora (id, name, is_sample, encoder, encoder_identity)
 SELECT id, one.name, is_sample, coalesce(switch.name, iif(corpus IS NULL, 'auto', 'none')), identity
@@ -57,6 +64,7 @@ def apply(db: Connection) -> None:
     db.execute(
         "UPDATE old_batches SET origin = 'bulk' WHERE origin = 'topics' AND id IN (SELECT batch FROM old_decisions)"
     )
+    _keep_unreadable_keys_as_columns(db)
     run_script(db, SCHEMA.read_text("utf-8"))
     for table in _UNCHANGED:
         columns = ", ".join(name for _, name, *_ in db.execute(f"PRAGMA table_info(old_{table})"))
@@ -65,8 +73,18 @@ def apply(db: Connection) -> None:
     run_script(db, _FOLDED)
     for [version] in db.execute("SELECT id FROM imports WHERE is_table IS NULL").fetchall():
         db.execute("UPDATE imports SET bare_hash = ? WHERE id = ?", [bare_hash(_documents(db, version)), version])
+    query = f"SELECT id, corpus FROM imports WHERE id IN (SELECT import FROM documents WHERE {_MAY_HAVE_SETS})"
+    with_sets = db.execute(query).fetchall()
+    for version, corpus_id in with_sets:
+        _take_up_sets(db, version, corpus_id)
     for [corpus_id] in db.execute("SELECT id FROM corpora").fetchall():
         _map_latest_version(db, corpus_id)
+    [trigger] = db.execute("SELECT sql FROM sqlite_master WHERE name = 'decisions_stay'").fetchone()
+    db.execute("DROP TRIGGER decisions_stay")
+    for corpus_id in {corpus_id for _, corpus_id in with_sets}:
+        _widen_decisions(db, corpus_id)
+        _continue_sample(db, corpus_id)
+    db.execute(trigger)
     for [table] in tables:
         db.execute(f'DROP TABLE "old_{table}"')
 
@@ -96,6 +114,91 @@ def _copy_trainings(db: Connection) -> None:
             " sentiments) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [*row, sizes.tobytes(), topics.tobytes(), b"\xff" * len(topics)],
         )
+
+
+def _keep_unreadable_keys_as_columns(db: Connection) -> None:
+    """Up to format 7, `labels` and `sentiment` were metadata, and could hold anything."""
+    for row, record in db.execute(f"SELECT rowid, record FROM old_documents WHERE {_MAY_HAVE_SETS}").fetchall():
+        document = json.loads(record)
+        for sentence in document["sentences"]:
+            for key in ("sentiment", "labels"):
+                try:
+                    checked_sentences({"sentences": [sentence]}, 1)
+                except TopicLensError:
+                    if key in sentence:
+                        sentence[f"{key} (column)"] = sentence.pop(key)
+                        changed = json.dumps(document, ensure_ascii=False)
+                        db.execute("UPDATE old_documents SET record = ? WHERE rowid = ?", [changed, row])
+
+
+def _take_up_sets(db: Connection, version: int, corpus_id: int) -> None:
+    """Number the topics that were never a main one. The file reads otherwise now, but must still find its corpus."""
+    numbers = json.loads(db.execute("SELECT topic_numbers FROM imports WHERE id = ?", [version]).fetchone()[0])
+    corpus = Corpus.from_documents(_documents(db, version), list(numbers))
+    known = dict(db.execute("SELECT first_name, number FROM topics WHERE corpus = ?", [corpus_id]).fetchall())
+    query = "SELECT name, topic FROM topic_edits JOIN batches ON batch = id WHERE corpus = ? ORDER BY id"
+    known = dict(db.execute(query, [corpus_id]).fetchall()) | known
+    for name in corpus.topics[len(numbers) :]:
+        if name not in known:
+            [known[name]] = db.execute("SELECT count(*) FROM topics WHERE corpus = ?", [corpus_id]).fetchone()
+            db.execute(
+                "INSERT INTO topics (corpus, number, first_name) VALUES (?, ?, ?)", [corpus_id, known[name], name]
+            )
+        numbers[name] = known[name]
+    row = json.dumps(numbers), bare_hash(corpus.documents()), version
+    db.execute("UPDATE imports SET topic_numbers = ?, bare_hash = ? WHERE id = ?", row)
+    if corpus.allows_several:
+        db.execute("UPDATE corpora SET allows_several_topics = 1 WHERE id = ?", [corpus_id])
+
+
+def _widen_decisions(db: Connection, corpus_id: int) -> None:
+    """Reviewers were shown the main topic alone, so a decision leaves the other topics and the sentiments in place."""
+    waiting = db.execute(
+        "SELECT decisions.id, document, text_hash, occurrence, origin = 'sample', old, new, suggested"
+        " FROM decisions JOIN batches ON batch = batches.id WHERE corpus = ?",
+        [corpus_id],
+    ).fetchall()
+    query = "SELECT id, topic_numbers, coalesce(mapping, '{}') FROM imports WHERE corpus = ? ORDER BY id DESC"
+    for version, *given in db.execute(query, [corpus_id]).fetchall():
+        if not waiting:
+            return
+        numbers, mapping = map(json.loads, given)
+        corpus = Corpus.from_documents(_documents(db, version), list(numbers))
+        imported = kept_annotations(corpus).renumbered(np.array([*numbers.values(), UNLABELLED]))
+        keys = {at: Key(*key) for at, *key in mapping.get("keys", ())}
+        index = KeyIndex(corpus, keys, {Key(*key): at for at, *key in mapping.get("aliases", ())})
+        places = [(index.find(Key(*row[1:4])), row) for row in waiting]
+        waiting = [row for at, row in places if at is None]
+        for at, (number, *_, is_answer, old, new, suggested) in places:
+            if at is not None and (whole := imported[at]):
+                nothing = None if whole.topics or is_answer else to_json(whole)
+                row = _widened(old, whole) or nothing, _widened(new, whole) or nothing, _widened(suggested, whole)
+                db.execute("UPDATE decisions SET old = ?, new = ?, suggested = ? WHERE id = ?", [*row, number])
+
+
+def _widened(said: str | None, whole: Annotation) -> str | None:
+    """One of the sentence's topics becomes the main one. Any other takes the place of the main one."""
+    if (one := from_json(said)) is None:
+        return None
+    others = whole.topics if one.main in whole.topics else whole.topics[1:]
+    return to_json(whole.with_topics([one.main, *others]).with_spans(one.spans))
+
+
+def _continue_sample(db: Connection, corpus_id: int) -> None:
+    """Sentences with no topic count as labelled now. They are shuffled into the blind sample, which keeps its order."""
+    query = "SELECT id, content_hash, mapping FROM imports WHERE corpus = ? ORDER BY id DESC"
+    version, content_hash, stored = db.execute(query, [corpus_id]).fetchone()
+    corpus = Corpus.from_documents(_documents(db, version))
+    before, now = np.flatnonzero(corpus.labels != UNLABELLED), np.flatnonzero(corpus.annotations.is_labelled)
+    if len(before) == len(now):
+        return
+    mapping = json.loads(stored) if stored else {"keys": [], "aliases": [], "lapsed": [], "added": [], "items": {}}
+    random = np.random.default_rng(int(content_hash[:16], 16))
+    drawn = np.array(mapping.get("sample") or random.permutation(before), np.int64)
+    sample = random.permutation(now)
+    sample[np.isin(sample, before)] = np.concatenate([drawn, random.permutation(np.setdiff1d(before, drawn))])
+    mapping["sample"] = sample[:_SAMPLE_SIZE].tolist()
+    db.execute("UPDATE imports SET mapping = ? WHERE id = ?", [json.dumps(mapping), version])
 
 
 def _map_latest_version(db: Connection, corpus_id: int) -> None:
