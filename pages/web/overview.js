@@ -21,7 +21,8 @@ import { interval, intervalBar, number, percent, toolLink } from "./shares.js";
  * @property {(Pair & {example: Example})[]} pairs
  * @property {(Pair & {sentence: string, evidence: Link})[]} habits
  * @property {number[]} otherHabits
- * @property {{count: number, example: Example, labels: number[], link: Link} | null} twins
+ * @property {{kind: "wrong" | "extra" | "missing", suspects: number, link: Link}[]} kinds Empty with one topic a sentence.
+ * @property {{count: number, example: Example, labels: number[][], link: Link} | null} twins
  * @property {{rows: (Share & {column: string})[], count: number, link: Link, within: string | null, compared: string[]}} slices
  */
 
@@ -88,7 +89,7 @@ function worstTopics({ worst, topics, tooRare }, send) {
   const end = Math.max(...worst.map((one) => one.high));
   const rows = worst.map((one) => {
     const figure = toolLink(one.link, send, el("b", {}, percent(one.share)), ` ${number(one.suspects)} of ${number(one.sentences)}`);
-    const example = el("div.doubted", {}, quoted(one.example, send), el("span.muted", {}, `may be ${topics[one.suggested].name}`));
+    const example = el("div.doubted", {}, quoted(one.example, send), el("span.muted", {}, `may be ${topics[one.suggested]?.name ?? "extra"}`));
     return el("li", {}, el("div.topic-row", {}, topicChip(topics[one.topic]), intervalBar(one, end), figure), example);
   });
   const names = tooRare.map(({ topic }) => topics[topic].name).join(", ");
@@ -102,14 +103,27 @@ function worstTopics({ worst, topics, tooRare }, send) {
 }
 
 /** @type {Card} */
-function confusedPairs({ pairs, topics }, send) {
+function confusedPairs({ pairs, topics, kinds }, send) {
   const rows = pairs.map((one) => {
-    const names = [topicChip(topics[one.topic]), el("span.muted", {}, "may be"), topicChip(topics[one.suggested])];
+    const [first, second] = [one.topic, one.suggested].filter((topic) => topic >= 0).map((topic) => topicChip(topics[topic]));
+    const doubt = second ? "may be" : `may be ${one.topic < 0 ? "missing" : "extra"}`;
+    const names = [first, el("span.muted", {}, doubt), second];
     const figure = toolLink(one.link, send, el("b", {}, number(one.suspects)), one.suspects === 1 ? " label" : " labels");
     return el("li", {}, el("div.pair-row", {}, names, figure), quoted(one.example, send));
   });
-  return card("list", "Most confused pairs", rows.length ? el("ol", {}, rows) : aside("None."));
+  return card("list", kinds.length ? "Commonest doubts" : "Most confused pairs", rows.length ? el("ol", {}, rows) : aside("None."));
 }
+
+const KINDS = { wrong: "a wrong topic", extra: "a topic too many", missing: "a topic missing" };
+
+/** @type {Card} */
+function kindsOfError({ kinds }, send) {
+  const rows = kinds.map((one) => line(toolLink(one.link, send, el("b", {}, counted(one.suspects, "sentence"))), ` may have ${KINDS[one.kind]}.`));
+  return card("note", "Kinds of error", rows);
+}
+
+/** @type {Card} */
+const kindsOrHabit = (data, send) => (data.kinds.length ? kindsOfError : habit)(data, send);
 
 /** @type {Card} */
 function habit({ habits: [found], otherHabits, topics }, send) {
@@ -133,13 +147,13 @@ function twins({ twins: found, topics }, send) {
   const title = "Same words, different labels";
   if (!found) return card("note", title, aside("Identical and nearly identical sentences agree."));
   const figure = toolLink(found.link, send, el("b", {}, counted(found.count, "sentence")));
-  const [own, other] = found.labels.map((topic) => topicChip(topics[topic]));
+  const [own, other] = found.labels.map((set) => (set.length ? set.map((topic) => topicChip(topics[topic])) : "No topic"));
   return card(
     "note",
     title,
     line(figure, ` ${found.count === 1 ? "has" : "have"} a twin with another label, such as:`),
     quoted(found.example, send),
-    el("div.pair-row", {}, own, el("span.muted", {}, "and"), other),
+    el("div.pair-row", {}, own, el("span.muted", {}, found.labels.flat().length > 2 ? "against" : "and"), other),
   );
 }
 
@@ -158,7 +172,7 @@ function slices({ slices: { rows, count, link, within, compared } }, send) {
   );
 }
 
-const CARDS = [suspects, sample, nextStep, worstTopics, confusedPairs, habit, twins, slices];
+const CARDS = [suspects, sample, nextStep, worstTopics, confusedPairs, kindsOrHabit, twins, slices];
 
 export default component((/** @type {HTMLElement} */ root, /** @type {Send} */ send) => {
   let drawn = "";

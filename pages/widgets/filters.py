@@ -8,11 +8,13 @@ import streamlit as st
 
 from pages.widgets import url_state
 from pages.widgets.current import tool_state
+from topiclens.analysis.suspicion import KINDS
 from topiclens.project import Project
 from topiclens.project.queues.filters import EVERYTHING, STATUS_FILTERS, Filter, slicer_of
 
 STATUS_TITLES = {one: one.capitalize() for one in STATUS_FILTERS}
 
+_KIND_TITLES = {kind: f"{kind.capitalize()} topic" for kind in KINDS}
 _MOST_VALUES = 2000  # in a list; any other can be reached by a link from Slices
 _BARE: dict[str, Any] = {"label_visibility": "collapsed", "width": 190}
 
@@ -27,10 +29,13 @@ def queue_filter(project: Project, then: _Then = None, *, by_topic: bool = True,
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="filters"):
         chosen, topics = slice_filter(project, then), topic_titles(project)
+        by_kind = by_suggestion and project.corpus.allows_several
+        kind = box("Kind of error", "kind", _KIND_TITLES, placeholder="Any kind of error") if by_kind else None
         topic = box("Gold label", "gold", topics, placeholder="Any label") if by_topic else None
         suggested = box("Suggestion", "suggested", topics, placeholder="Any suggestion") if by_suggestion else None
         status = box("Status", "status", STATUS_TITLES, placeholder="Any status")
     chosen = chosen._replace(topic=topic_number(topic), suggested=topic_number(suggested), status=status)
+    chosen = chosen._replace(kind=int(KINDS[kind]) if kind else None)
     place = project.id, project.version.id, chosen
     if tool_state().get("filter", [None])[0] != place:
         tool_state()["filter"] = place, chosen.as_of_now(project)

@@ -16,10 +16,10 @@ def test_audit_writes_each_labelled_sentence_most_suspect_first(tmp_path):
     assert run == (0, "", "Too rare to judge, and so ranked last: '@Rare'.\n")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file)
-    assert header == ["document", "sentence", "label", "suggested", "score", "text"]
+    assert header == ["document", "sentence", "label", "suggested", "score", "text", "kind", "topic"]
     scores = [float(row.pop(4)) for row in rows]
     assert (len(rows), scores) == (119, sorted(scores, reverse=True))
-    assert rows[0] == ["'=d4", "2", "Sound", "Display", '\'-Bright, "sharp"\nscreen é']
+    assert rows[0] == ["'=d4", "2", "Sound", "Display", '\'-Bright, "sharp"\nscreen é', "wrong", "Sound"]
     assert rows[-1][:3] == ["d7", "1", "'@Rare"]
 
 

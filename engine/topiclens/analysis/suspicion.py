@@ -8,6 +8,10 @@ import numpy as np
 
 from topiclens.arrays import Bools, Floats, Ints
 from topiclens.corpus.annotation import UNLABELLED, Annotation
+from topiclens.corpus.corpus import Corpus
+from topiclens.errors import TopicLensError
+
+_FEWEST_SENTENCES = 7  # four folds of five then have about five to learn from
 
 
 class Kind(IntEnum):
@@ -17,6 +21,20 @@ class Kind(IntEnum):
     WRONG = 1  # another topic belongs in its place
     EXTRA = 2
     MISSING = 3
+
+    @classmethod
+    def named(cls, name: str) -> "Kind":
+        if (found := KINDS.get(name.strip().casefold())) is None:
+            raise TopicLensError(f"There is no kind of error called {name!r}. The kinds are {', '.join(KINDS)}.")
+        return found
+
+
+KINDS = {kind.name.lower(): kind for kind in Kind if kind}
+
+
+def rare_topics(corpus: Corpus) -> Bools:
+    """For each topic of a corpus that allows several, whether it has too few sentences to be doubted."""
+    return np.bincount(corpus.annotations.topics, minlength=len(corpus.topics)) < _FEWEST_SENTENCES
 
 
 class Reason(IntEnum):
@@ -47,9 +65,11 @@ class Suspicion:
         suggested: The likeliest other topic where the gold label is doubted, and elsewhere the gold label.
         reason: A `Reason`.
         too_rare: The gold topic is too rare to judge. Such sentences score below all other labelled ones.
+            Of several topics, all are; such a sentence is judged only for what it lacks, and is no suspect.
         label: The gold topic that was judged, so that the queue holds still while labels are edited.
         probability: Roughly the chance that the label is wrong. 0 when unlabelled or too rare to judge.
         dissent: How many imported annotators chose `suggested` over the label.
+        kind_score: As `score`, for the edit's kind of error alone.
     """
 
     score: Floats
@@ -59,6 +79,7 @@ class Suspicion:
     label: Ints
     probability: Floats
     dissent: Ints
+    kind_score: Floats | None = None
 
     @property
     def suspect(self) -> Bools:

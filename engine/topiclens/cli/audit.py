@@ -1,5 +1,6 @@
 """`topiclens audit`"""
 
+import json
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated
@@ -16,35 +17,49 @@ def audit(
     source: CorpusArgument,
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write the ranking, as CSV.")],
     encoder: EncoderOption = None,
+    only: Annotated[
+        str | None, typer.Option(metavar="KIND", help="Rank by one kind of error alone: wrong, extra or missing.")
+    ] = None,
     *,
     flags: ReadFlags,
 ) -> None:
     """Rank every labelled sentence by how likely its label is wrong."""
     import numpy as np
 
-    from topiclens.analysis.audit import rank_errors
-    from topiclens.corpus import UNLABELLED
+    from topiclens.analysis.audit import Kind, rank_errors
+    from topiclens.analysis.audit.columns import named_columns
+    from topiclens.analysis.quality.findings import Findings
     from topiclens.files import whole_file
     from topiclens.formats.tables.cells import protected_csv
 
+    kind = None if only is None else Kind.named(only)
     corpus, encoder = read(source, flags), load_encoder(encoder)
     encode(encoder, [corpus], with_clauses=False)
     with progress_bar("Judging labels") as progress:
-        suspicion = rank_errors(corpus, progress, encoder=encoder)
+        suspicion = rank_errors(corpus, progress, encoder=encoder, only=kind)
     order = np.argsort(-suspicion.score, kind="stable")
-    order = order[corpus.labels[order] != UNLABELLED]
+    order = order[suspicion.kind[order] != Kind.NONE]
+    named = named_columns(corpus, suspicion)
+    labels, suggested = named.pop("label"), named.pop("suggested")
     rows = (
         (
             corpus.ids[document],
             at - corpus.starts[document] + 1,
-            corpus.topics[corpus.labels[at]],
-            corpus.topics[suspicion.suggested[at]],
+            _cell(labels[at]),
+            _cell(suggested[at]),
             Decimal(f"{suspicion.score[at]:.5f}"),  # a number, and never with an exponent
             corpus.texts[at],
+            *(_cell(column[at]) for column in named.values()),
         )
         for at, document in zip(order.tolist(), corpus.document_of[order].tolist(), strict=True)
     )
     with whole_file(out) as file:
-        file.write(protected_csv(("document", "sentence", "label", "suggested", "score", "text"), rows))
-    if rare := [repr(corpus.topics[topic]) for topic in np.unique(corpus.labels[suspicion.too_rare])]:
-        warn(f"Too rare to judge, and so ranked last: {', '.join(rare)}.")
+        file.write(protected_csv(("document", "sentence", "label", "suggested", "score", "text", *named), rows))
+    too_rare = Findings(corpus, suspicion, np.zeros(len(corpus.texts), bool)).too_rare
+    if rare := [repr(corpus.topics[topic]) for topic in too_rare]:
+        fate = "never doubted" if corpus.allows_several else "ranked last"
+        warn(f"Too rare to judge, and so {fate}: {', '.join(rare)}.")
+
+
+def _cell(value: str | list[str] | bool | None) -> str:
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)

@@ -61,7 +61,9 @@ def check(
     }
     if rare := [repr(corpus.topics[topic]) for topic in findings.too_rare]:
         warn(f"Too rare to judge, and so never suspect: {', '.join(rare)}.")
-    print(json.dumps(_data(total, slices), indent=2) if as_json else _text(total, slices))
+    kinds = findings.kinds
+    data = _data(total, slices) | ({"kinds": kinds} if kinds else {})
+    print(json.dumps(data, indent=2) if as_json else _text(total, slices, kinds))
     if most is not None and total.share > most:
         warn(f"{total.share:.2%} of the labels are suspect, which is above {100 * most:g}%.")
         raise typer.Exit(TOO_MANY_SUSPECTS)
@@ -105,12 +107,14 @@ def _data(total: "Slice", slices: dict[str, list["Slice"]]) -> dict[str, Any]:
     return {"sentences": total.sentences, "suspect_share": total.share, "slices": rows} | figures(total)
 
 
-def _text(total: "Slice", slices: dict[str, list["Slice"]]) -> str:
+def _text(total: "Slice", slices: dict[str, list["Slice"]], kinds: dict[str, int]) -> str:
     from topiclens.analysis.intervals import CONFIDENCE
     from topiclens.analysis.quality.shares import clearest
 
+    by_kind = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
     parts = [
-        f"{total.suspects:,} of {total.sentences:,} labels are suspect: {total.share:.1%}.\n"
+        f"{total.suspects:,} of {total.sentences:,} labels are suspect: {total.share:.1%}."
+        f"{by_kind and f' By the kind of error: {by_kind}.'}\n"
         "That is a model's opinion, and not an error rate. Only a blind sample can give one."
     ]
     for name, own in slices.items():

@@ -21,7 +21,7 @@ _FILE, _TWINS = "suspicion.npz", "twins.npz"
 class Audit:
     def __init__(self, workspace: Workspace, ledger: Ledger, training: Training) -> None:
         encoder = encoder_of(ledger.database, training.id)
-        name = f"audit-{encoder.digest}" if encoder else "audit"
+        name = (f"audit-{encoder.digest}" if encoder else "audit") + "-sets" * ledger.source.allows_several
         self.job = job_for(workspace, ledger, training, "auditing", name, [_FILE, _TWINS], encoder=encoder)
 
     def suspicion(self) -> Suspicion | None:

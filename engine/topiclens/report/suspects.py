@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 from topiclens.analysis.quality.shares import Slice, clearest
 from topiclens.analysis.quality.slicing import DOCUMENT
 from topiclens.analysis.quality.twins import OddOne
+from topiclens.corpus.comparison import Difference, difference
 from topiclens.corpus.records import STATUSES
 from topiclens.project import Project
 from topiclens.project.labels.topics import guidelines
 from topiclens.project.quality.overview import Overview
 from topiclens.project.quality.verdict import next_step
-from topiclens.project.wording import place_of
+from topiclens.project.wording import label_name, place_of
 
 _SUMMARY_ROWS, _TOPIC_ROWS, _SLICE_ROWS = 5, 40, 10
 _PAIRS, _TWINS = 6, 5
@@ -28,9 +29,10 @@ class Chart(NamedTuple):
 class Example(NamedTuple):
     text: str
     place: str
-    judged: int
-    """The label that the audit saw."""
-    label: int
+    judged: tuple[int, ...]
+    """The topics that the audit saw."""
+    now: str | None
+    """Its label in words, if it has other topics by now."""
     status: str
 
 
@@ -44,6 +46,7 @@ def suspects_data(project: Project, found: Overview) -> dict[str, Any] | None:
     topics = list(findings.topics.values())
     return {
         "total": findings.total,
+        "kinds": findings.kinds,
         "changed": found.changed,
         "edits": found.edits,
         "step": next_step(found),
@@ -77,6 +80,7 @@ def _one_of_each_family(twins: list[OddOne]) -> list[OddOne]:
 
 
 def _example(project: Project, found: Overview, at: int) -> Example:
-    gold, judged = project.gold, int(found.findings.labels[at])
-    status = STATUSES[gold.statuses[at]]
-    return Example(gold.corpus.texts[at], place_of(gold, at), judged, int(gold.corpus.labels[at]), status)
+    gold, judged = project.gold, found.findings.corpus.annotations[at]
+    current, status = gold.corpus.annotations[at], STATUSES[gold.statuses[at]]
+    now = label_name(gold, current) if difference(judged, current) & (Difference.TOPICS | Difference.LABELLED) else None
+    return Example(gold.corpus.texts[at], place_of(gold, at), judged.topics if judged else (), now, status)

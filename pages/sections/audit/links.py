@@ -8,7 +8,7 @@ from topiclens.project.queues.filters import Filter
 
 Data = dict[str, Any]
 
-_OF_A_FILTER = ("by", "value", "gold", "suggested", "status")
+_OF_A_FILTER = ("by", "value", "gold", "suggested", "status", "kind")
 _PARAMETERS = ("tool", *_OF_A_FILTER, "first", "second", "column", "annotator", "show", "confusion")
 
 

@@ -8,8 +8,9 @@ from pages.widgets.filters import slice_filter
 from pages.widgets.progress import awaited
 from pages.widgets.sentence_list import sentence_row
 from topiclens.analysis.intervals import CONFIDENCE
-from topiclens.analysis.quality.findings import HabitFound
+from topiclens.analysis.quality.findings import Confusion, HabitFound
 from topiclens.analysis.quality.shares import clearest
+from topiclens.corpus import UNLABELLED
 from topiclens.project import Project
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.quality.overview import Overview, Step, overview
@@ -48,9 +49,13 @@ def overview_tool(project: Project, in_use: PredictionsInUse) -> None:
             {
                 **one._asdict(),
                 "example": sentence_row(project, one.examples[0]),
-                "link": link("errors", chosen, gold=one.topic, suggested=one.suggested),
+                "link": _to_confusion(one, chosen),
             }
             for one in found.findings.confusions(_ROWS)
+        ],
+        "kinds": [
+            {"kind": kind, "suspects": count, "link": link("errors", chosen, kind=kind)}
+            for kind, count in found.findings.kinds.items()
         ],
         "habits": [_habit(habit, chosen) for habit in found.findings.habits[:1]],
         "otherHabits": [habit.topic for habit in found.findings.habits[1:]],
@@ -58,6 +63,14 @@ def overview_tool(project: Project, in_use: PredictionsInUse) -> None:
         "slices": _slices(found, chosen),
     }
     components.show("overview", data, on=HANDLERS)
+
+
+def _to_confusion(one: Confusion, chosen: Filter) -> Data:
+    if one.topic == UNLABELLED:
+        return link("errors", chosen, kind="missing", suggested=one.suggested)
+    if one.suggested == UNLABELLED:
+        return link("errors", chosen, kind="extra", gold=one.topic)
+    return link("errors", chosen, gold=one.topic, suggested=one.suggested)
 
 
 def _estimates(found: Overview) -> Data | None:
@@ -106,7 +119,8 @@ def _to_habit(habit: HabitFound, chosen: Filter) -> Data:
 def _twins(project: Project, found: Overview, chosen: Filter) -> Data | None:
     if not (odd := found.odd_twins):
         return None
-    labels = found.findings.corpus.labels[[odd[0].sentence, odd[0].twin]].tolist()
+    annotations = found.findings.corpus.annotations
+    labels = [one.topics for at in (odd[0].sentence, odd[0].twin) if (one := annotations[at])]
     example = sentence_row(project, odd[0].sentence)
     return {"count": len(odd), "example": example, "labels": labels, "link": link("twins", chosen)}
 

@@ -14,7 +14,7 @@ from pages.widgets.reading import reader
 from topiclens.analysis.sentence_predictions import SentencePrediction
 from topiclens.corpus.annotation import Annotations
 from topiclens.project import Project
-from topiclens.project.origins import MIXED
+from topiclens.project.origins import ASSIGNED, ERRORS, MIXED
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.queues.contents import Queue, QueueItem
 from topiclens.project.queues.places import Place, hit_rate, resume
@@ -79,7 +79,8 @@ def show_queue(
         # A request can outlive the reader that made it, so the place is always sent, and first.
         # A reader takes only the items that follow its last.
         numbers += [number for number in _stretch(items, range(asked, len(items))[:_AHEAD]) if number not in numbers]
-    advised = reader.awaited_advice(in_use, is_due=True) if readings and not guess else None
+    offers_sets = project.corpus.allows_several and queue.origin in (ERRORS, ASSIGNED)  # an item names only one topic
+    advised = reader.awaited_advice(in_use, is_due=True) if offers_sets or (readings and not guess) else None
     data = {
         **reader.common_data(project, in_use, queue.origin, [in_use.model] if readings else []),
         "id": f"{key} {rounds} {hidden}",

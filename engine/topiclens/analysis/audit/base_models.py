@@ -50,13 +50,17 @@ def _from_ngrams(corpus: Corpus, rows: Ints) -> BaseModel:
 def from_encoder(corpus: Corpus, encoder: str) -> list[BaseModel]:
     """How near a sentence's embedding lies to each topic's sentences, and to each topic's name."""
     vectors = open_encoder(encoder).vectors(corpus.texts)
-    names = open_encoder(encoder).vectors([name_as_words(topic) for topic in corpus.topics]).astype(np.float32).T
-    name_weights = _COSINE_SCALE * np.vstack([names, -vectors.mean(axis=0, dtype=np.float32) @ names])
 
     def lda(train: Ints, test: Ints) -> Floats:
         return linear_scores(vectors[test], fit_lda(vectors, train, corpus.labels[train], len(corpus.topics)))
 
-    return [lda, lambda train, test: linear_scores(vectors[test], name_weights)]
+    return [lda, name_similarity(corpus.topics, vectors, encoder)]
+
+
+def name_similarity(topics: Sequence[str], vectors: Floats, encoder: str) -> BaseModel:
+    names = open_encoder(encoder).vectors([name_as_words(topic) for topic in topics]).astype(np.float32).T
+    weights = _COSINE_SCALE * np.vstack([names, -vectors.mean(axis=0, dtype=np.float32) @ names])
+    return lambda train, test: linear_scores(vectors[test], weights)
 
 
 def out_of_fold(models: Sequence[BaseModel], topics: int, trusted: Bools, folds: Folds, progress: Progress) -> Floats:

@@ -3,25 +3,35 @@
 import numpy as np
 import pandas as pd
 
+from topiclens.analysis.audit.columns import named_columns
 from topiclens.analysis.audit.ranking import rank_errors
-from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.analysis.suspicion import Kind
+from topiclens.corpus import Corpus
 from topiclens.corpus.frames import label_column, lined_up, place_columns
 from topiclens.models.base import require_corpus
 
 
-def audit(corpus: Corpus, *, encoder: str | None = None) -> pd.DataFrame:
-    """Score every label, and return `document`, `sentence`, `label`, `suggested`, `score` and `text`.
+def audit(corpus: Corpus, *, encoder: str | None = None, only: str | None = None) -> pd.DataFrame:
+    """Score every label, and return `document`, `sentence`, `label`, `suggested`, `score`, `text`, `kind` and `topic`.
 
     The rows and the index are those of `corpus.to_frame()`. A higher score is more suspect, and `suggested` differs
     from `label` where the audit doubts it. An unlabelled sentence has neither. `encoder` is as for `MeHmmPlus`.
+
+    Where a corpus allows several topics, each row has its likeliest error: `topic` is "wrong", "extra" or "missing", as
+    `kind` says, and `suggested` is the topic to add, if any. `labels` has the sentence's topics, and `suspect` says
+    whether the audit doubts them. `only` ranks by one kind alone.
     """
     require_corpus(corpus)
-    found, names, labelled = rank_errors(corpus, encoder=encoder), [*corpus.topics, None], corpus.labels != UNLABELLED
+    found = rank_errors(corpus, encoder=encoder, only=None if only is None else Kind.named(only))
+    named = named_columns(corpus, found)
     columns = {
         **place_columns(corpus),
-        "label": label_column(corpus, [names[topic] for topic in corpus.labels]),
-        "suggested": label_column(corpus, [names[topic] for topic in np.where(labelled, found.suggested, UNLABELLED)]),
-        "score": lined_up(corpus, np.where(labelled, found.score.astype(np.float64), np.nan)),
+        "label": label_column(corpus, named["label"]),
+        "suggested": label_column(corpus, named["suggested"]),
+        "score": lined_up(corpus, np.where(found.kind != Kind.NONE, found.score.astype(np.float64), np.nan)),
         "text": lined_up(corpus, corpus.texts),
+        "kind": lined_up(corpus, named["kind"]),
+        "topic": label_column(corpus, named["topic"]),
     }
+    columns |= {name: lined_up(corpus, cells) for name, cells in named.items() if name not in columns}
     return pd.DataFrame({name: column.array for name, column in columns.items()}, columns["text"].index)

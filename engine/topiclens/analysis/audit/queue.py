@@ -21,6 +21,8 @@ _EXPLANATIONS = {
     Reason.TOO_RARE: "{label} is too rare to judge: there are too few other examples to learn it from.",
     Reason.CONTEXT: "{this} is labelled {label}, but its place and the labels around it point to {suggested}.",
     Reason.VOTES: "{this} is labelled {label}.",
+    Reason.EXTRA: "{label} may be extra: this sentence does not seem to speak of it.",
+    Reason.MISSING: "{suggested} may be missing: this sentence seems to speak of it.",
 }
 
 
@@ -60,6 +62,15 @@ def queue_items(corpus: Corpus, suspicion: Suspicion, limit: int, among: Bools |
             changes[order].tolist(), changes[order + 1].tolist(), scores[order].tolist(), strict=True
         )
     ]
+
+
+def explain_edit(corpus: Corpus, suspicion: Suspicion, sentence: int) -> str:
+    """Why one sentence is a suspect."""
+    return _explain(corpus, suspicion, sentence, sentence + 1)
+
+
+def explain_rare(corpus: Corpus, topic: int) -> str:
+    return _EXPLANATIONS[Reason.TOO_RARE].format(label=corpus.topics[topic])
 
 
 def _explain(corpus: Corpus, suspicion: Suspicion, start: int, stop: int) -> str:

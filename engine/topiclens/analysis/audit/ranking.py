@@ -1,45 +1,57 @@
-"""One ranking of likely label errors, whatever their kind."""
+"""The ranking of likely label errors."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from topiclens.analysis.audit.base_models import from_encoder, from_text, out_of_fold, pool
+from topiclens.analysis.audit.edits import rank_edits
 from topiclens.analysis.audit.habits import contested_passages
 from topiclens.analysis.audit.maxent import word_bags
 from topiclens.analysis.audit.scorers import by_neighbours, by_passage, by_text, labels_at
-from topiclens.analysis.audit.scoring import LogProbs, against_label, chance_wrong, score_labels
+from topiclens.analysis.audit.scoring import LEAST_CHANCE, LogProbs, against_label, chance_wrong, score_labels
 from topiclens.analysis.audit.stacking import one_hot
 from topiclens.analysis.audit.votes import from_votes
 from topiclens.analysis.evaluation.folds import FOLDS, assign_folds, require_two_topics
-from topiclens.analysis.suspicion import Reason, Suspicion
+from topiclens.analysis.suspicion import Kind, Reason, Suspicion
 from topiclens.analysis.topics.passages import Passages, run_means
 from topiclens.arrays import Bools, Floats, Ints, Progress, members
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.order import standard_order
+from topiclens.errors import TopicLensError
 
 FEWEST_EXAMPLES = 5
 """A topic is too rare to judge if some fold has fewer of its sentences than this to learn from."""
 
-_LEAST_CHANCE = 0.3  # to be doubted: below it a scorer may prefer another topic, but the label is seldom wrong
-
 
 def rank_errors(
-    corpus: Corpus, progress: Progress | None = None, *, encoder: str | None = None, outside: Sequence[Floats] = ()
+    corpus: Corpus,
+    progress: Progress | None = None,
+    *,
+    encoder: str | None = None,
+    outside: Sequence[Floats] = (),
+    only: Kind | None = None,
 ) -> Suspicion:
     """Score every gold label. The corpus needs labelled sentences of two topics.
 
     `encoder` names a sentence encoder. Each of `outside` scores every sentence and topic, with shape (sentences,
     topics), without having seen the sentence's gold label; a row of zeros says nothing. What these are worth is
-    learned from the corpus. So is the worth of each annotator in the sentences' `votes`.
+    learned from the corpus. So is the worth of each annotator in the sentences' `votes`, where a sentence has one
+    topic. `only` ranks by one kind of error.
     """
     report = progress or (lambda done: None)
     report(0.0)
     require_two_topics(corpus)
+    if only not in (None, Kind.WRONG) and not corpus.allows_several:
+        raise TopicLensError("Each sentence of this corpus has one topic, so none can be extra or missing.")
     corpus.tokens  # noqa: B018  (once, for the corpus and its selection)
     order = standard_order(corpus)
     sentences = members(corpus.starts, order)
-    found = _rank(corpus.select(order), encoder, [scores[sentences] for scores in outside], report)
+    corpus, outside = corpus.select(order), [scores[sentences] for scores in outside]
+    if corpus.allows_several:
+        found = rank_edits(corpus, assign_folds(corpus, fewest_documents=FOLDS), encoder, outside, only, report)
+    else:
+        found = _rank(corpus, encoder, outside, report)
     back = np.argsort(sentences)
     return Suspicion(**{name: values[back] for name, values in vars(found).items()})
 
@@ -84,6 +96,7 @@ def _rank(corpus: Corpus, encoder: str | None, outside: Sequence[Floats], report
         labels.copy(),
         probability,
         dissent,
+        score.astype(np.float32),
     )
 
 
@@ -108,7 +121,7 @@ def _suggest(
     own, rows = one_hot(labels, len(corpus.topics)) > 0, np.arange(len(labels))
     together = text + log_probs.neighbours + 2 * votes  # each scorer counts half
     outvoted = (text.argmax(axis=1) != labels) | (together.argmax(axis=1) != labels)
-    doubted = outvoted & ((chance_wrong(score) > _LEAST_CHANCE) | (labels == UNLABELLED))
+    doubted = outvoted & ((chance_wrong(score) > LEAST_CHANCE) | (labels == UNLABELLED))
     suggested = np.where(doubted, np.where(own, -np.inf, together).argmax(axis=1), labels)
     like_previous, like_next = suggested == labels_at(corpus, -1), suggested == labels_at(corpus, 1)
     reads_so = text[rows, suggested] > text[rows, labels]
@@ -121,7 +134,7 @@ def _suggest(
 
     as_one = (run_means(text + 2 * votes, passages.starts) + log_probs.passage_topics).argmax(axis=1)[passage_of]
     mostly_outvoted = run_means(outvoted.astype(np.float32), passages.starts) >= 0.5
-    suspect = mostly_outvoted & (chance_wrong(run_means(score, passages.starts)) > _LEAST_CHANCE)
+    suspect = mostly_outvoted & (chance_wrong(run_means(score, passages.starts)) > LEAST_CHANCE)
     several = (passages.lengths > 1) & (passages.labels != UNLABELLED)
     whole = (several & suspect)[passage_of] & (as_one != labels)
     its_reason = np.select(

@@ -10,6 +10,8 @@ from topiclens.analysis.topics.passages import Passages, run_means
 from topiclens.arrays import Bools, Floats, Ints
 from topiclens.corpus import UNLABELLED
 
+LEAST_CHANCE = 0.3  # to be doubted: below it a scorer may prefer another topic, but the label is seldom wrong
+
 _RATES = np.linspace(0.002, 0.4, 60)
 _MOST_RATIOS = 20_000  # enough to estimate one rate
 _NEIGHBOURS, _COMMONNESS, _CONTESTED = 0.6, 0.8, 1.75

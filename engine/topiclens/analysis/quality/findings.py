@@ -10,7 +10,7 @@ import numpy as np
 from topiclens.analysis.audit.habits import find_habits
 from topiclens.analysis.quality.shares import Slice, slices_of
 from topiclens.analysis.quality.slicing import Slicing
-from topiclens.analysis.suspicion import Reason, Suspicion
+from topiclens.analysis.suspicion import KINDS, Kind, Reason, Suspicion, rare_topics
 from topiclens.analysis.topics.passages import Passages, Place
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus import UNLABELLED, Corpus
@@ -21,7 +21,10 @@ _TRIED = 30
 
 
 class Confusion(NamedTuple):
-    """The suspects that are labelled `topic`, and for which the audit suggests `suggested`."""
+    """The suspects that are labelled `topic`, and for which the audit suggests `suggested`.
+
+    `suggested` is `UNLABELLED` where the topic is extra, and `topic` is where the suggested one is missing.
+    """
 
     topic: int
     suggested: int
@@ -67,12 +70,18 @@ class Findings:
 
     @cached_property
     def labels(self) -> Ints:
-        """Those that are judged. Sentences outside the slice have none."""
+        """The main topics. Sentences outside the slice have none."""
         return self.corpus.labels if self.within is None else np.where(self.within, self.corpus.labels, UNLABELLED)
 
     @cached_property
+    def is_judged(self) -> Bools:
+        """In the slice, and labelled, if only with "no topic"."""
+        is_labelled = self.corpus.annotations.is_labelled
+        return is_labelled if self.within is None else is_labelled & self.within
+
+    @cached_property
     def is_suspect(self) -> Bools:
-        is_doubted = np.asarray(self.suspicion.suspect & (self.labels != UNLABELLED))
+        is_doubted = self.suspicion.suspect & self.is_judged
         return is_doubted if self.is_settled is None else is_doubted & ~self.is_settled
 
     @cached_property
@@ -92,25 +101,45 @@ class Findings:
         return [] if slicing.names_rows else self._slices(slicing)
 
     def _slices(self, slicing: Slicing) -> list[Slice]:
-        return slices_of(slicing, self.corpus.document_of, self.labels, self.is_suspect, self.is_reviewed)
+        strata = np.where(self.is_judged & (self.labels == UNLABELLED), len(self.corpus.topics), self.labels)
+        return slices_of(slicing, self.corpus.document_of, strata, self.is_suspect, self.is_reviewed)
+
+    @cached_property
+    def kinds(self) -> dict[str, int]:
+        """How many suspects there are of each kind. Empty where a sentence has one topic."""
+        counts = np.bincount(self.suspicion.kind[self.suspects], minlength=len(Kind))
+        return {name: int(counts[kind]) for name, kind in KINDS.items() if self.corpus.allows_several}
 
     @cached_property
     def topics(self) -> dict[int, Slice]:
-        """By number, the largest share first. Topics that are too rare to judge are left out."""
-        names, judged = self.corpus.topics, np.flatnonzero((self.labels != UNLABELLED) & ~self.suspicion.too_rare)
-        found = self._slices(Slicing("topic", list(map(str, range(len(names)))), judged, self.labels[judged]))
+        """By number, the largest share first. Topics that are too rare to judge are left out.
+
+        Of the sentences that have a topic, its suspects are those in which it is that topic that is doubted.
+        """
+        names, at, topics = self.corpus.topics, self.corpus.annotations.sentences, self.corpus.annotations.topics
+        judged = np.flatnonzero(self.is_judged[at] & ~self._is_rare)
+        slicing = Slicing("topic", list(map(str, range(len(names)))), judged, topics[judged])
+        is_doubted = self.is_suspect[at] & (self.suspicion.label[at] == topics)
+        found = slices_of(slicing, self.corpus.document_of[at], topics, is_doubted, self.is_reviewed[at])
         return {int(one.value): one._replace(value=names[int(one.value)]) for one in found}
 
     @property
     def too_rare(self) -> list[int]:
         """The topics with too few sentences to be judged. None of their labels counts as suspect."""
-        return sorted(set(self.labels[self.suspicion.too_rare].tolist()) - {UNLABELLED})
+        annotations = self.corpus.annotations
+        return sorted(set(annotations.topics[self._is_rare & self.is_judged[annotations.sentences]].tolist()))
+
+    @cached_property
+    def _is_rare(self) -> Bools:
+        """For each topic of each sentence."""
+        if self.corpus.allows_several:
+            return rare_topics(self.corpus)[self.corpus.annotations.topics]
+        return self.suspicion.too_rare[self.corpus.annotations.sentences]
 
     def examples_of(self, topic: int) -> list[int]:
         """Of its commonest confusion."""
-        return [
-            at for one in self._confusions(self.suspects[self.labels[self.suspects] == topic], 1) for at in one.examples
-        ]
+        own = self.suspects[self.suspicion.label[self.suspects] == topic]
+        return [at for one in self._confusions(own, 1) for at in one.examples]
 
     def confusions(self, most: int) -> list[Confusion]:
         """The commonest first."""
@@ -131,11 +160,11 @@ class Findings:
         return found
 
     def _confusions(self, suspects: Ints, most: int) -> list[Confusion]:
-        topics = len(self.corpus.topics)
-        pairs = self.labels[suspects].astype(np.int64) * topics + self.suspicion.suggested[suspects]
-        found = []
-        for pair, count in Counter(pairs.tolist()).most_common(most):
-            own, (topic, suggested) = suspects[pairs == pair], divmod(pair, topics)
+        doubted, offered, found = self.suspicion.label[suspects], self.suspicion.suggested[suspects], []
+        for (topic, suggested), count in Counter(zip(doubted.tolist(), offered.tolist(), strict=True)).most_common(
+            most
+        ):
+            own = suspects[(doubted == topic) & (offered == suggested)]
             found.append(Confusion(topic, suggested, count, int(self.is_reviewed[own].sum()), self._examples(own)))
         return found
 

@@ -47,14 +47,18 @@ class Twins(NamedTuple):
 
 
 def labelled_both_ways(corpus: Corpus, first: int, second: int) -> list[Twins]:
-    """Texts that are identical but for case and spacing, and have both labels. The most frequent come first."""
+    """Texts that are identical but for case and spacing, and have one topic here and the other there.
+
+    The most frequent come first.
+    """
     by_text: defaultdict[str, Twins] = defaultdict(lambda: Twins([], []))
-    sides = [np.flatnonzero(corpus.labels == topic) for topic in (first, second)]
+    one, other = corpus.annotations.has(first), corpus.annotations.has(second)
+    sides = [np.flatnonzero(one & ~other), np.flatnonzero(other & ~one)]
     marks = [_fingerprints(corpus.tokens, sentences) for sentences in sides]
     for side, sentences in enumerate(sides):
         for at in sentences[np.isin(marks[side], marks[1 - side])].tolist():
             by_text[" ".join(corpus.texts[at].casefold().split())][side].append(at)
-    twins = [one for one in by_text.values() if one.first and one.second]
+    twins = [found for found in by_text.values() if found.first and found.second]
     return sorted(twins, key=lambda one: -len(one.first) - len(one.second))
 
 

@@ -44,11 +44,11 @@ class NgramRidge:
         self.ngrams = plain._replace(idf=inverse_frequency(bags @ plain.of_words(words)))
         self.of_words, bags = self.ngrams.of_words(words), bags[np.searchsorted(idf_rows, rows)]
         self._features = sparse.diags(inverse_norms(bags, self.of_words)) @ bags @ self.of_words
-        self._gram = (self._features @ self._features.T).toarray()
+        self.gram = (self._features @ self._features.T).toarray()
 
     def fit(self, train: Ints, classes: Ints, is_pseudo: Bools, n_classes: int) -> Floats:
         """Weights of shape (n-grams, classes), from the sentences `rows[train]`."""
-        duals = fit_duals(self._gram[np.ix_(train, train)], classes, is_pseudo, n_classes)
+        duals = fit_duals(self.gram[np.ix_(train, train)], classes, is_pseudo, n_classes)
         return np.asarray(self._features[train].T @ duals)
 
 

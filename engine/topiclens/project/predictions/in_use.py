@@ -22,7 +22,7 @@ from topiclens.models.registry import DEFAULT_MODEL
 from topiclens.models.settings import ALPHAS, Decoder
 from topiclens.project.memo import Once, remembered
 from topiclens.project.predictions.encoding import ready_encoder
-from topiclens.project.predictions.merged import merged_predictions, merged_suspicion
+from topiclens.project.predictions.merged import merged_edits, merged_predictions, merged_suspicion
 from topiclens.project.project import Project
 from topiclens.project.reviewed import annotations_by, settled, settled_by
 from topiclens.project.visibility import withheld
@@ -99,6 +99,8 @@ class PredictionsInUse:
         """What the audit makes of each sentence. None until it is there."""
         found, merges = self.audit.suspicion(), self.project.gold.merges
         if found and (merges or self._is_unmerged):
+            if self.trained_corpus.allows_several:
+                return merged_edits(found, merges, self.training.annotations, self.trained_corpus.annotations)
             return merged_suspicion(found, merges, self.trained_corpus.labels)
         return found
 

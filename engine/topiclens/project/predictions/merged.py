@@ -9,6 +9,7 @@ import numpy as np
 
 from topiclens.analysis.sentence_predictions import SentencePrediction, TopicEvidence
 from topiclens.arrays import Ints
+from topiclens.corpus.annotation import UNLABELLED, Annotations
 from topiclens.store.merges import Merges
 
 if TYPE_CHECKING:
@@ -49,5 +50,23 @@ def merged_suspicion(suspicion: "Suspicion", merges: Merges, labels: Ints | None
     offers_another = suspicion.label != suspicion.suggested
     suggested = np.where(offers_another, merges.labels(suspicion.suggested), label)
     is_moot = offers_another & (label == suggested)
+    reason, probability = np.where(is_moot, 0, suspicion.reason), np.where(is_moot, 0, suspicion.probability)
+    return replace(suspicion, label=label, suggested=suggested, reason=reason, probability=probability)
+
+
+def merged_edits(suspicion: "Suspicion", merges: Merges, seen: Annotations, judged: Annotations) -> "Suspicion":
+    """The same for sets of topics. The audit has `seen` what is `judged` in today's topics.
+
+    An edit is moot if it would now add a topic that the sentence has, or take away one that it lacks, or one that
+    has been merged with another of its topics.
+    """
+    label, suggested = merges.labels(suspicion.label), merges.labels(suspicion.suggested)
+
+    def times(sentences: Ints, topics: Ints, wanted: Ints) -> Ints:
+        return np.bincount(sentences[topics == wanted[sentences]], minlength=len(wanted))
+
+    is_moot = times(judged.sentences, judged.topics, suggested) > 0
+    is_moot |= (label != UNLABELLED) & (times(judged.sentences, judged.topics, label) == 0)
+    is_moot |= times(seen.sentences, merges.labels(seen.topics), label) > 1
     reason, probability = np.where(is_moot, 0, suspicion.reason), np.where(is_moot, 0, suspicion.probability)
     return replace(suspicion, label=label, suggested=suggested, reason=reason, probability=probability)

@@ -3,8 +3,10 @@
 from typing import TYPE_CHECKING
 
 from topiclens.analysis.quality.twins import OddOne, odd_ones
+from topiclens.analysis.suspicion import Kind
 from topiclens.arrays import Bools
-from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus import Corpus
+from topiclens.corpus.comparison import topic_sets
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.project.predictions.in_use import Pending, PredictionsInUse
 from topiclens.project.project import Project
@@ -17,20 +19,27 @@ if TYPE_CHECKING:
 
 
 def findings_of(project: Project, in_use: PredictionsInUse, chosen: Filter) -> "Findings | Pending":
-    """Among the sentences that pass the filter. What a review had settled by the training is not suspect."""
+    """Among the sentences that pass the filter. What a review had settled by the training is not suspect.
+
+    Under a filter for a topic, a wrong or extra topic must be that one, and not another of the sentence's.
+    """
     from topiclens.analysis.quality.findings import Findings
 
     if (suspicion := in_use.suspicion()) is None:
         return Pending(in_use.audit.job, in_use.audit.suspicion)
     within = passing(project, in_use, chosen) if chosen.narrows else None
-    return Findings(_judged(project, in_use, chosen), suspicion, reviewed(project.gold), within, in_use.settled)
+    passed_over = in_use.settled
+    if chosen.topic is not None and chosen.kind != Kind.MISSING:
+        passed_over = passed_over | (suspicion.label != chosen.topic)
+    return Findings(_judged(project, in_use, chosen), suspicion, reviewed(project.gold), within, passed_over)
 
 
 def odd_twins(project: Project, in_use: PredictionsInUse, chosen: Filter) -> list[OddOne] | Pending:
-    """The sentences that are asked about, and whose twins, wherever they are, have another label."""
+    """The sentences that are asked about, and whose twins, wherever they are, have other topics."""
     if (twins := in_use.audit.twins()) is None:
         return Pending(in_use.audit.job, in_use.audit.twins)
-    labels, is_asked = _judged(project, in_use, chosen).labels, asked(project, in_use, chosen)
+    corpus, is_asked = _judged(project, in_use, chosen), asked(project, in_use, chosen)
+    [labels], _ = topic_sets(len(corpus.topics), corpus.annotations)
     return [one for family in twins.at_odds(labels) for one in odd_ones(family, labels) if is_asked[one.sentence]]
 
 
@@ -42,11 +51,7 @@ def asked(project: Project, in_use: PredictionsInUse, chosen: Filter) -> Bools:
 
 def _judged(project: Project, in_use: PredictionsInUse, chosen: Filter) -> Corpus:
     corpus, is_left_out = in_use.trained_corpus, _left_out(project, chosen)
-    if not is_left_out.any():
-        return corpus
-    labels = corpus.labels.copy()
-    labels[is_left_out] = UNLABELLED
-    return corpus.with_labels(labels)
+    return corpus.with_annotations(corpus.annotations.only(~is_left_out)) if is_left_out.any() else corpus
 
 
 def _left_out(project: Project, chosen: Filter) -> Bools:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, groupby
 from textwrap import shorten
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -28,7 +28,11 @@ from topiclens.project.reviewed import disputes, reviewed
 from topiclens.project.team.roles import Right
 from topiclens.project.team.sharing import assignments
 from topiclens.project.visibility import is_blind
+from topiclens.project.wording import label_name
 from topiclens.store.assignments import QueueItem
+
+if TYPE_CHECKING:
+    from topiclens.analysis.quality.findings import Findings
 
 __all__ = ["QueueItem"]
 
@@ -77,6 +81,8 @@ def _errors_queue(in_use: PredictionsInUse, chosen: Filter) -> Queue:
     findings = findings_of(project, in_use, chosen)
     assert not isinstance(findings, Pending)
     suspicion, wanted = findings.suspicion, findings.is_suspect
+    if project.corpus.allows_several:
+        return _ranked(ERRORS, _edits(in_use, findings, chosen), in_use, chosen)
     advised = np.where(suspicion.suspect, suspicion.suggested, suspicion.label)
     if chosen.topic in findings.too_rare:
         wanted = wanted | (suspicion.too_rare & asked(project, in_use, chosen))
@@ -85,12 +91,26 @@ def _errors_queue(in_use: PredictionsInUse, chosen: Filter) -> Queue:
     return _ranked(ERRORS, items, in_use, chosen)
 
 
+def _edits(in_use: PredictionsInUse, findings: "Findings", chosen: Filter) -> Iterable[QueueItem]:
+    """A sentence an item, by one kind's own ranking if the filter names it. The edit is the adviser's to offer."""
+    from topiclens.analysis.audit.queue import explain_edit, explain_rare
+
+    corpus, suspicion, found = in_use.project.corpus, findings.suspicion, findings.suspects
+    if chosen.kind is not None and suspicion.kind_score is not None:
+        found = found[np.argsort(-suspicion.kind_score[found], kind="stable")]
+    yield from (QueueItem(range(at, at + 1), explain_edit(corpus, suspicion, at)) for at in found.tolist())
+    if chosen.topic is not None and chosen.topic in findings.too_rare:
+        rare = np.flatnonzero(asked(in_use.project, in_use, chosen) & ~findings.is_suspect)
+        yield from (QueueItem(range(at, at + 1), explain_rare(corpus, chosen.topic)) for at in rare.tolist())
+
+
 def openings_queue(
     project: Project, in_use: PredictionsInUse, topic: int, other: int, chosen: Filter = EVERYTHING
 ) -> Queue:
     """The passages of `topic` that open a document, those that read most like `other` first.
 
-    Each offers `other`: the reviewer has chosen the question, and Enter is there to keep a label.
+    Each offers `other`: the reviewer has chosen the question, and Enter is there to keep a label. A sentence with
+    further topics is left out, since the question is about it as a whole.
     """
     return _openings_queue(in_use.of_training(), topic, other, chosen)
 
@@ -114,7 +134,8 @@ def _openings_queue(in_use: PredictionsInUse, topic: int, other: int, chosen: Fi
         return QueueItem(range(start, stop), f"Reads like {own_name} elsewhere: {sign}.", other)
 
     items = (item(*one) for one in _ranked_openings(in_use, topic, other))
-    return _ranked(OPENINGS, _cut_to(items, asked(project, in_use, chosen)), in_use, chosen, pair=[topic, other])
+    is_wanted = asked(project, in_use, chosen) & (in_use.trained_corpus.annotations.sizes == 1)
+    return _ranked(OPENINGS, _cut_to(items, is_wanted), in_use, chosen, pair=[topic, other])
 
 
 def mixed_queue(project: Project, in_use: PredictionsInUse, chosen: Filter = EVERYTHING) -> Queue | Pending:
@@ -149,10 +170,11 @@ def _twins_queue(in_use: PredictionsInUse, chosen: Filter) -> Queue:
     project, corpus = in_use.project, in_use.trained_corpus
 
     def item(at: int, twin: int, count: int, is_outvoted: bool) -> QueueItem:
-        topic = int(corpus.labels[twin])
+        annotations, quoted = corpus.annotations, shorten(corpus.texts[twin], _QUOTED, placeholder="…")
         who = f"{count:,} twins are" if count > 1 else "Its twin is"
-        reason = f"{who} labelled {corpus.topics[topic]}: “{shorten(corpus.texts[twin], _QUOTED, placeholder='…')}”"
-        return QueueItem(range(at, at + 1), reason, topic if is_outvoted else None)
+        reason = f"{who} labelled {label_name(project.gold, annotations[twin])}: “{quoted}”"
+        is_offered = is_outvoted and annotations.sizes[twin] == 1
+        return QueueItem(range(at, at + 1), reason, int(corpus.labels[twin]) if is_offered else None)
 
     odd = odd_twins(project, in_use, chosen)
     assert not isinstance(odd, Pending)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from topiclens.analysis.suspicion import Suspicion
 from topiclens.arrays import Bools
 from topiclens.corpus.records import SET_ASIDE, STATUSES
 from topiclens.project.memo import remembered
@@ -24,13 +25,15 @@ class Filter(NamedTuple):
     column: str | None = None
     value: str | None = None
     topic: int | None = None
-    """The gold label at the training in use."""
+    """A gold topic at the training in use."""
     suggested: int | None = None
     """The topic that the audit suggests."""
     status: str | None = None
     """One of `STATUS_FILTERS`."""
     batch: int = 0
     """Its moment: a sentence has the status that it had after this batch of decisions."""
+    kind: int | None = None
+    """The `Kind` of error that the audit suspects."""
 
     @property
     def narrows(self) -> bool:
@@ -75,9 +78,9 @@ def passing(project: Project, in_use: PredictionsInUse, chosen: Filter) -> Bools
     if (within := in_slice(project, chosen)) is not None:
         passes &= within
     if chosen.topic is not None:
-        passes &= in_use.trained_corpus.labels == chosen.topic
-    if chosen.suggested is not None:
-        passes &= (suspicion := in_use.suspicion()) is not None and suspicion.suggested == chosen.suggested
+        passes &= in_use.trained_corpus.annotations.has(chosen.topic)
+    if chosen.suggested is not None or chosen.kind is not None:
+        passes &= (suspicion := in_use.suspicion()) is not None and _as_advised(project, suspicion, chosen)
     if chosen.status is not None:
         passes &= has_status(statuses_by(project.ledger, chosen.batch), chosen.status)
     return passes
@@ -86,4 +89,12 @@ def passing(project: Project, in_use: PredictionsInUse, chosen: Filter) -> Bools
 def matching_now(project: Project, in_use: PredictionsInUse, chosen: Filter) -> Bools:
     """As `matching`, but by the current label and status, as a search goes."""
     passes = matching(project, in_use, chosen._replace(topic=None, batch=project.gold.batch))
-    return passes if chosen.topic is None else passes & (project.corpus.labels == chosen.topic)
+    return passes if chosen.topic is None else passes & project.corpus.annotations.has(chosen.topic)
+
+
+def _as_advised(project: Project, suspicion: Suspicion, chosen: Filter) -> Bools:
+    passes = suspicion.suspect if project.corpus.allows_several else np.ones(len(suspicion.score), bool)
+    for wanted, found in ((chosen.suggested, suspicion.suggested), (chosen.kind, suspicion.kind)):
+        if wanted is not None:
+            passes &= found == wanted
+    return passes

@@ -1,0 +1,125 @@
+"""Wrong, extra and missing topics: the odds of each kind of error, and the one edit that would mend it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logsumexp, softmax
+
+from topiclens.analysis.audit.scoring import LEAST_CHANCE, chance_wrong
+from topiclens.analysis.audit.set_models import indicators
+from topiclens.analysis.audit.set_scores import SIZES, SetScores, score_sets
+from topiclens.analysis.evaluation.folds import Folds
+from topiclens.analysis.suspicion import Kind, Reason, Suspicion, rare_topics
+from topiclens.arrays import Bools, Floats, Ints, Progress
+from topiclens.corpus import UNLABELLED, Corpus
+
+_KINDS = (Kind.WRONG, Kind.EXTRA, Kind.MISSING)
+
+_CELLS = 1_000_000  # sentences × topics that are worked on together
+_USUAL_RATE, _USUAL_SENTENCES = 0.02, 100  # the prior of each kind's rate, and what it weighs
+_STEPS, _MOST_RATIOS = 50, 20_000
+
+
+class Edits(NamedTuple):
+    """Each has shape (sentences, kinds). The edit is the likeliest of its kind."""
+
+    log_ratios: Floats
+    """log P(annotation | an error of that kind) / P(annotation | no error). -inf where there can be none."""
+    removed: Ints
+    added: Ints
+    is_better: Bools
+    """Whether the edit makes a likelier set."""
+    reads_so: Bools
+    """Whether the text alone favours the added topic over the removed one."""
+
+
+def rank_edits(
+    corpus: Corpus,
+    folds: Folds,
+    encoder: str | None,
+    outside: Sequence[Floats],
+    only: Kind | None,
+    report: Progress,
+) -> Suspicion:
+    """As `rank_errors`. A rare topic is never doubted. The score is the log odds of an error."""
+    has, annotations, is_rare = indicators(corpus), corpus.annotations, rare_topics(corpus)
+    scores, counts = score_sets(corpus, has, folds, encoder, outside, report), has[:, :-1].sum(axis=0)
+    rows = np.arange(len(has))
+    parts = [
+        likeliest_edits(scores, part, has[part, :-1], counts / counts.sum(), is_rare)
+        for part in np.array_split(rows, min(1 + has.size // _CELLS, len(rows)))
+    ]
+    edits, labelled = Edits(*map(np.concatenate, zip(*parts, strict=True))), annotations.is_labelled
+    rates = error_rates(edits.log_ratios[labelled])
+    odds = np.where(labelled[:, None], edits.log_ratios + np.log(rates / (1 - rates.sum())), -np.inf)
+    if only:
+        odds[:, np.not_equal(_KINDS, only)] = -np.inf
+    score, best = logsumexp(odds, axis=1), (rows, odds.argmax(axis=1))
+    kind, is_judged = np.array(_KINDS)[best[1]], score > -np.inf
+
+    # The models learn annotators' common errors as if they were right, so the rates are too low to decide alone.
+    chance = np.maximum(expit(score), chance_wrong(edits.log_ratios[best]))
+    doubted = is_judged & edits.is_better[best] & (chance > LEAST_CHANCE)
+    too_rare = ~doubted & (annotations.sizes > 0) & ~(has[:, :-1] & ~is_rare).any(axis=1)
+    reason = np.select(
+        [too_rare, ~doubted, kind == Kind.EXTRA, kind == Kind.MISSING, edits.reads_so[best]],
+        [Reason.TOO_RARE, Reason.NONE, Reason.EXTRA, Reason.MISSING, Reason.WORDS],
+        Reason.CONTEXT,
+    )
+    report(1.0)
+    return Suspicion(
+        score.astype(np.float32),
+        np.where(is_judged, edits.added[best], UNLABELLED).astype(np.int16),
+        reason.astype(np.int8),
+        too_rare,
+        np.where(is_judged, edits.removed[best], UNLABELLED).astype(np.int16),
+        np.where(too_rare, 0, expit(score)).astype(np.float32),
+        np.zeros(len(rows), np.int16),
+        odds[best].astype(np.float32),
+    )
+
+
+def likeliest_edits(scores: SetScores, rows: Ints, has: Bools, shares: Floats, is_rare: Bools) -> Edits:
+    """Of the sentences `rows`, which have the topics `has`. A topic whose share is 0 is never added.
+
+    An error drops any of the true topics alike, and draws a false one by its share. So for a set S, the ratios are
+
+        wrong:    Σ share(a) / |S| · P(S - a + b) / P(S), over the topics a that it has, and b that it lacks
+        extra:    Σ share(a) · P(S - a) / P(S)
+        missing:  Σ 1 / (|S| + 1) · P(S + b) / P(S).
+    """
+    sizes, text, everyone = has.sum(axis=1), scores.text(rows), np.arange(len(rows))
+    own = text + scores.context(rows) + has @ scores.affinity
+    absent = np.where(has | (shares == 0), -np.inf, own)
+    adding = absent + scores.one_more[rows, np.minimum(sizes, SIZES - 1), None]
+
+    cells = at, doubted = np.nonzero(has & ~is_rare)
+    instead = absent[at] - scores.affinity[doubted]
+    dropping, swapping, drawn = (np.full(has.shape, -np.inf) for _ in range(3))
+    dropping[cells] = -own[cells] - scores.one_more[rows[at], np.minimum(sizes[at] - 1, SIZES - 1)]
+    swapping[cells], drawn[cells] = logsumexp(instead, axis=1) - own[cells], np.log(shares[doubted])
+    wrong, extra = swapping + drawn - np.log(np.maximum(sizes, 1))[:, None], dropping + drawn
+    missing = adding - np.log1p(sizes)[:, None]
+
+    old, surplus, lacking = wrong.argmax(axis=1), extra.argmax(axis=1), adding.argmax(axis=1)
+    rivals = absent - scores.affinity[old]
+    new, nothing = rivals.argmax(axis=1), np.full(len(rows), UNLABELLED)
+    gains = rivals[everyone, new] - own[everyone, old], dropping[everyone, surplus], adding[everyone, lacking]
+    return Edits(
+        np.column_stack([logsumexp(terms, axis=1) for terms in (wrong, extra, missing)]),
+        np.column_stack([old, surplus, nothing]),
+        np.column_stack([new, nothing, lacking]),
+        np.column_stack(gains) > 0,
+        np.tile((text[everyone, new] > text[everyone, old])[:, None], len(_KINDS)),
+    )
+
+
+def error_rates(log_ratios: Floats) -> Floats:
+    """The share of sentences with each kind of error, as the weights of a mixture, by expectation-maximisation."""
+    ratios = np.pad(log_ratios[:: 1 + len(log_ratios) // _MOST_RATIOS], ((0, 0), (0, 1)))
+    rates: Floats = np.full(log_ratios.shape[1], _USUAL_RATE)
+    for _ in range(_STEPS):
+        expected = softmax(ratios + np.log([*rates, 1 - rates.sum()]), axis=1)[:, :-1].sum(axis=0)
+        rates = (expected + _USUAL_RATE * _USUAL_SENTENCES) / (len(ratios) + _USUAL_SENTENCES)
+    return rates
