@@ -11,8 +11,8 @@ from pages.server.assets import WEB, WEB_PATH
 from pages.widgets import url_state
 from pages.widgets.url_state import ALPHA_NAMES
 from topiclens.models.settings import ALPHAS, DECODERS, alpha_text
-from topiclens.palette import topic_colour
 from topiclens.project import Project
+from topiclens.project.labels.topic_styles import listed_order, topic_styles
 from topiclens.project.predictions.in_use import PredictionsInUse
 
 Handlers = Mapping[str, Callable[[Any], None]]
@@ -49,10 +49,12 @@ def _sources(name: str) -> tuple[str, str]:
 
 
 def topics_data(project: Project) -> list[dict[str, Any]]:
-    """By topic number, as `topics.js` takes them."""
+    """By topic number, as `topicChip` and `reader/picker.js` take them."""
+    styles, offered = topic_styles(project), project.gold.offered.tolist()
+    places = {topic: place for place, topic in enumerate(listed_order(styles))}
     return [
-        {"name": name, "colour": topic_colour(topic), "offered": bool(project.gold.offered[topic])}
-        for topic, name in enumerate(project.corpus.topics)
+        {**one._asdict(), "shortName": one.short_name, "place": places[topic], "offered": offered[topic]}
+        for topic, one in enumerate(styles)
     ]
 
 

@@ -5,7 +5,8 @@ from html import escape
 from itertools import islice
 from typing import Any
 
-from topiclens.palette import topic_colour
+from topiclens.corpus.groups import group_numbers, topic_groups
+from topiclens.palette import group_colours
 
 MOST_DOCUMENTS = 3
 
@@ -29,7 +30,8 @@ def documents_html(documents: Iterable[Document], note: str) -> str:
 
 
 def _document(document: Document) -> str:
-    sentences, colours = document["sentences"], {name: topic_colour(at) for at, name in enumerate(document.topics)}
+    groups = group_numbers(topic_groups(document.topics)).tolist()
+    sentences, colours = document["sentences"], dict(zip(document.topics, group_colours(groups), strict=True))
     is_predicted = any(sentence.get("status") == "predicted" for sentence in sentences)
     runs: list[tuple[str | None, str]] = []
     for sentence in islice(sentences, _MOST_SENTENCES):

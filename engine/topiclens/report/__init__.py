@@ -12,10 +12,10 @@ from topiclens.analysis.intervals import CONFIDENCE
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import PAPER_ALPHA, Decoder
-from topiclens.palette import topic_colour
 from topiclens.project import Project
 from topiclens.project.labels import counts
 from topiclens.project.labels.changes import changes
+from topiclens.project.labels.topic_styles import topic_styles
 from topiclens.project.predictions.in_use import Pending, PredictionsInUse, Training, latest_trainings
 from topiclens.project.quality.overview import overview
 from topiclens.project.quality.sampling import error_rates
@@ -52,7 +52,7 @@ def render_report(
             totals=totals,
             topic_edits=counts.topic_edits(project),
             statuses={status: count for status, count in totals.statuses.items() if count},
-            shown=partial(_topic, changes(project).names),
+            shown=partial(_topic, changes(project).names, [one.colour for one in topic_styles(project)]),
             topics=counts.coverage(project),
             pairs=pairs[:_PAIRS_SHOWN],
             other_pairs=pairs[_PAIRS_SHOWN:],
@@ -82,10 +82,10 @@ def _environment() -> Environment:
     return environment
 
 
-def _topic(names: tuple[str, ...], topic: int) -> dict[str, str]:
+def _topic(names: tuple[str, ...], colours: list[str], topic: int) -> dict[str, str]:
     if topic == UNLABELLED:
         return {"name": "no label", "colour": "#c5cad3"}
-    return {"name": names[topic], "colour": topic_colour(topic)}
+    return {"name": names[topic], "colour": colours[topic]}
 
 
 def _habits(corpus: Corpus) -> list[str]:

@@ -15,6 +15,7 @@ from topiclens.corpus.records import STATUSES
 from topiclens.project import Project, Right
 from topiclens.project.labels.bulk import Plan, relabel
 from topiclens.project.labels.editing import next_undo, undo
+from topiclens.project.labels.topic_styles import offered_titles
 
 
 def summary(plan: Plan) -> str:
@@ -27,12 +28,17 @@ def summary(plan: Plan) -> str:
 def topic_box(
     project: Project, label: str, key: str, placeholder: str = "Choose a topic", disabled: bool = False
 ) -> int | None:
-    names = project.corpus.topics
-    options = sorted(np.flatnonzero(project.gold.offered).tolist(), key=lambda topic: names[topic].casefold())
+    titles = offered_titles(project)
     # The names are in the key because the box would go on showing a renamed topic's old name.
-    key = f"{key}-{project.id}-{hash(tuple(names[topic] for topic in options))}"
+    key = f"{key}-{project.id}-{hash(tuple(titles.values()))}"
     return st.selectbox(
-        label, options, index=None, format_func=names.__getitem__, placeholder=placeholder, key=key, disabled=disabled
+        label,
+        list(titles),
+        index=None,
+        format_func=titles.__getitem__,
+        placeholder=placeholder,
+        key=key,
+        disabled=disabled,
     )
 
 

@@ -5,14 +5,15 @@ from typing import Any
 from pages.widgets.figures.charts import INK, show_chart
 from pages.widgets.section import section
 from topiclens.analysis.topics.pairs import POSITION_BINS, position_counts
-from topiclens.palette import topic_colour
 from topiclens.project import Project
+from topiclens.project.labels.topic_styles import topic_styles
 
 
 def positions_section(project: Project, pair: tuple[int, int]) -> None:
     section("Position", "Where in their documents each topic's sentences stand.")
-    corpus = project.corpus
-    show_chart(_bars, [(corpus.topics[one], topic_colour(one), position_counts(corpus, one).tolist()) for one in pair])
+    styles = topic_styles(project)
+    counts = {one: position_counts(project.corpus, one).tolist() for one in pair}
+    show_chart(_bars, [(styles[one].name, styles[one].colour, counts[one]) for one in pair])
 
 
 def _bars(topics: list[tuple[str, str, list[int]]]) -> Any:

@@ -11,15 +11,15 @@ from pages.widgets.text import counted
 from topiclens.analysis.evaluation.metrics import share
 from topiclens.arrays import Ints
 from topiclens.corpus.counts import opening_counts, sentence_counts
-from topiclens.palette import topic_colour
 from topiclens.project import Project
+from topiclens.project.labels.topic_styles import chart_order, topic_styles
 
 _ROW_HEIGHT = 21
 
 
 def shares_section(project: Project) -> None:
     sentences, openings = sentence_counts(project.corpus), opening_counts(project.corpus)
-    topics = sorted(shown_topics(sentences), key=lambda topic: -sentences[topic])
+    topics = chart_order(project, shown_topics(sentences), sentences)
     left, right = st.columns(2, gap="medium")
     with left.container(key="shares"):
         section("Topic shares", f"Each topic's share of the {counted(sentences.sum(), 'labelled sentence')}.")
@@ -31,8 +31,8 @@ def shares_section(project: Project) -> None:
 
 
 def _rows(project: Project, topics: list[int], counts: Ints) -> list[tuple[str, str, int, float]]:
-    shares = share(counts, counts.sum())
-    return [(project.corpus.topics[one], topic_colour(one), int(counts[one]), float(shares[one])) for one in topics]
+    shares, styles = share(counts, counts.sum()), topic_styles(project)
+    return [(styles[one].name, styles[one].colour, int(counts[one]), float(shares[one])) for one in topics]
 
 
 def _bars(rows: list[tuple[str, str, int, float]], unit: str) -> Any:

@@ -4,17 +4,12 @@ import { draft, keepDraft } from "../drafts.js";
 import { post } from "../outbox.js";
 import { COMMANDS, keyName } from "./keys.js";
 import { wholeLegend } from "./legend.js";
+import { matching, shortChip, underHeadings } from "./picker.js";
 import { STATUSES } from "./row.js";
 
 const MODIFIER = /Mac/.test(navigator.platform) ? "⌘" : "Ctrl";
 
 export const addTopicButton = ({ send }) => el("button.add.leads-away", { onclick: () => send("topics") }, "Add a topic…");
-
-const folded = (text) =>
-  text
-    .normalize("NFD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase();
 
 export class Dialogs {
   #update = null;
@@ -68,26 +63,19 @@ export class Dialogs {
     const show = () => {
       fill(
         list,
-        found.map((number, place) =>
+        underHeadings(topics, found, (number) =>
           el(
             "button",
-            { onclick: () => choose(number), tabIndex: -1, "aria-pressed": place === at },
-            topicChip(topics[number]),
+            { onclick: () => choose(number), tabIndex: -1, "aria-pressed": number === found[at] },
+            shortChip(topics[number]),
           ),
         ),
       );
       if (!found.length) fill(list, el("p.muted", {}, "No topic has that name."), addTopicButton(this.reader));
-      list.children[at]?.scrollIntoView({ block: "nearest" });
+      list.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
     };
     const oninput = () => {
-      const typed = folded(input.value.trim());
-      const names = topics.map(({ name }) => folded(name));
-      const fits = (number) =>
-        topics[number].offered && typed.split(/\s+/).every((word) => names[number].includes(word));
-      // Names that hold the words in one piece come first.
-      const where = (number) => (names[number].includes(typed) ? names[number].indexOf(typed) : Number.MAX_VALUE);
-      const byFit = (a, b) => (typed ? where(a) - where(b) || names[a].length - names[b].length : 0);
-      found = [...topics.keys()].filter(fits).sort(byFit);
+      found = matching(topics, input.value);
       at = 0;
       show();
     };

@@ -45,26 +45,6 @@ const SYMBOLS = {
 export const keyName = (key) => key.replace(/[A-Z]\w+/, (name) => SYMBOLS[name]);
 
 const BY_KEY = new Map(Object.entries(COMMANDS).flatMap(([name, [keys]]) => keys.map((key) => [key, name])));
-const FREE_KEYS = [..."1234567890bdefghilmoqrstvwx"];
-
-/** A key for as many topics as possible: an initial of its name if that is free, else another of its letters. */
-export function topicKeys(topics) {
-  const keys = topics.map(() => null);
-  const wishes = [
-    (name) => name[0],
-    (name) => name.match(/(?<![a-z])[a-z]/g) ?? [],
-    (name) => name.match(/[a-z]/g) ?? [],
-    () => FREE_KEYS,
-  ];
-  // Topics that are no longer offered keep their keys, so that a merge moves nobody else's.
-  for (const wish of wishes) {
-    topics.forEach(({ firstName }, topic) => {
-      const isFree = (key) => FREE_KEYS.includes(key) && !keys.includes(key);
-      keys[topic] ??= [...(wish(firstName.toLowerCase()) ?? "")].find(isFree) ?? null;
-    });
-  }
-  return keys;
-}
 
 export function run(reader, command) {
   COMMANDS[command][2](reader);
@@ -104,7 +84,7 @@ export function listenToKeys(reader, signal) {
     const hasModifier = event.metaKey || (event.altKey ? !/^[[\]]$/.test(key) : event.ctrlKey);
     if (hasModifier && (event.altKey || !/^⇧?z$/.test(key))) return;
     const command = BY_KEY.get(key);
-    const topic = reader.panel.keys.indexOf(key);
+    const topic = reader.topics.findIndex((one) => one.key === key);
     if (!command && !reader.topics[topic]?.offered) return;
     event.preventDefault();
     event.stopPropagation(); // Streamlit has keys of its own

@@ -2,14 +2,14 @@
 import { counted, el, fill, refill, topicChip } from "../dom.js";
 import { outbox } from "../outbox.js";
 import { addTopicButton } from "./dialogs.js";
-import { COMMANDS, keyName, run, topicKeys } from "./keys.js";
+import { COMMANDS, keyName, run } from "./keys.js";
+import { listed, shortChip, underHeadings } from "./picker.js";
 import { UNLABELLED } from "./row.js";
 
 const SAID_MS = 5000;
 const REPEATING = ["undo", "redo", "previous", "next", "splitLeft", "splitRight"]; // each of two quick clicks counts
 
 export class Panel {
-  keys = [];
   #buttons = {};
   #topicButtons = [];
   #row = null;
@@ -64,25 +64,23 @@ export class Panel {
 
   update() {
     const { topics, actions, data } = this.reader;
-    this.keys = topicKeys(topics);
     this.#topicButtons = topics.map((topic, number) => {
       const onclick = () => {
         actions.choose(number);
         this.reader.paint();
       };
       const point = () => this.#point(number);
-      const key = data.hasGold && el("kbd", {}, this.keys[number] ?? "/");
+      const key = data.hasGold && el("kbd", {}, topic.key || "/");
       return el(
         "button",
-        { hidden: !topic.offered, tabIndex: -1, onclick, onpointermove: point, onfocus: point },
-        topicChip(topic),
+        { tabIndex: -1, onclick, onpointermove: point, onfocus: point },
+        shortChip(topic),
         key,
       );
     });
-    const order = topics.map((_, number) => number).sort((a, b) => topics[a].name.localeCompare(topics[b].name, "en", { numeric: true }));
     fill(
       this.topics,
-      order.map((number) => this.#topicButtons[number]),
+      underHeadings(topics, listed(topics), (number) => this.#topicButtons[number]),
     );
     const first = this.topics.querySelector("button:not([hidden])");
     if (first) first.tabIndex = 0;

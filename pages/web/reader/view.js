@@ -1,5 +1,6 @@
 // How much the text shows: only what differs from gold or every mark, and all topics or just one or two.
 import { el, fill } from "../dom.js";
+import { topicOptions } from "./picker.js";
 
 const MARKS = "topiclens-marks";
 const VIEWS = {
@@ -11,7 +12,7 @@ const VIEWS = {
  * @typedef {object} Reader
  * @property {HTMLElement} root
  * @property {{corpus: number, queue?: object, models: string[], isBlind: boolean, hasGold: boolean}} data
- * @property {{name: string, offered: boolean}[]} topics
+ * @property {import("./picker.js").Topic[]} topics
  * @property {{toFocus(): void}} cursor
  * @property {{legend(): void}} dialogs
  * @property {() => void} paint
@@ -46,14 +47,10 @@ export class View {
     /** @type {number[]} */
     const kept = data.queue ? [] : JSON.parse(sessionStorage.getItem(this.#focusName) ?? "[]");
     this.focus = kept.filter((topic) => topics[topic]?.offered);
-    const offered = topics.flatMap(({ name, offered }, number) => (offered ? [{ name, number }] : []));
-    if (JSON.stringify(offered) !== this.#listed) {
-      this.#listed = JSON.stringify(offered);
-      offered.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
-      ["All topics", "and a second…"].forEach((none, at) => {
-        const options = offered.map(({ name, number }) => new Option(name, `${number}`));
-        fill(this.boxes[at], new Option(none, ""), options);
-      });
+    const listed = JSON.stringify(topics.map(({ name, group, offered }) => offered && [name, group]));
+    if (listed !== this.#listed) {
+      this.#listed = listed;
+      ["All topics", "and a second…"].forEach((none, at) => fill(this.boxes[at], new Option(none, ""), topicOptions(topics)));
     }
     this.#show();
   }

@@ -133,9 +133,7 @@ def show(data: Data, key: str, on: components.Handlers | None = None) -> None:
 
 
 def common_data(project: Project, in_use: PredictionsInUse, origin: str, models: Sequence[str]) -> Data:
-    details = zip(
-        components.topics_data(project), topics.first_names(project), topics.guidelines(project), strict=False
-    )
+    details = zip(components.topics_data(project), topics.guidelines(project), strict=False)
     return {
         "corpus": project.id,
         "version": project.gold.batch,
@@ -144,7 +142,7 @@ def common_data(project: Project, in_use: PredictionsInUse, origin: str, models:
         "reviewer": project.reviewer.name,
         "amendsAnyComment": project.reviewer.may(Right.OVERRULE),
         "origin": origin,
-        "topics": [{**topic, "firstName": name, "guideline": guideline} for topic, name, guideline in details],
+        "topics": [{**topic, "guideline": guideline} for topic, guideline in details],
         "models": [MODELS[name].title for name in models],
         "modelNames": list(models),
         "step": in_use.step,
