@@ -44,7 +44,7 @@ def score_sets(
     corpus: Corpus, has: Bools, folds: Folds, encoder: str | None, outside: Sequence[Floats], report: Progress
 ) -> SetScores:
     """`has` is the corpus's `indicators`, and `outside` is as for `rank_errors`."""
-    labelled, topics = has.any(axis=1), len(corpus.topics)
+    labelled, topics = corpus.annotations.is_labelled, len(corpus.topics)
     rates = ((has[:, :-1].sum(axis=0) + 0.5) / (labelled.sum() + 1)).astype(np.float32)
     models, kin = set_models(corpus, has, encoder), kinships(corpus.topics)
     report(0.3)
