@@ -24,6 +24,17 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+LONGEST_FIRST = (
+    *(f"tests/browser/test_{name}.py" for name in ("keys", "demo", "accessibility", "label", "access", "install")),
+    "tests/browser/",
+    "",
+)
+
+
+def pytest_collection_modifyitems(items):
+    """A process that is done takes tests from the end of the other's list, so the run ends on short ones."""
+    items.sort(key=lambda item: [item.nodeid.startswith(start) for start in LONGEST_FIRST].index(True))
+
 
 @pytest.fixture(scope="session")
 def run_folder(tmp_path_factory):

@@ -6,19 +6,20 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.controls import expect_idle, go
 from tests.browser.reader import open_coloured
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
 PAGES = {  # each with something that it draws late
     "/": ".figure.doubts",
-    "/?list=1": ".open",
+    "/?list=1": "tr.total",
     "/audit?tool=errors": ".card",
     "/audit?tool=overview": "div.overview",
     "/data": "[data-testid=stFileUploader]",
     "/label?section=topics": ".st-key-part-topics button",
     "/topics": "td.cell",
-    "/story": ".stMain .root button",
+    "/story": "section.story",
     "/evaluate": ".sentences",
 }
 
@@ -77,11 +78,12 @@ def violations(page, theme, **options):
 
 def test_every_page_passes_axe_in_both_themes_and_shows_the_focus(axe, server, page):
     found = []
+    open_coloured(page, server.url)
+    page.evaluate(axe)
     for path, last in PAGES.items():
-        page.goto(server.url + path)
+        go(page, path)
         expect(page.locator(last).first).to_be_visible()
-        expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-        page.evaluate(axe)
+        expect_idle(page)
         problems = violations(page, "dark", runOnly=["color-contrast", "link-in-text-block"])
         problems += violations(page, "light")
         page.keyboard.press("Tab")  # the browser marks the focus only for someone who uses the keyboard
