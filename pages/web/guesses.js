@@ -1,16 +1,16 @@
-// A few sentences, each tinted by the topic that is guessed for it.
+// A few sentences, each tinted by the main topic that is guessed for it.
 import { component, el, fill, topicChip } from "./dom.js";
 
-/** @typedef {{rows: {text: string, topic: number}[], topics: {name: string, colour: string}[]}} Data */
+/** @typedef {{rows: {text: string, guessed: number[]}[], topics: {name: string, colour: string}[]}} Data */
 
 export default component((/** @type {HTMLElement} */ root) => ({
   /** @param {Data} data */
   update({ rows, topics }) {
-    const lines = rows.map(({ text, topic }) =>
+    const lines = rows.map(({ text, guessed }) =>
       el(
         "li",
-        { "--topic": topics[topic].colour },
-        el("span.guessed", {}, topicChip(topics[topic]), "?"),
+        { "--topic": guessed.length ? topics[guessed[0]].colour : "transparent" },
+        el("span.guessed", {}, ...guessed.map((topic) => topicChip(topics[topic])), guessed.length ? "?" : "No topic?"),
         el("p", { dir: "auto" }, el("span", {}, text)),
       ),
     );

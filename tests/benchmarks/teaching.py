@@ -57,7 +57,7 @@ def scores(corpus, encoder, seed, queue):
 def suggest(corpus, settings):
     """What follows new labels: a model, its guess for every sentence, and the queue's next items with their words."""
     guess, is_free, dealt = Guess.of(corpus, settings), corpus.labels < 0, []
-    for at, _ in islice(choose(guess, corpus.labels, is_free, NONE), 20):
+    for at, _ in islice(choose(guess, corpus.annotations, is_free, NONE), 20):
         is_free[at] = False
         dealt.append(corpus.document_of[at])
     guess.decode(dealt)

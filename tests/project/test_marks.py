@@ -43,7 +43,7 @@ def predictions(corpus):
 
 
 def predict(desk):
-    store_predictions(desk.project, {2: (desk.topic("Service"), 0.75), 3: (desk.topic("Food"), 0.5)})
+    store_predictions(desk.project, {2: ([desk.topic("Service")], 0.75), 3: ([desk.topic("Food")], 0.5)})
     return {2: ("Service", 0.75), 3: ("Food", 0.5)}
 
 
@@ -112,7 +112,7 @@ def test_rows_of_several_sentences_keep_each_ones_mark(desk, kind):
     desk.bring(f"a.{kind}", as_file([{"text": text} for text in texts], kind))
     for at in (0, 4, 5):
         desk.label(at, "Food")
-    store_predictions(desk.project, dict.fromkeys([1, 2, 3], (0, 0.5)))
+    store_predictions(desk.project, dict.fromkeys([1, 2, 3], ([0], 0.5)))
     decide(desk.project, [Edit(4, "aside"), Edit(5, "aside")])
     assert columns_of(content := desk.take_and_bring_back(), kind)["label"] == ["Food", "", ""]
     assert predictions(back := read(content, kind)) == dict.fromkeys([1, 2, 3], ("Food", 0.5))
@@ -136,7 +136,7 @@ def test_the_default_format_is_one_that_holds_the_predictions(desk):
     assert usual_format(desk.project) == "csv"
     plain = opened(desk.workspace, desk.workspace.import_corpus(read(as_file(OPEN, "csv"), "csv"), "no table"))
     assert usual_format(plain, "conll") == "conll"
-    store_predictions(plain, {2: (0, 0.5)})
+    store_predictions(plain, {2: ([0], 0.5)})
     plain = opened(desk.workspace, plain.id)
     assert (usual_format(plain, "conll"), usual_format(plain, "doccano")) == ("jsonl", "doccano")
 

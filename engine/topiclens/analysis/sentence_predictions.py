@@ -104,9 +104,12 @@ def explain_sentence(
 ) -> SentenceEvidence:
     document = document_of_texts(texts)
     [decoding], shares = model.decode(document, [alpha], decoder), model.encoder_shares(document, alpha)
+    topic, probability = int(decoding.sentence_topics[sentence]), decoding.probability
+    if probability is not None and decoding.sets is not None:  # that of the topic, and not of the whole set
+        probability = model._sentence_probabilities(document, alpha)[:, np.searchsorted(model.classes_, topic)]
     return SentenceEvidence(
-        int(decoding.sentence_topics[sentence]),
-        None if decoding.probability is None else int(percent(decoding.probability)[sentence]),
+        topic,
+        None if probability is None else int(percent(probability)[sentence]),
         None if shares is None else float(shares[sentence]),
     )
 

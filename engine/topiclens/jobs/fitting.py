@@ -40,7 +40,8 @@ def work(
     def sweep(name: str, alphas: Sequence[float], decoder: Decoder, message: str) -> None:
         if not is_due(name):
             return
-        progress, result = stage(message), Sweep.empty(len(alphas), len(corpus.texts))
+        with_sets = corpus.allows_several and unfitted.learns_sets
+        progress, result = stage(message), Sweep.empty(len(alphas), len(corpus.texts), with_sets)
 
         def one_fold(turn: int) -> None:
             fold = (folds.of_part[0] + turn) % folds.count  # the app opens on the first document

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from topiclens.corpus import UNLABELLED, Corpus, Record
 from topiclens.corpus.annotation import NO_SENTIMENT, Annotations
 from topiclens.corpus.order import standard_order
 from topiclens.corpus.origin import Origin
-from topiclens.corpus.records import SET_ASIDE
+from topiclens.corpus.records import SET_ASIDE, is_sentiment
 from topiclens.corpus.spans import runs_of, runs_to_spans
 from topiclens.errors import TopicLensError
 from topiclens.files import whole_file
@@ -37,7 +37,10 @@ class Decoding:
     change_probability: Floats
     """For each sentence, the probability that its words are not all of one topic. See `is_change_calibrated`."""
     probability: Floats | None = None
-    """For each sentence, how often a label that is given this figure is right. None if that is not known."""
+    """For each sentence, how often a label that is given this figure is right. None if that is not known.
+
+    Of a set, it is the probability that no topic is wrong and none is missing.
+    """
     is_change_calibrated: bool = False
     """If not, `change_probability` only ranks the sentences, and must not be shown as a percentage."""
     sets: Ints | None = None
@@ -50,6 +53,17 @@ class Decoding:
     @property
     def annotations(self) -> Annotations:
         return predicted_annotations(self.sentence_topics, self.sets)
+
+
+class SentenceGuesses(NamedTuple):
+    """As a `Decoding`, without the words."""
+
+    topics: Ints
+    probabilities: Floats
+    """Shape (sentences, topics)."""
+    probability: Floats
+    """That what is predicted for the sentence is right."""
+    sets: Ints | None = None
 
 
 def predicted_annotations(topics: Ints, sets: Ints | None) -> Annotations:
@@ -97,6 +111,13 @@ class Model(ABC):
 
     name: ClassVar[str]
     """Its key in the registry, and in a saved file."""
+    learns_sets: ClassVar[bool] = False
+    """If not, it learns and predicts only the main topic of a sentence that has several."""
+
+    @property
+    def predicts_sets(self) -> bool:
+        """Whether this fitted model may give a sentence several topics, or none."""
+        return self.learns_sets and self.allows_several_
 
     def fit(self, corpus: Corpus) -> Self:
         """Learn from the labelled sentences of `corpus`."""
@@ -105,11 +126,13 @@ class Model(ABC):
             raise TopicLensError("There is no labelled sentence to learn from.")
         if (np.diff(order := standard_order(corpus)) < 0).any():  # so that the file's order changes nothing
             corpus = corpus.select(order)
-        labelled = corpus.labels != UNLABELLED
+        labelled, self.allows_several_ = corpus.labels != UNLABELLED, corpus.allows_several
         self.topics_ = list(dict.fromkeys([*corpus.topics, *self._described()]))
         corpus = corpus.with_labels(corpus.labels, self.topics_)
         described = np.array([self.topics_.index(name) for name in self._described()], corpus.labels.dtype)
-        self.classes_: Ints = np.union1d(corpus.labels[labelled], described)
+        self.classes_: Ints = np.union1d(
+            corpus.annotations.topics if self.predicts_sets else corpus.labels[labelled], described
+        )
         self.vocabulary_: dict[str, int] = {}
         spelt = corpus._origin.values if corpus._origin else {}
         self.values_ = {name: value for name, value in spelt.items() if isinstance(value, int | float)}
@@ -155,16 +178,21 @@ class Model(ABC):
     def predict(self, corpus: Corpus) -> Corpus:
         """The same documents and sentences with predicted `label` and `spans`, and `status` "predicted".
 
-        A sentence that is set aside stays as it is.
+        If the training corpus allows several topics, each also has `labels`. One that is set aside stays as it is.
         """
         alpha, decoder = self._settings()
         [decoding] = self.decode(corpus, [alpha], decoder)
-        predicted = Corpus.from_documents(_predicted_documents(corpus, decoding, self.topics_), self.topics_)
+        documents = _predicted_documents(corpus, decoding, self.topics_, self.allows_several_)
+        predicted = Corpus.from_documents(documents, self.topics_)
         origin = corpus._origin or Origin()
-        return replace(predicted, _origin=replace(origin, values=self.values_ | origin.values))
+        origin = replace(origin, values=self.values_ | origin.values)
+        return replace(predicted, _origin=origin, allows_several=predicted.allows_several or self.allows_several_)
 
     def predict_proba(self, corpus: Corpus) -> "DataFrame":
-        """Each sentence's probability of each topic, on the index of `corpus.to_frame()`. A row adds up to 1."""
+        """Each sentence's probability of each topic, on the index of `corpus.to_frame()`.
+
+        A row adds up to 1, unless the model predicts sets: then each figure is that of the topic being among them.
+        """
         from topiclens.corpus.frames import lined_up
 
         self._require_ready(alpha := self._settings()[0])
@@ -175,7 +203,7 @@ class Model(ABC):
             columns = [names.index(self.topics_[topic]) for topic in self.classes_]
             np.add.at(table.T, columns, self._sentence_probabilities(corpus, alpha).T)
         values = self.values_ | (corpus._origin.values if corpus._origin else {})
-        frame = lined_up(corpus, table / table.sum(axis=1, keepdims=True))
+        frame = lined_up(corpus, table.clip(0, 1) if self.predicts_sets else table / table.sum(axis=1, keepdims=True))
         return frame.set_axis([values.get(name, name) for name in names], axis="columns")
 
     def _sentence_probabilities(self, corpus: Corpus, alpha: float) -> Floats:
@@ -260,7 +288,9 @@ class SequenceModel(Model):
         return self.alpha, self.decoder
 
 
-def _predicted_documents(corpus: Corpus, decoding: Decoding, topics: Sequence[str]) -> Iterator[Record]:
+def _predicted_documents(
+    corpus: Corpus, decoding: Decoding, topics: Sequence[str], with_sets: bool
+) -> Iterator[Record]:
     starts = corpus.tokens.starts.tolist()
     changes = decoding.change_probability if decoding.is_change_calibrated else None
     for number, document in enumerate(corpus.documents()):
@@ -268,8 +298,16 @@ def _predicted_documents(corpus: Corpus, decoding: Decoding, topics: Sequence[st
             if sentence.get("status") == SET_ASIDE:
                 continue
             words = decoding.word_topics[starts[at] : starts[at + 1]].tolist()
-            sentence["label"] = topics[decoding.sentence_topics[at]]
-            spans = runs_to_spans(sentence["text"], runs_of(words))
+            own = [decoding.sentence_topics[at]] if decoding.sets is None else decoding.sets[at].tolist()
+            names = list(dict.fromkeys(topics[topic] for topic in own if topic != UNLABELLED))
+            if is_sentiment(sentence.get("sentiment"), sentence.get("labels") or [sentence["label"]]):
+                del sentence["sentiment"]  # it spoke of the topics that are replaced
+            if with_sets:
+                sentence["labels"] = names
+            elif isinstance(sentence.get("labels"), list):
+                del sentence["labels"]
+            sentence["label"] = next(iter(names), None)
+            spans = runs_to_spans(sentence["text"], runs_of(words)) if names else []
             sentence["spans"] = [[start, end, topics[topic]] for start, end, topic in spans]
             sentence["status"] = "predicted"
             sentence["probability"] = _rounded(decoding.probability, at)

@@ -21,6 +21,7 @@ _META_FEATURES_IN_2 = {
 
 
 def _to_format_2(name: str, fitted: dict[str, Any]) -> dict[str, Any]:
+    fitted = fitted | {"allows_several_": False}
     if name != "me-hmm-plus":
         return fitted
     fitted = {_ATTRIBUTES_IN_2.get(key, key): value for key, value in fitted.items()}

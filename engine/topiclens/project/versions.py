@@ -1,6 +1,6 @@
 """From one version of a corpus to the next: what follows, what is left behind, and documents that are added."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -13,6 +13,7 @@ from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.keys import Key
 from topiclens.corpus.marks import with_prediction
 from topiclens.corpus.matching import NOWHERE
+from topiclens.corpus.said import as_keys
 from topiclens.corpus.tracing import Trace
 from topiclens.errors import TopicLensError
 from topiclens.project.labels.topics import first_names
@@ -126,16 +127,16 @@ def add_for_review(project: Project, model: "Model", documents: Corpus) -> list[
     return planned.corpus.ids[len(source.ids) :]
 
 
-def store_predictions(project: Project, made: Mapping[int, tuple[int, float] | None]) -> None:
-    """Give sentences a predicted topic with its probability, or take theirs away. That makes a new version."""
+def store_predictions(project: Project, made: Mapping[int, tuple[Sequence[int], float] | None]) -> None:
+    """Give sentences predicted topics with their probability, or take theirs away. That makes a new version."""
     source, names = project.ledger.source, first_names(project)
     extras = dict(source.sentence_extras)
     for at, prediction in made.items():
         said = {}
         if prediction:
-            topic, probability = prediction
+            topics, probability = prediction
             said = {
-                "label": names[topic],
+                **as_keys([(names[topic], None) for topic in topics]),
                 "status": "predicted",
                 "probability": probability,
                 "change_probability": None,

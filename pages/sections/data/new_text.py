@@ -13,7 +13,7 @@ from pages.widgets.progress import awaited, watch
 from pages.widgets.reading import reader
 from pages.widgets.text import counted, plain
 from topiclens.analysis.active_learning.guess import Guess
-from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus import Corpus
 from topiclens.formats import FORMATS, render
 from topiclens.models.base import Model
 from topiclens.models.registry import DEFAULT_MODEL
@@ -36,7 +36,7 @@ def new_text_section(project: Project, in_use: PredictionsInUse) -> None:
         return
     file_name, reading = uploaded
     documents = reading.corpus
-    if (documents.labels != UNLABELLED).any():
+    if documents.annotations.is_labelled.any():
         st.warning("These files have labels. Here they are replaced by predictions; to keep them, use Import.")
 
     def add() -> None:

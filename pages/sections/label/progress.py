@@ -41,7 +41,9 @@ def progress_section(project: Project, in_use: PredictionsInUse) -> None:
         section(
             "How often the guess is right",
             f"Scored only on the sentences that the queue draws at random, one in {RANDOM_EVERY}: the others are "
-            "chosen for being hard. No model is scored on a label that it has seen.",
+            "chosen for being hard. No model is scored on a label that it has seen."
+            + " A guess is right if it has all of a sentence's topics, and no other."
+            * project.corpus.allows_several,
         )
         if (points := awaited(labelling.curve(project), place="-curve")) is not None:
             _curve(project, points)

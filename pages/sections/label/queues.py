@@ -13,7 +13,6 @@ from pages.widgets.reading.guess import current_guess
 from pages.widgets.reading.queue import show_queue
 from pages.widgets.reading.reader import guess_data
 from topiclens.analysis.active_learning.guess import Guess
-from topiclens.corpus import UNLABELLED
 from topiclens.project import Project
 from topiclens.project.origins import LABELLING
 from topiclens.project.predictions.in_use import PredictionsInUse
@@ -38,7 +37,7 @@ def queue_section(project: Project, in_use: PredictionsInUse) -> None:
         guess.decode(project.corpus.document_of[[*grown.item_of][-_READ_TOGETHER:]].tolist())
         return grown
 
-    is_labelled = project.gold.corpus.labels != UNLABELLED
+    is_labelled = project.gold.corpus.annotations.is_labelled.copy()
     is_labelled[[*queue.item_of]] = False  # the reader counts those itself, at each key
     _show(project, in_use, guess, queue, grow, labelledElsewhere=int(np.count_nonzero(is_labelled)))
 

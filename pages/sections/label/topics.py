@@ -68,9 +68,11 @@ def _preview(project: Project) -> None:
     if (guess := current_guess(project)) is None:
         return
     section(f"A guess, {guess_source(guess)}", "No colour here is a label. Your labels will correct it.")
+    shown = np.flatnonzero(open_sentences(project))[:_PREVIEWED]
+    guessed = project.gold.merges.annotations(guess.annotations.select(shown)).listed()
     rows = [
-        {"text": project.corpus.texts[at], "topic": project.gold.merges(int(guess.topics[at]))}
-        for at in np.flatnonzero(open_sentences(project))[:_PREVIEWED].tolist()
+        {"text": project.corpus.texts[at], "guessed": one.topics if one else ()}
+        for at, one in zip(shown.tolist(), guessed, strict=True)
     ]
     components.show("guesses", {"rows": rows, "topics": components.topics_data(project)})
     st.button("Start labelling", type="primary", on_click=url_state.write, args=["section", "queue"])

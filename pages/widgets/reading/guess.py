@@ -5,7 +5,6 @@ import streamlit as st
 from pages.widgets.progress import awaited, rerun_when_ready
 from pages.widgets.text import counted
 from topiclens.analysis.active_learning.guess import Guess
-from topiclens.corpus import UNLABELLED
 from topiclens.project import Project
 from topiclens.project.predictions.guessing import latest_guess
 
@@ -22,5 +21,5 @@ def current_guess(project: Project) -> Guess | None:
 
 
 def guess_source(guess: Guess) -> str:
-    labels = int((guess.corpus.labels != UNLABELLED).sum())
+    labels = int(guess.corpus.annotations.is_labelled.sum())
     return f"from {counted(labels, 'label')}" if labels else "from names and descriptions"

@@ -8,7 +8,7 @@ import numpy as np
 
 from topiclens.analysis.active_learning.guess import Guess
 from topiclens.arrays import Bools, Floats, Ints
-from topiclens.corpus import UNLABELLED
+from topiclens.corpus.annotation import Annotations
 
 RANDOM_EVERY = 4
 """One item in so many is drawn at random, and not chosen."""
@@ -26,13 +26,13 @@ class Choice(NamedTuple):
     """The topic that it may be an example of, if that is why it was chosen."""
 
 
-def choose(guess: Guess, labels: Ints, is_free: Bools, waiting: Ints) -> Iterator[Choice]:
+def choose(guess: Guess, gold: Annotations, is_free: Bools, waiting: Ints) -> Iterator[Choice]:
     """Sentences that are free, best first. The caller marks each one that it takes, from here or elsewhere, as not.
 
-    `labels` may be newer than the guess. The `waiting` sentences have been chosen already, and count as labelled.
+    `gold` may be newer than the guess. The `waiting` sentences have been chosen already, and count as labelled.
     """
-    known, topics = np.flatnonzero(labels != UNLABELLED), guess.model.classes_
-    counts = np.bincount(np.r_[labels[known], guess.topics[waiting]], minlength=len(guess.corpus.topics))[topics]
+    known, topics = np.flatnonzero(gold.is_labelled), guess.model.classes_
+    counts = np.bincount(np.r_[gold.topics, guess.topics[waiting]], minlength=len(guess.corpus.topics))[topics]
     taken, random = np.r_[known, waiting], np.random.default_rng(len(known))
     while is_free.any():
         free = np.flatnonzero(is_free)
@@ -42,6 +42,8 @@ def choose(guess: Guess, labels: Ints, is_free: Bools, waiting: Ints) -> Iterato
         covered, similarities = similarities[:, len(pool) :].max(axis=1, initial=0), similarities[:, : len(pool)]
         probabilities = guess.probabilities[pool][:, topics]
         uncertainty = 1 - np.diff(np.sort(probabilities, axis=1)[:, -2:], axis=1)[:, 0]
+        if guess.sets is not None:  # two likely topics are then no doubt: the sentence may have both
+            uncertainty = 1 - guess.probability[pool]
         for turn in count(len(taken)):
             if not (is_left := is_free[pool]).any():
                 break

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topiclens.analysis.active_learning.guess import TopicDescriptions, confidence_in
+from topiclens.analysis.active_learning.guess import TopicDescriptions, as_confidence
 from topiclens.analysis.intervals import exact_interval
 from topiclens.arrays import Bools, Ints, Progress, members
-from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus import Corpus
+from topiclens.corpus.comparison import Difference, differ
+from topiclens.models.base import predicted_annotations
 
 _FOLDS = 4
 _EARLIER_POINTS = 3
@@ -54,20 +56,23 @@ def learning_curve(
     points = []
     for done, size in enumerate(sizes):
         progress(done / len(sizes))
-        labels = corpus.labels.copy()
-        labels[order[size:]] = UNLABELLED
-        points.append(_point(corpus, labels, settings, random))
+        is_known = corpus.annotations.is_labelled.copy()
+        is_known[order[size:]] = False
+        points.append(_point(corpus, is_known, settings, random))
     return points
 
 
-def _point(corpus: Corpus, labels: Ints, settings: TopicDescriptions, random: Ints) -> Point:
-    topics, confidence = np.empty((2, len(random)), np.int64)
-    count = min(_FOLDS, len(random)) if (labels[random] != UNLABELLED).any() else 1
+def _point(corpus: Corpus, is_known: Bools, settings: TopicDescriptions, random: Ints) -> Point:
+    """A guess is right if it has all of a sentence's topics, and no other."""
+    is_right, confidence, gold = np.empty(len(random), bool), np.empty(len(random), np.int64), corpus.annotations
+    count = min(_FOLDS, len(random)) if is_known[random].any() else 1
     for fold in range(count):
-        scored, known = random[fold::count], labels.copy()
-        known[scored] = UNLABELLED
+        scored, known = random[fold::count], is_known.copy()
+        known[scored] = False
         documents = np.unique(corpus.document_of[scored])
-        guessed, probabilities = settings.fit(corpus.with_labels(known)).predict_sentences(corpus.select(documents))
+        found = settings.fit(corpus.with_annotations(gold.only(known))).predict_sentences(corpus.select(documents))
         rows = np.searchsorted(members(corpus.starts, documents), scored)
-        topics[fold::count], confidence[fold::count] = guessed[rows], confidence_in(guessed, probabilities)[rows]
-    return Point(int(np.count_nonzero(labels != UNLABELLED)), topics == corpus.labels[random], confidence)
+        guessed = predicted_annotations(found.topics, found.sets).select(rows)
+        is_right[fold::count] = ~differ(gold.select(scored), guessed, Difference.TOPICS)
+        confidence[fold::count] = as_confidence(found.probability[rows])
+    return Point(int(np.count_nonzero(is_known)), is_right, confidence)

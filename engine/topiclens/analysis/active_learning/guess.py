@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from topiclens.analysis.sentence_predictions import SentencePrediction, decode_sentences
 from topiclens.arrays import Floats, Ints
 from topiclens.corpus import Corpus
+from topiclens.corpus.annotation import Annotations
+from topiclens.models.base import predicted_annotations
 from topiclens.models.settings import PAPER_ALPHA
 
 if TYPE_CHECKING:
@@ -35,8 +38,12 @@ class Guess:
     """Under the labels that it learned from."""
     model: "MeHmmPlus"
     topics: Ints
+    """The main ones. A sentence that is guessed to have none has the topic that came nearest."""
     probabilities: Floats
     """Shape (sentences, topics)."""
+    probability: Floats
+    """That the guess for each sentence is right, in all its topics."""
+    sets: Ints | None
     _predictions: dict[int, list[SentencePrediction]] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -46,7 +53,11 @@ class Guess:
 
     @property
     def confidence(self) -> Ints:
-        return confidence_in(self.topics, self.probabilities)
+        return as_confidence(self.probability)
+
+    @cached_property
+    def annotations(self) -> Annotations:
+        return predicted_annotations(self.topics, self.sets)
 
     def decode(self, documents: Sequence[int]) -> None:
         """Decode these for `predictions`, which is quicker for several at once."""
@@ -62,6 +73,6 @@ class Guess:
         return self._predictions[document]
 
 
-def confidence_in(topics: Ints, probabilities: Floats) -> Ints:
-    """The probability of each sentence's topic in whole percent, rounded down."""
-    return np.asarray(100 * probabilities[np.arange(len(topics)), topics].astype(float).round(4) + 1e-9, np.int64)
+def as_confidence(probability: Floats) -> Ints:
+    """In whole percent, rounded down."""
+    return np.asarray(100 * probability.astype(float).round(4) + 1e-9, np.int64)

@@ -76,7 +76,7 @@ class Folds:
 
 
 def require_two_topics(corpus: Corpus, name: str = "this corpus") -> None:
-    found = np.unique(corpus.labels[corpus.labels != UNLABELLED])
+    found = np.unique(corpus.annotations.topics)
     if len(found) < 2:
         has = f"only the topic {corpus.topics[found[0]]!r}" if len(found) else "no labelled sentence"
         raise TooFewLabelsError(f"A model needs sentences of at least two topics, and {name} has {has}.")

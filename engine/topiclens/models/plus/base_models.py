@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ from topiclens.models.plus.transitions import PRIOR_COUNT, change_rate
 
 _LONGEST_GAP = 12
 _ENOUGH_TEXT = 2500  # sentences, to tell what is usual
+_MOST_FOR_SET_NGRAMS = 8000  # labels
 _NOTHING: Floats = np.zeros((0, 0), np.float32)
 
 
@@ -50,6 +52,49 @@ class Vectorizer:
         return features.word_features(words, self.vocabulary, self.stems) @ sparse.diags(self.feature_values)
 
 
+class Inputs:
+    """A corpus as features. Each method takes weights, and gives the scores of its sentences and of its clauses."""
+
+    def __init__(self, vectorizer: Vectorizer, corpus: Corpus, encoder: str | None) -> None:
+        self.corpus, self.encoder, self._vectorizer = corpus, encoder, vectorizer
+        tokens, self.clauses = features.compact(corpus.tokens), find_clauses(corpus.tokens)
+        self._words, self.word_features = tokens.vocabulary, vectorizer.features(tokens.vocabulary)
+        self.sentence_of, self.places = owners(self.clauses.sentence_starts), features.place_features(corpus)
+        self._sentence_bags, self._clause_bags = (
+            presence(count_matrix(tokens.ids, starts, len(tokens.vocabulary)))
+            for starts in (tokens.starts, self.clauses.starts)
+        )
+
+    def word_scores(self, for_sentences: Floats, for_clauses: Floats) -> tuple[Floats, Floats]:
+        factors = features.length_factors(features.norms(self._sentence_bags, self.word_features))
+        return self._summed(factors, self.word_features @ for_sentences, self.word_features @ for_clauses)
+
+    def ngram_scores(self, weights: Floats) -> tuple[Floats, Floats]:
+        by_word = self._ngrams @ weights
+        return self._summed(inverse_norms(self._sentence_bags, self._ngrams), by_word, by_word)
+
+    def embedding_scores(self, weights: Floats) -> tuple[Floats, Floats]:
+        """The last row of `weights` is the intercepts."""
+        assert self.encoder
+        whole = linear_scores(vectors_of(self.encoder, self.corpus.texts), weights)
+        (parts, texts), by_clause = self._clause_texts, whole[self.sentence_of]
+        if texts:
+            by_clause[parts] = linear_scores(vectors_of(self.encoder, texts), weights)
+        return whole, by_clause
+
+    @cached_property
+    def _ngrams(self) -> sparse.csr_matrix:
+        return Ngrams(self._vectorizer.ngram_vocabulary, self._vectorizer.ngram_idf).of_words(self._words)
+
+    @cached_property
+    def _clause_texts(self) -> tuple[Ints, list[str]]:
+        return clause_texts(self.corpus, self.clauses)
+
+    def _summed(self, factors: Floats, for_sentences: Floats, for_clauses: Floats) -> tuple[Floats, Floats]:
+        by_clause = factors[self.sentence_of, None] * (self._clause_bags @ for_clauses)
+        return factors[:, None] * (self._sentence_bags @ for_sentences), by_clause
+
+
 @dataclass(frozen=True, eq=False)
 class BaseModels:
     """Every array of weights has a column for each class. A base model that is left out has an empty one."""
@@ -63,33 +108,17 @@ class BaseModels:
     embedding_weights: Floats
     name_weights: Floats
 
-    def scores(self, vectorizer: Vectorizer, corpus: Corpus, encoder: str | None) -> BaseScores:
-        tokens, clauses = features.compact(corpus.tokens), find_clauses(corpus.tokens)
-        of_words, sentence_of = vectorizer.features(tokens.vocabulary), owners(clauses.sentence_starts)
-        sentence_bags, clause_bags = (
-            presence(count_matrix(tokens.ids, starts, len(tokens.vocabulary)))
-            for starts in (tokens.starts, clauses.starts)
-        )
-        feature_weights, place_weights = np.split(self.crf_weights, [of_words.shape[1]])
-        factors = features.length_factors(features.norms(sentence_bags, of_words))[:, None]
-        scores = factors * (sentence_bags @ (of_words @ feature_weights))
-        of_sentences = {"words": scores + features.place_features(corpus) @ place_weights}
-        of_clauses = {"words": factors[sentence_of] * (clause_bags @ (of_words @ self.maxent_weights))}
+    def scores(self, inputs: Inputs) -> BaseScores:
+        feature_weights, place_weights = np.split(self.crf_weights, [inputs.word_features.shape[1]])
+        whole, by_clause = inputs.word_scores(feature_weights, self.maxent_weights)
+        of_sentences, of_clauses = {"words": whole + inputs.places @ place_weights}, {"words": by_clause}
         if self.ngram_weights.size:
-            ngrams = Ngrams(vectorizer.ngram_vocabulary, vectorizer.ngram_idf).of_words(tokens.vocabulary)
-            weights, factors = ngrams @ self.ngram_weights, inverse_norms(sentence_bags, ngrams)[:, None]
-            of_sentences["ngrams"] = factors * (sentence_bags @ weights)
-            of_clauses["ngrams"] = factors[sentence_of] * (clause_bags @ weights)
-        if encoder and len(corpus.texts):
-            both = np.hstack([self.embedding_weights, self.name_weights])
-            whole = linear_scores(vectors_of(encoder, corpus.texts), both)
-            parts, texts = clause_texts(corpus, clauses)
-            by_clause = whole[sentence_of]
-            if texts:
-                by_clause[parts] = linear_scores(vectors_of(encoder, texts), both)
+            of_sentences["ngrams"], of_clauses["ngrams"] = inputs.ngram_scores(self.ngram_weights)
+        if inputs.encoder and len(whole):
+            whole, by_clause = inputs.embedding_scores(np.hstack([self.embedding_weights, self.name_weights]))
             of_sentences["embedding"], of_sentences["names"] = np.hsplit(whole, 2)
             of_clauses["embedding"], of_clauses["names"] = np.hsplit(by_clause, 2)
-        return BaseScores(self, corpus, of_sentences, clauses, of_clauses)
+        return BaseScores(self, inputs.corpus, of_sentences, inputs.clauses, of_clauses)
 
 
 class TrainingSet:
@@ -112,6 +141,8 @@ class TrainingSet:
         spaced = np.arange(0, len(classes), 1 + len(classes) // _ENOUGH_TEXT)  # unlabelled text too tells the idf
         self._ridge = NgramRidge(corpus.tokens, labelled, np.union1d(labelled, spaced)) if is_small else None
         ngrams = self._ridge.ngrams if self._ridge else Ngrams({}, np.zeros(0, np.float32))
+        if corpus.allows_several and not is_small and len(labelled) <= _MOST_FOR_SET_NGRAMS:
+            ngrams = NgramRidge(corpus.tokens, labelled[:0], labelled).ngrams
         stems = features.learn_stems(vocabulary)
         of_words = features.word_features(list(vocabulary), vocabulary, stems)
         values = features.feature_values(of_words.T @ sentence_frequency(bags), len(rows))
@@ -129,6 +160,21 @@ class TrainingSet:
             self._vectors = vectors_of(encoder, [corpus.texts[at] for at in labelled.tolist()])
             usual = vectors_of(encoder, corpus.texts[:: 1 + len(corpus.texts) // _ENOUGH_TEXT])
             self._name_weights = _name_weights(encoder, pseudo, usual.mean(axis=0, dtype=np.float32))
+
+    @property
+    def pseudo_classes(self) -> Ints:
+        """Those of the pseudo-examples, which are numbered as sentences that follow the corpus's."""
+        return self._classes[self._first_pseudo :]
+
+    def unchained(self, held_out: Ints | None = None) -> tuple[Examples, Ints, Floats | None]:
+        """The labelled sentences outside `held_out`, each a class of its own; their numbers; their vectors."""
+        kept = (
+            np.arange(len(self._labelled)) if held_out is None else np.flatnonzero(~np.isin(self._labelled, held_out))
+        )
+        sentences, links = self._labelled[kept], np.full(len(kept), RESTART, np.int8)
+        rows = np.searchsorted(self._rows, sentences)
+        examples = Examples(self._bags, self._item_features, np.arange(len(kept)), links, rows)
+        return examples, sentences, None if self._vectors is None else self._vectors[kept]
 
     def fit(self, held_out: Ints | None = None, for_clauses: bool = True) -> BaseModels:
         """Train on the labelled sentences, but for those in `held_out`. Only `for_clauses` is the MaxEnt trained."""

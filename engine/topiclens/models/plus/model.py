@@ -11,24 +11,28 @@ from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.judged import Judged
 from topiclens.encoder import open_encoder
 from topiclens.errors import TopicLensError
-from topiclens.models.base import Decoding, SequenceModel
+from topiclens.models.base import Decoding, SentenceGuesses, SequenceModel
 from topiclens.models.paper.transitions import smooth
-from topiclens.models.plus.base_models import BaseModels, BaseScores, TrainingSet, Vectorizer
+from topiclens.models.plus.base_models import BaseModels, BaseScores, Inputs, TrainingSet, Vectorizer
 from topiclens.models.plus.detector import ChangeExamples, Detector, fit_detector
 from topiclens.models.plus.inner_folds import plan_inner_folds
 from topiclens.models.plus.labelling import Labeller, Labelling, sentence_features
 from topiclens.models.plus.pseudo_examples import pseudo_examples_of
+from topiclens.models.plus.sets.base_models import SetModels, SetTrainingSet
+from topiclens.models.plus.sets.labelling import SetLabeller, evidence_of
+from topiclens.models.plus.sets.stacking import SetStacker, fit_set_stacker
 from topiclens.models.plus.stacking import FROM_ENCODER, Stacker, fit_stacker
 from topiclens.models.settings import FEWEST_TO_CALIBRATE, Decoder
 
 _LEAST_KEPT = 0.8  # of each topic's sentences, in an inner fold's model that is kept
 
-_Part = TypeVar("_Part", Vectorizer, BaseModels)
+_Part = TypeVar("_Part", Vectorizer, BaseModels, SetModels)
 
 
 class _Fold(NamedTuple):
     """The sentences that an inner fold holds out."""
 
+    sentences: Ints
     classes: Ints
     scores: BaseScores
 
@@ -36,6 +40,8 @@ class _Fold(NamedTuple):
 @dataclass(kw_only=True)
 class MeHmmPlus(SequenceModel):
     """A CRF and other base models choose each sentence's topic, and a second chain finds the clauses about another.
+
+    Trained on a corpus that allows several topics, it predicts a set for each sentence, which may be empty.
 
     Args:
         alpha: The pseudo-count added to transitions. Larger values change topic more readily.
@@ -47,6 +53,7 @@ class MeHmmPlus(SequenceModel):
     """
 
     name = "me-hmm-plus"
+    learns_sets = True
 
     min_df: int = 1
     encoder: str | None = None
@@ -59,28 +66,56 @@ class MeHmmPlus(SequenceModel):
         pseudo = [pseudo_examples_of(corpus.topics[topic], self.descriptions) for topic in self.classes_]
         if (classes == UNLABELLED).all() and not any(pseudo):
             raise TopicLensError("There is no labelled sentence, and the topics' names have no words to go by.")
+        if self.predicts_sets:  # to the chain, "no topic" is one more class
+            classes = np.where(corpus.annotations.is_labelled & (classes == UNLABELLED), len(pseudo), classes)
+            pseudo.append([])
         training_set = TrainingSet(corpus, classes, pseudo, self.min_df, self.encoder)
         plan = plan_inner_folds(corpus, classes != UNLABELLED, is_judged := Judged.of(corpus).is_judged)
-        parts, for_clauses = corpus.cut(plan.starts), plan.is_final or bool(is_judged.any())
-        vectorizer, folds = training_set.vectorizer, []
+        # With sets, their own models say where a topic lies, so only the detector needs the MaxEnt.
+        has_maxent = not self.predicts_sets or bool(is_judged.any())
+        parts, for_clauses = corpus.cut(plan.starts), (plan.is_final and has_maxent) or bool(is_judged.any())
+        vectorizer, folds, inputs = training_set.vectorizer, [], []
         for units in plan.units:
             models = training_set.fit(sentences := members(parts.starts, units), for_clauses)
-            folds.append(_Fold(classes[sentences], models.scores(vectorizer, parts.select(units), self.encoder)))
+            inputs.append(Inputs(vectorizer, parts.select(units), self.encoder))
+            folds.append(_Fold(sentences, classes[sentences], models.scores(inputs[-1])))
         sizes = np.bincount(classes[classes != UNLABELLED], minlength=len(pseudo))
-        if not (plan.is_final and (models.class_counts >= _LEAST_KEPT * sizes).all()):
-            models = training_set.fit()
+        if not (is_kept := plan.is_final and bool((models.class_counts >= _LEAST_KEPT * sizes).all())):
+            models = training_set.fit(for_clauses=has_maxent)
         if folds:
             stacker = self._fit_stacker(folds)
         else:
-            stacker = fit_stacker(sentence_features(models.scores(vectorizer, corpus, self.encoder), self.alpha), None)
+            scores = models.scores(Inputs(vectorizer, corpus, self.encoder))
+            stacker = fit_stacker(sentence_features(scores, self.alpha), None)
         detector = self._fit_detector(folds, stacker)
-        for part in (vectorizer, models):
-            vars(self).update({f"{field.name}_": getattr(part, field.name) for field in fields(part)})
+        self._keep(vectorizer)
+        self._keep(models)
         self.encoder_identity_ = self._identity()
         self.stacker_: dict[str, Any] = stacker._asdict()
         self.detector_: dict[str, Any] | None = detector._asdict() if detector else None
         held_out = sum(np.count_nonzero(one.classes != UNLABELLED) for one in folds)
         self.calibrated_at_ = self.alpha if held_out >= FEWEST_TO_CALIBRATE else None
+        if self.predicts_sets:
+            names = [corpus.topics[topic] for topic in self.classes_]
+            targets = SetTrainingSet(training_set, corpus.annotations, self.classes_, names)
+            self._fit_sets(targets, folds if self.calibrated_at_ else [], inputs, is_kept)
+
+    def _fit_sets(
+        self, targets: SetTrainingSet, folds: Sequence[_Fold], inputs: Sequence[Inputs], is_kept: bool
+    ) -> None:
+        """Without `folds` there are too few labels to learn a threshold, and each set is just the main topic."""
+        evidence, stacker = [], Stacker(**self.stacker_)
+        for fold, own in zip(folds, inputs, strict=False):
+            models = targets.fit(fold.sentences)
+            evidence.append(evidence_of(Labeller(fold.scores, stacker), models.scores(own), self.alpha))
+        gold, known = [targets.has(one.sentences) for one in folds], [one.classes != UNLABELLED for one in folds]
+        self.set_stacker_: dict[str, Any] | None = fit_set_stacker(evidence, gold, known)._asdict() if folds else None
+        # A topic that only the held-out sentences have would never be predicted by the fold's models.
+        is_kept = is_kept and bool(folds) and targets.lacks_little(folds[0].sentences, _LEAST_KEPT)
+        self._keep(models if is_kept else targets.fit())
+
+    def _keep(self, part: _Part) -> None:
+        vars(self).update({f"{field.name}_": getattr(part, field.name) for field in fields(part)})
 
     def _fit_stacker(self, folds: Sequence[_Fold]) -> Stacker:
         features = [sentence_features(one.scores, self.alpha) for one in folds]
@@ -92,7 +127,7 @@ class MeHmmPlus(SequenceModel):
     def _fit_detector(self, folds: Sequence[_Fold], stacker: Stacker) -> Detector | None:
         examples = [
             ChangeExamples.of(Labeller(scores, stacker).change_features(self.alpha), scores.clauses, judged)
-            for _, scores in folds
+            for *_, scores in folds
             if (judged := Judged.of(scores.corpus)).is_judged.any()
         ]
         return fit_detector(examples)
@@ -103,23 +138,38 @@ class MeHmmPlus(SequenceModel):
     def _identity(self) -> str | None:
         return open_encoder(self.encoder).identity if self.encoder else None
 
-    def _labeller(self, corpus: Corpus) -> Labeller:
+    def _inputs(self, corpus: Corpus) -> Inputs:
         if (identity := self._identity()) != self.encoder_identity_:
             trained, given = (one or "no encoder" for one in (self.encoder_identity_, identity))
             raise TopicLensError(f"This model was trained with {trained}, and cannot be used with {given}.")
-        scores = self._part(BaseModels).scores(self._part(Vectorizer), corpus, self.encoder)
+        return Inputs(self._part(Vectorizer), corpus, self.encoder)
+
+    def _set_labeller(self, corpus: Corpus) -> SetLabeller:
+        inputs, stacker = self._inputs(corpus), SetStacker(**self.set_stacker_) if self.set_stacker_ else None
+        return SetLabeller(self._labeller(corpus, inputs), self._part(SetModels).scores(inputs), stacker)
+
+    def _labeller(self, corpus: Corpus, inputs: Inputs | None = None) -> Labeller:
+        scores = self._part(BaseModels).scores(inputs or self._inputs(corpus))
         return Labeller(scores, Stacker(**self.stacker_), Detector(**self.detector_) if self.detector_ else None)
 
     def _word_weights(self) -> Floats:
         """The MaxEnt's weights for a word and its stem, in a sentence of median length. A repeat adds nothing."""
         features = self._part(Vectorizer).features(list(self.vocabulary_))
+        if self.predicts_sets:
+            return np.asarray(
+                features @ self._part(SetModels).target_weights[: features.shape[1], : len(self.classes_)]
+            )
         return np.asarray(features @ self._part(BaseModels).maxent_weights)
 
     def _transitions(self, alpha: float) -> Floats:
         """From sentence to sentence, as counted. The CRF's own are weights, not probabilities."""
-        return smooth(self._part(BaseModels).transition_counts, alpha)
+        own = slice(len(self.classes_))
+        return smooth(self._part(BaseModels).transition_counts[own, own], alpha)
 
     def _decode(self, corpus: Corpus, alphas: Sequence[float], decoder: Decoder) -> list[Decoding]:
+        if self.predicts_sets:
+            sets = self._set_labeller(corpus)
+            return [sets.decode(alpha, alpha == self.calibrated_at_) for alpha in alphas]
         labeller = self._labeller(corpus)
         return [self._decoding(labeller.label(alpha, decoder), alpha) for alpha in alphas]
 
@@ -130,18 +180,28 @@ class MeHmmPlus(SequenceModel):
         probability = np.exp(labelling.log_probs[np.arange(len(labelling.topics)), labelling.topics])
         return replace(decoding, probability=probability, is_change_calibrated=self.detector_ is not None)
 
-    def predict_sentences(self, corpus: Corpus) -> tuple[Ints, Floats]:
-        """Each sentence's topic, and its probabilities, of shape (sentences, topics). No word is labelled."""
-        labeller = self._labeller(corpus)
-        log_probs = labeller.sentence_log_probs(self.alpha)
-        probabilities = np.zeros((len(log_probs), len(self.topics_)), np.float32)
-        probabilities[:, self.classes_] = np.exp(log_probs)
-        return self.classes_[labeller.sentence_topics(log_probs)], probabilities
+    def predict_sentences(self, corpus: Corpus) -> SentenceGuesses:
+        """No word is labelled."""
+        if self.predicts_sets:
+            found = self._set_labeller(corpus).sentences(self.alpha)
+        else:
+            labeller = self._labeller(corpus)
+            log_probs = labeller.sentence_log_probs(self.alpha)
+            topics, probabilities = labeller.sentence_topics(log_probs), np.exp(log_probs).astype(np.float32)
+            found = SentenceGuesses(topics, probabilities, probabilities[np.arange(len(topics)), topics])
+        sets = None if found.sets is None else np.append(self.classes_, UNLABELLED)[found.sets]
+        return SentenceGuesses(
+            self.classes_[found.topics], self._by_topic(found.probabilities), found.probability, sets
+        )
 
     def _sentence_probabilities(self, corpus: Corpus, alpha: float) -> Floats:
+        if self.predicts_sets:
+            return self._set_labeller(corpus).sentences(alpha).probabilities
         return np.exp(self._labeller(corpus).sentence_log_probs(alpha))
 
     def _word_probabilities(self, corpus: Corpus, alpha: float) -> Floats:
+        if self.predicts_sets:
+            return self._set_labeller(corpus).word_probabilities(alpha)
         labeller = self._labeller(corpus)
         labelling, clauses = labeller.label(alpha, "posterior"), labeller.base.clauses
         sentence_of = owners(clauses.sentence_starts)
@@ -151,7 +211,7 @@ class MeHmmPlus(SequenceModel):
         return np.repeat(probabilities.astype(np.float32), np.diff(clauses.starts), axis=0)
 
     def encoder_shares(self, corpus: Corpus, alpha: float) -> Floats | None:
-        if not self.encoder:
+        if not self.encoder or self.predicts_sets:  # with sets, one regression mixes words and embeddings
             return None
         labeller = self._labeller(corpus)
         topics, terms = labeller.label(alpha, "posterior").topics, {}

@@ -32,11 +32,11 @@ def meta_features(scores: dict[str, Floats], marginals: Floats, counts: Ints, st
     features = {"crf": crf, "prior": np.broadcast_to(log_prior(counts), crf.shape)}
     for name in ("ngrams", "embedding"):
         if name in scores:
-            features |= {name: scores[name], f"nearby {name}": _nearby(scores[name], starts)}
+            features |= {name: scores[name], f"nearby {name}": nearby(scores[name], starts)}
     return features | ({"names": scores["names"]} if "names" in scores else {})
 
 
-def _nearby(scores: Floats, document_starts: Ints) -> Floats:
+def nearby(scores: Floats, document_starts: Ints) -> Floats:
     """The sum of the scores of the sentences on either side."""
     before, after = np.roll(scores, 1, axis=0), np.roll(scores, -1, axis=0)
     before[document_starts[:-1]] = after[document_starts[1:] - 1] = 0

@@ -99,7 +99,7 @@ def train(examples: Examples, counted: Floats, margin: float) -> Crf:
     The result is the mean over the second half of the steps, which evens out the noise of single batches.
     """
     rng = np.random.default_rng(0)
-    batches = _batches(examples, rng)
+    batches = make_batches(examples, rng)
     epochs = max(_EPOCHS, -(-_FEWEST_STEPS // len(batches)))
     schedule = np.concatenate([rng.permutation(len(batches)) for _ in range(epochs)])
     weights, transitions = padded(np.zeros((examples.item_features.shape[1], len(counted)))), counted.copy()
@@ -147,7 +147,7 @@ def _scale_rows(weights: Floats, factors: Floats) -> None:
             store(weights, (row, part), load(weights, (row, part)) * every_lane(factors[row]))
 
 
-def _batches(examples: Examples, rng: np.random.Generator) -> list[Batch]:
+def make_batches(examples: Examples, rng: np.random.Generator) -> list[Batch]:
     """Deal the unbroken runs of sentences out at random."""
     size = len(examples.classes)
     opens = np.where(examples.links == RESTART, np.arange(size), 0)

@@ -10,7 +10,8 @@ import numpy as np
 
 from topiclens.analysis.active_learning.guess import Guess, TopicDescriptions
 from topiclens.arrays import Bools, Progress
-from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus import Corpus
+from topiclens.corpus.comparison import RELABELLING, differ
 from topiclens.jobs.encoding import usable
 from topiclens.jobs.task import Task
 from topiclens.models.registry import DEFAULT_MODEL
@@ -46,7 +47,7 @@ _lock = threading.Lock()
 def open_sentences(project: Project) -> Bools:
     """Those that have no label, and that nobody has decided or set aside."""
     gold = project.gold
-    return np.asarray((gold.corpus.labels == UNLABELLED) & gold.has_status("unreviewed", "predicted"))
+    return np.asarray(~gold.corpus.annotations.is_labelled & gold.has_status("unreviewed", "predicted"))
 
 
 def has_topics(project: Project) -> bool:
@@ -55,7 +56,7 @@ def has_topics(project: Project) -> bool:
 
 def shows_guess(project: Project, in_use: PredictionsInUse) -> bool:
     """Whether the guess stands in for predictions: most sentences are open, and the training had few labels."""
-    if in_use.model != DEFAULT_MODEL or np.count_nonzero(in_use.training.labels != UNLABELLED) >= _FEW_LABELS:
+    if in_use.model != DEFAULT_MODEL or np.count_nonzero(in_use.training.annotations.is_labelled) >= _FEW_LABELS:
         return False
     return has_topics(project) and bool(open_sentences(project).mean() > 0.5)
 
@@ -67,15 +68,15 @@ def model_settings(project: Project) -> TopicDescriptions:
 
 def latest_guess(project: Project, is_exact: bool = False) -> Guessing:
     """Start a new one if the topics have changed, or enough labels; or any label, if it `is_exact`."""
-    key, settings, labels = (
+    key, settings, corpus = (
         (project.workspace.database.uid, project.version.id),
         model_settings(project),
-        project.gold.corpus.labels,
+        project.gold.corpus,
     )
-    step = 1 if is_exact else np.clip(_STEP_SHARE * np.count_nonzero(labels != UNLABELLED), _LEAST_STEP, _LONGEST_STEP)
+    step = 1 if is_exact else np.clip(_STEP_SHARE * corpus.annotations.is_labelled.sum(), _LEAST_STEP, _LONGEST_STEP)
     with _lock:
         last = _rounds.get(key)
-        is_stale = last is None or last.settings != settings or bool((last.corpus.labels != labels).sum() >= step)
+        is_stale = last is None or last.settings != settings or _has_moved(last.corpus, corpus, step)
         if last is None or (is_stale and last.task.status().state != "running"):
             last = _rounds[key] = _start(project, settings, (last.task.result() or last.earlier) if last else None)
             is_stale = False
@@ -100,11 +101,16 @@ def gold_with_words(project: Project) -> Corpus:
     return own.tokenised()
 
 
+def _has_moved(before: Corpus, now: Corpus, step: float) -> bool:
+    changed = np.count_nonzero(differ(before.annotations, now.annotations, RELABELLING))
+    return before.allows_several != now.allows_several or bool(changed >= step)
+
+
 def _start(project: Project, settings: TopicDescriptions, earlier: Guess | None) -> _Round:
     def work(_: Progress) -> Guess:
         return Guess.of(gold_with_words(project), settings)
 
-    labels = np.count_nonzero(project.gold.corpus.labels != UNLABELLED)
+    labels = np.count_nonzero(project.gold.corpus.annotations.is_labelled)
     task = Task("guess", "Learning from the labels" if labels else "Guessing from the topics", work)
     task.ensure()
     return _Round(project.gold.corpus, settings, task, earlier)

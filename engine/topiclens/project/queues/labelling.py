@@ -9,7 +9,7 @@ from topiclens.analysis.active_learning.choosing import RANDOM_EVERY, choose
 from topiclens.analysis.active_learning.curve import Point, learning_curve
 from topiclens.analysis.active_learning.guess import Guess, TopicDescriptions
 from topiclens.arrays import Ints
-from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus import Corpus
 from topiclens.jobs.task import Task
 from topiclens.project.memo import remembered
 from topiclens.project.origins import LABELLING
@@ -46,7 +46,7 @@ def dealt_further(project: Project, guess: Guess, queue: Queue, wanted: int) -> 
     waiting = dealt[is_free[dealt]]
     is_free[dealt] = False
     drawn = (at for at in _random_order(project.ledger.source).tolist() if is_free[at])
-    chosen = choose(guess, project.gold.corpus.labels, is_free, waiting)
+    chosen = choose(guess, project.gold.corpus.annotations, is_free, waiting)
     while len(items) < wanted and is_free.any():
         if len(items) % RANDOM_EVERY == RANDOM_EVERY - 1 and (at := next(drawn, None)) is not None:
             reason = _DRAWN
@@ -64,7 +64,7 @@ def random_share(project: Project) -> RandomShare:
     order = _random_order(project.ledger.source)
     is_open = open_sentences(project)[order]
     stop = int(is_open.argmax()) if is_open.any() else len(order)
-    labelled = order[:stop][project.gold.corpus.labels[order[:stop]] != UNLABELLED]
+    labelled = order[:stop][project.gold.corpus.annotations.is_labelled[order[:stop]]]
     following = is_open[stop + 1 : stop + 4]
     return RandomShare(labelled[:_MOST_SCORED], len(following) > 0 and not following.any())
 
@@ -85,15 +85,17 @@ def _curve_task(project: Project, settings: TopicDescriptions) -> Task[list[Poin
 
 def topic_counts(project: Project, guess: Guess) -> list[TopicCount]:
     gold, width = project.gold, len(project.gold.offered)
-    labelled = np.bincount(gold.corpus.labels[gold.corpus.labels != UNLABELLED], minlength=width)
-    guessed = np.bincount(gold.merges.labels(guess.topics[open_sentences(project)]), minlength=width)
+    labelled = np.bincount(gold.corpus.annotations.topics, minlength=width)
+    guessed = np.bincount(
+        gold.merges.annotations(guess.annotations).only(open_sentences(project)).topics, minlength=width
+    )
     return [TopicCount(at, int(labelled[at]), int(guessed[at])) for at in np.flatnonzero(gold.offered).tolist()]
 
 
 @remembered
 def _random_order(source: Corpus) -> Ints:
     """The sentences that came without a label, by a hash of each: the order holds in a newer version too."""
-    unlabelled = np.flatnonzero(source.labels == UNLABELLED)
+    unlabelled = np.flatnonzero(~source.annotations.is_labelled)
     documents = source.document_of[unlabelled]
     places = zip(documents.tolist(), (unlabelled - source.starts[documents]).tolist(), strict=True)
     hashes = [blake2b(f"{source.ids[one]} {at}".encode(), digest_size=8).digest() for one, at in places]
@@ -106,5 +108,5 @@ def _labelling_order(project: Project) -> Ints:
     with ledger.held():
         found = [ledger.keys.find(decision.key) for batch in ledger.history() for decision in batch.decisions]
     order = np.array([at for at in dict.fromkeys(found) if at is not None], np.int64)
-    is_new = (ledger.source.labels == UNLABELLED) & (project.gold.corpus.labels != UNLABELLED)
+    is_new = ~ledger.source.annotations.is_labelled & project.gold.corpus.annotations.is_labelled
     return np.asarray(order[is_new[order]])

@@ -33,10 +33,10 @@ def label_the_rest(project: Project, guess: Guess, least_confidence: int) -> Non
     """Store the guess for each open sentence that is this sure, in the place of earlier predictions. None is gold."""
     if not has_probabilities(guess):
         raise TopicLensError(f"Label at least {FEWEST_TO_CALIBRATE} sentences first, so that there are probabilities.")
-    topics, is_sure = project.gold.merges.labels(guess.topics), guess.confidence >= least_confidence
-    probabilities = guess.probabilities[np.arange(len(topics)), guess.topics].astype(float).round(4)
-    made: dict[int, tuple[int, float] | None] = {
-        at: (int(topics[at]), float(probabilities[at])) if is_sure[at] else None
+    guessed, is_sure = project.gold.merges.annotations(guess.annotations).listed(), guess.confidence >= least_confidence
+    probabilities = guess.probability.astype(float).round(4)
+    made = {
+        at: (one.topics, float(probabilities[at])) if is_sure[at] and (one := guessed[at]) else None
         for at in np.flatnonzero(open_sentences(project)).tolist()
     }
     store_predictions(project, made)
