@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TypedDict
 
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
@@ -14,6 +15,8 @@ CHOOSE_COLUMNS = "If that is wrong, choose the columns."
 """How a warning about a table's columns ends. A command that sees it adds how to choose them."""
 
 NO_HEADER = "the first row was read as data, since it does not look like a header."
+
+EMPTY_MEANS = {"unlabelled": "Unlabelled", "none": "No topic"}
 
 OFFSET_UNITS = {"code-points": "code points", "utf-16": "UTF-16 units", "graphemes": "grapheme clusters"}
 
@@ -30,6 +33,8 @@ class Options:
         sheet: The sheet of a workbook.
         split: Whether the text of a row or task is split into sentences.
         header: Whether a table's first row names its columns.
+        empty_means: What an empty label says, as a key of `EMPTY_MEANS`.
+        compare: Columns whose labels are kept under each sentence's `sources`, apart from gold.
     """
 
     format: str | None = None
@@ -39,6 +44,34 @@ class Options:
     sheet: str | None = None
     split: bool | None = None
     header: bool | None = None
+    empty_means: str | None = None
+    compare: tuple[str, ...] = ()
+
+
+class Spelling(TypedDict, total=False):
+    """How a file spelt its sets of topics and its sentiments. A key is there only if the file did so.
+
+    Lists, scores and columns of marks show in the cells themselves. The sentiment's column is in the mapping.
+    """
+
+    separator: str
+    """What stands between two topics of a cell, with any space."""
+    pair: list[str]
+    """What stands before a topic, between it and its sentiment, and after that: `["{", "#", "}"]`."""
+    ending: str
+    """What follows a cell's last pair."""
+    vector: int
+    """The length of a list of 0 and 1, whose places are the topics "0", "1" and so on."""
+    polarity_columns: bool
+    """The columns `topic:NAME` hold the topic's sentiment, and no mark."""
+    name_columns: bool
+    """Those columns hold the names of a sentence's first topic, its second, and so on."""
+    repeated_rows: bool
+    """A sentence has a row for each of its topics."""
+    sentiments: dict[str, str]
+    """The file's own word for each sentiment that it has."""
+    empty_is_none: bool
+    """An empty label was read as no topic."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +99,7 @@ class Original:
     mapping: dict[str, str]
     dialect: tuple[str, bool] = (",", True)
     has_spans: bool = False
+    spelling: Spelling = field(default_factory=Spelling)
 
     @property
     def cache_key(self) -> object:
@@ -84,6 +118,7 @@ class ParsedFile:
         sheets: For a workbook, the sheets that hold anything, the one that was read first.
         warnings: Plain text, never markup.
         original: For one table, the file itself, so that it can be given back corrected.
+        summary: What was understood, in one sentence of plain text.
     """
 
     corpus: Corpus
@@ -94,6 +129,7 @@ class ParsedFile:
     sheets: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     original: Original | None = None
+    summary: str = ""
 
 
 class ColumnsError(TopicLensError):
@@ -121,7 +157,14 @@ class Context:
     header: int | None = None
     dialect: tuple[str, bool] = (",", True)
     rows: list[list[int]] = field(default_factory=list)
+    spelling: Spelling = field(default_factory=Spelling)
+    rows_in: int = 0
+    """How many rows or records were read."""
     _warnings: dict[str, tuple[str, int]] = field(default_factory=dict)
+
+    @property
+    def empty_is_none(self) -> bool:
+        return self.options.empty_means == "none"
 
     def warn(self, message: str, place: str = "") -> None:
         """A message given many times is reported once, with its first place and a count."""

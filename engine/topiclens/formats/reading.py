@@ -146,6 +146,7 @@ def _reading(files: list[Entry], title: str, options: Options) -> ParsedFile:
             mapping,
             context.dialect,
             has_spans,
+            context.spelling,
         )
     return ParsedFile(corpus, format, encoding, columns, mapping, context.sheets, context.warnings, original)
 

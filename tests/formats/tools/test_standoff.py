@@ -83,7 +83,7 @@ def test_semeval_2016_gives_reviews_with_their_targets_as_spans():
                     "text": "Soup & staff shine.",
                     "label": "FOOD#QUALITY",
                     "labels": ["FOOD#QUALITY", "SERVICE#GENERAL"],
-                    "polarity": "positive",
+                    "sentiment": {"FOOD#QUALITY": "positive"},
                     "spans": [[0, 4, "FOOD#QUALITY"]],
                 },
                 {"text": "We left.", "label": None},

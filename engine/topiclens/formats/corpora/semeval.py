@@ -7,10 +7,12 @@ from xml.etree.ElementTree import Element, ParseError
 from xml.parsers.expat import ErrorString
 
 from topiclens.corpus import Record
+from topiclens.corpus.said import as_keys, joined
 from topiclens.errors import TopicLensError
 from topiclens.formats.files.sources import Source
 from topiclens.formats.options import Context
 from topiclens.formats.records import Draft, as_name, shown, tidy
+from topiclens.formats.sentiments import sentiment_of
 from topiclens.formats.tools.offsets import Mark, resolve
 
 _OPENING = re.compile(r"<sentences\b[^<>]*>(?:\s|<!--.*?-->)*+<sentence\b[^<>]*>\s*<text\b", re.DOTALL)
@@ -29,11 +31,15 @@ def read(sources: list[Source], context: Context) -> Iterator[Draft]:
             context.warn("opinions on a whole review give no sentence a label, and were left out.", source.name)
         if root.find(".//aspectTerm") is not None and root.find(".//aspectCategory") is None:
             context.warn("it has aspect terms but no categories, so its sentences are unlabelled.", source.name)
+        # Where other sentences have opinions, one without any has no topic. A file with none at all is unlabelled.
+        is_annotated = (
+            context.options.empty_means != "unlabelled" and root.find(".//sentence//*[@category]") is not None
+        )
         # The sentences of 2014 are shuffled, so each is a document.
         for number, element in enumerate(list(root.iter("Review")) or root.iter("sentence"), start=1):
             id_ = element.get("rid") or element.get("id")
             place = f"{source.name}, {element.tag.lower()} {shown(id_) if id_ else number}"
-            sentences = [_sentence(sentence, place, context) for sentence in element.iter("sentence")]
+            sentences = [_sentence(sentence, is_annotated, place, context) for sentence in element.iter("sentence")]
             yield Draft(source, place, as_name(id_, "an id", place), [sentence for sentence in sentences if sentence])
 
 
@@ -53,7 +59,7 @@ def _parsed(source: Source) -> Element:
     return root
 
 
-def _sentence(element: Element, place: str, context: Context) -> Record | None:
+def _sentence(element: Element, is_annotated: bool, place: str, context: Context) -> Record | None:
     text = "".join(piece for child in element.findall("text") for piece in child.itertext())
     if not text.strip():
         context.warn("a sentence with no text was left out.", place)
@@ -63,13 +69,9 @@ def _sentence(element: Element, place: str, context: Context) -> Record | None:
         for opinion in (*element.iter("Opinion"), *element.iter("aspectCategory"))
         if (topic := as_name(opinion.get("category"), "a category", place))
     ]
-    labels = list(dict.fromkeys(topic for topic, _ in opinions))
-    sentence: Record = {"text": text, "label": labels[0] if labels else None}
-    if len(labels) > 1:
-        context.warn('of several labels, the first is the gold label; all are kept under "labels".', place)
-        sentence["labels"] = labels
-    if opinions and (polarity := opinions[0][1].get("polarity")):
-        sentence["polarity"] = polarity
+    pairs = joined((topic, sentiment_of(opinion.get("polarity"), place, context)) for topic, opinion in opinions)
+    is_answered = is_annotated and element.get("OutOfScope", "").lower() != "true"
+    sentence: Record = {"text": text, **as_keys(pairs if pairs or is_answered else None)}
     if terms := [term for aspect in element.iter("aspectTerm") if (term := aspect.get("term"))]:
         sentence["terms"] = terms
     if spans := sorted({span for topic, opinion in opinions for span in _target(text, topic, opinion, place, context)}):

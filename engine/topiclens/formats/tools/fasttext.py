@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from topiclens.corpus import Record
+from topiclens.corpus.said import as_keys
 from topiclens.errors import TopicLensError
 from topiclens.formats.files.sources import Source
 from topiclens.formats.files.text import unix_text
@@ -79,10 +80,8 @@ def _sentence(line: str, place: str, context: Context) -> Record | None:
     if not text.strip():
         context.warn("a sentence with no text was left out.", place)
         return None
-    sentence: Record = {"text": tidy_text(text), "label": as_name(labels[0], "a label", place) if labels else None}
-    if len(labels) > 1:
-        context.warn('of several labels, the first is the gold label; all are kept under "labels".', place)
-        sentence["labels"] = labels
+    names = filter(None, (as_name(label, "a label", place) for label in labels))
+    sentence: Record = {"text": tidy_text(text), **as_keys([(name, None) for name in names] or None)}
     if comments:
         sentence["comment"] = "\n".join(comment.strip() for comment in comments)
     return sentence
