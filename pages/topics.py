@@ -5,6 +5,7 @@ import streamlit as st
 from pages.sections.topics.outlines import outlines_section
 from pages.sections.topics.overlap import overlap_section
 from pages.sections.topics.shares import shares_section
+from pages.sections.topics.together import together_section
 from pages.sections.topics.top_words import top_words_section
 from pages.sections.topics.transitions import transitions_section
 from pages.widgets.current import current_predictions, current_project
@@ -21,6 +22,8 @@ if sentence_counts(project.corpus).any():
     results = in_use.results
     watch_in_turn((results.job, results.whole_model), (results.job, lambda: results.sweep(in_use.decoder)))
     shares_section(project)
+    if project.corpus.allows_several:
+        on_its_own(in_use, lambda: together_section(project))
     on_its_own(in_use, lambda: overlap_section(project))
     top_words_section(project, in_use)
     on_its_own(in_use, lambda: transitions_section(project, in_use))

@@ -2,6 +2,7 @@
 import { el } from "./dom.js";
 
 export const MEASURES = ["Accuracy", "Precision", "Recall", "F1"];
+export const SET_MEASURES = ["Micro-F1", "Precision", "Recall", "Macro-F1"];
 
 export const percent = (share) => (100 * share).toFixed(1);
 

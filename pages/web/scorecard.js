@@ -6,7 +6,7 @@ import { interval, number, percent, toolLink } from "./shares.js";
 /**
  * @typedef {import("./shares.js").Send} Send
  * @typedef {{given: number, instead: number, counts: number[], link: import("./shares.js").Link}} Confusion
- * @typedef {import("./annotators.js").Row & {confusions: Confusion[], topics: object[], hasSuspects: boolean, confidence: string}} Data
+ * @typedef {import("./annotators.js").Row & {confusions: Confusion[], topics: object[], hasSuspects: boolean, confidence: string, sentiment?: Pick<import("./annotators.js").Row, "others" | "blind">}} Data
  */
 
 const GROUNDS = ["By review", "By other annotators"];
@@ -39,6 +39,16 @@ function correctedCard(data, send) {
   const [one, title] = [data.reviewed, "Corrected in review"];
   if (!one) return card(title, "None of their sentences is confirmed or changed yet.");
   return card(title, "Of their sentences that are confirmed or changed.", number(one.differing), differing(data, "reviewed", send));
+}
+
+/** @param {Data} data */
+function sentimentCard({ sentiment }) {
+  const { others, blind } = sentiment ?? {};
+  const title = "Agrees on sentiment";
+  const fair = blind && `With the blind sample: ${number(blind.answered - blind.wrong)} of ${counted(blind.answered, "answer")}.`;
+  if (!others) return blind && card(title, "Where both gave the same topic a sentiment.", percent(1 - blind.wrong / blind.answered), fair);
+  const detail = `Kappa ${kappa(others)}, on ${counted(others.sentences, "topic")}. ${fair ?? ""}`;
+  return card(title, "With the others, where both gave the same topic a sentiment.", percent(others.share), detail);
 }
 
 /** @param {Data} data */
@@ -76,8 +86,7 @@ function confusionTable({ confusions, topics }, send) {
   const rows = confusions.map(({ given, instead, counts, link }) => {
     const total = counts.reduce((sum, count) => sum + count);
     const cells = [
-      topicChip(topics[given]),
-      topicChip(topics[instead]),
+      ...[given, instead].map((topic) => (topic < 0 ? el("span.muted", {}, "nothing") : topicChip(topics[topic]))),
       ...grounds.map((ground) => number(counts[ground])),
       toolLink(link, send, `Review ${number(total)}`),
     ];
@@ -90,7 +99,7 @@ function confusionTable({ confusions, topics }, send) {
 export default component((/** @type {HTMLElement} */ root, /** @type {Send} */ send) => ({
   /** @param {Data} data */
   update(data) {
-    const cards = [agreementCard(data, send), correctedCard(data, send), blindCard(data), data.hasSuspects && suspectCard(data, send)];
+    const cards = [agreementCard(data, send), correctedCard(data, send), blindCard(data), sentimentCard(data), data.hasSuspects && suspectCard(data, send)];
     const title = el("h2", {}, el("bdi", {}, data.name), el("span", {}, toolLink(data.queues.labels, send, counted(data.labels, "label"))));
     fill(root, title, el("div.cards", {}, cards), data.confusions.length > 0 && confusionTable(data, send));
   },

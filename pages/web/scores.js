@@ -11,7 +11,7 @@ const figures = (shares, names) => names.map((_, at) => el("td", {}, shares ? pe
 const signed = (share) => `${share < 0 ? "−" : "+"}${percent(Math.abs(share))}`;
 
 /** The first model's lead in accuracy, with its interval drawn against zero. */
-function leadPanel({ difference: lead, low, high, better, worse, documents, isClear }, [first, second]) {
+function leadPanel({ difference: lead, low, high, better, worse, documents, isClear }, [first, second], hasSets) {
   const reach = 1.15 * Math.max(-low, high, 0.01);
   const at = (value) => `${50 + (50 * value) / reach}%`;
   const interval = el(
@@ -21,9 +21,10 @@ function leadPanel({ difference: lead, low, high, better, worse, documents, isCl
     el("b"),
     el("small.muted", {}, "0"),
   );
+  const ahead = hasSets ? "better" : "more accurate";
   const verdict = isClear
-    ? `${(lead > 0 ? first : second).title} is more accurate.`
-    : "Neither is clearly more accurate.";
+    ? `${(lead > 0 ? first : second).title} is ${ahead}.`
+    : `Neither is clearly ${ahead}.`;
   const detail =
     `95% interval, paired by document: ${signed(low)} to ${signed(high)}. ` +
     `The first is ahead in ${better.toLocaleString("en")} of ${counted(documents, "document")} and behind in ${worse.toLocaleString("en")}.`;
@@ -53,5 +54,5 @@ function topicTable(topics, models) {
 }
 
 export default component((root) => ({
-  update: ({ topics, models, lead }) => fill(root, lead && leadPanel(lead, models), topicTable(topics, models)),
+  update: ({ topics, models, lead, hasSets }) => fill(root, lead && leadPanel(lead, models, hasSets), topicTable(topics, models)),
 }));

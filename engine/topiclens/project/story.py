@@ -7,7 +7,7 @@ import numpy as np
 
 from topiclens.analysis.audit import find_habits, rank_openings
 from topiclens.analysis.audit.habits import Habit
-from topiclens.analysis.evaluation.metrics import score
+from topiclens.analysis.evaluation.metrics import first_choice_accuracy
 from topiclens.analysis.evaluation.sweep import Sweep
 from topiclens.analysis.sentence_predictions import document_of_texts
 from topiclens.analysis.story.showcase import SentenceContext, clearest_sentence
@@ -24,7 +24,7 @@ from topiclens.models.settings import PAPER_ALPHA
 from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse, latest_trainings
 from topiclens.project.project import Project
-from topiclens.project.visibility import is_withheld
+from topiclens.project.visibility import corpus_in_sight, is_withheld
 
 PAPER_MODEL = "me-hmm"
 BASELINE = "maxent"
@@ -54,10 +54,10 @@ def paper_predictions(project: Project) -> PredictionsInUse:
     return PredictionsInUse(project, latest_trainings(project)[0], PAPER_MODEL)
 
 
-def accuracy(project: Project, in_use: PredictionsInUse, model: str) -> float | None:
-    """Of another model, on the same folds. None until it is trained."""
-    predictions, corpus = in_use.results_of(model).predictions(), project.corpus
-    return score(corpus.annotations, predictions.annotations, len(corpus.topics)).accuracy if predictions else None
+def accuracy(project: Project, in_use: PredictionsInUse, model: str, step: int = 0) -> float | None:
+    """Of a model's first choice, which is all that the paper's models give. None until it is trained."""
+    predictions = in_use.results_of(model).predictions(step)
+    return first_choice_accuracy(corpus_in_sight(project).annotations, predictions.topics) if predictions else None
 
 
 def needs(in_use: PredictionsInUse) -> list[tuple[Job, Callable[[], object]]]:

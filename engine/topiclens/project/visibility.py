@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topiclens.arrays import Bools
-from topiclens.corpus import Record
+from topiclens.corpus import Corpus, Record
 from topiclens.corpus.annotation import Annotation
 from topiclens.corpus.comparison import all_agree
 from topiclens.corpus.metadata import sentence_metadata
@@ -74,6 +74,16 @@ def in_sight(project: Project) -> Bools:
     is_in_sight = np.ones(len(project.corpus.texts), dtype=bool)
     is_in_sight[list(withheld(project))] = False
     return is_in_sight
+
+
+def corpus_in_sight(project: Project) -> Corpus:
+    """With what is withheld as unlabelled. A count that opens a list is taken from this, so that the two are equal."""
+    return _corpus_in_sight(project) if withheld(project) else project.corpus
+
+
+@remembered
+def _corpus_in_sight(project: Project) -> Corpus:
+    return project.corpus.with_annotations(project.corpus.annotations.only(in_sight(project)))
 
 
 def items_in_sight(project: Project, origin: str, items: Sequence[QueueItem]) -> Sequence[QueueItem]:

@@ -25,6 +25,7 @@ from topiclens.project.quality.annotators import (
     annotator_queue,
     annotators,
     naming_columns,
+    set_names,
     standing,
     to_send_back,
     usual_column,
@@ -159,6 +160,8 @@ def _scorecard(project: Project, in_use: PredictionsInUse, row: Data, column: st
         for one in mixups(examples)[:_MIXUPS]
     ]
     data = {**row, "confusions": confusions, "topics": components.topics_data(project)}
+    if card := annotators(project, column).sentiment_card(name):
+        data["sentiment"] = {part: one and one._asdict() for part, one in card._asdict().items()}
     components.show("scorecard", {**data, "confidence": f"{CONFIDENCE:.0%}"}, on=HANDLERS)
     if not examples:
         way = " Review their suspect labels to find some." if row["suspect"] and row["suspect"]["suspects"] else ""
@@ -171,17 +174,21 @@ def _scorecard(project: Project, in_use: PredictionsInUse, row: Data, column: st
         with st.container(width=170):
             download_button(project, in_use, "annotator", "Download as CSV", column=column, annotator=name)
     listed = st.container()
-    rows = [
-        {**sentence_row(project, one.sentence, standing(one)), "label": one.given, "becomes": one.instead}
-        for one in examples[page_of(len(examples), "examples", _EXAMPLES, "page")]
-    ]
+    rows = [_example_row(project, one) for one in examples[page_of(len(examples), "examples", _EXAMPLES, "page")]]
     with listed:
-        show_rows(project, rows, "examples")
+        show_rows(project, rows, "examples", labelled=not project.corpus.allows_several)
+
+
+def _example_row(project: Project, one: Example) -> Data:
+    if project.corpus.allows_several:
+        given, instead = set_names(project, one)
+        return sentence_row(project, one.sentence, f"They gave {given}. {standing(one)}: {instead}.")
+    return {**sentence_row(project, one.sentence, standing(one)), "label": one.given, "becomes": one.instead}
 
 
 def _queue(project: Project, in_use: PredictionsInUse, column: str, name: str, part: str) -> None:
     """It is kept while it is open, or each decision would move its own sentence."""
-    pair = re.fullmatch(r"(\d{1,9})-(\d{1,9})", url_state.get("confusion") or "")
+    pair = re.fullmatch(r"(-1|\d{1,9})-(-1|\d{1,9})", url_state.get("confusion") or "")
     confusion = (int(pair[1]), int(pair[2])) if pair else None
     place = project.version.id, project.gold.merges, column, name, part, confusion
     if tool_state().get("annotator-queue", [None])[0] != place:

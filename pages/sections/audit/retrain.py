@@ -10,8 +10,8 @@ from pages.widgets.progress import watch, watch_in_turn
 from pages.widgets.section import section
 from pages.widgets.text import counted
 from topiclens.analysis.evaluation.metrics import score
-from topiclens.arrays import Ints
 from topiclens.corpus.annotation import Annotations
+from topiclens.corpus.comparison import RELABELLING, differ
 from topiclens.project import Project
 from topiclens.project.predictions.in_use import PredictionsInUse, latest_trainings, retrain
 from topiclens.project.reviewed import reviewed
@@ -19,7 +19,7 @@ from topiclens.project.reviewed import reviewed
 
 def retrain_tool(project: Project, in_use: PredictionsInUse) -> None:
     newest, *older = latest_trainings(project, 2)
-    edits = int(np.count_nonzero(project.gold.corpus.labels != newest.labels))
+    edits = int(np.count_nonzero(differ(project.gold.corpus.annotations, newest.annotations, RELABELLING)))
     judged = len(in_use.after(newest).spans_since_training)
     is_behind = in_use.after(newest).is_behind
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -42,23 +42,28 @@ def retrain_tool(project: Project, in_use: PredictionsInUse) -> None:
         take_up_retraining()
         st.rerun()
 
-    def card(title: str, note: str, labels: Ints, predicted: Ints) -> dict[str, object]:
-        gold, guessed = map(Annotations.of_labels, (labels, predicted))
+    def card(title: str, note: str, gold: Annotations, guessed: Annotations) -> dict[str, object]:
         n_topics, unreviewed = len(project.corpus.topics), gold.only(~reviewed(project.gold))
-        rows = [["All sentences", f"{score(gold, guessed, n_topics).accuracy:.1%}", ""]]
+        rows = [["All sentences", f"{score(gold, guessed, n_topics).micro_f1:.1%}", ""]]
         if unreviewed.is_labelled.any():
-            rows.append(["Unreviewed only", f"{score(unreviewed, guessed, n_topics).accuracy:.1%}", ""])
+            rows.append(["Unreviewed only", f"{score(unreviewed, guessed, n_topics).micro_f1:.1%}", ""])
         return {"title": title, "rows": rows, "note": note}
 
-    changed = counted(int(np.count_nonzero(newest.labels != older[0].labels)), "label")
-    section("Before and after", f"How often the out-of-fold prediction agrees with gold. {changed} changed in between.")
-    corrected = in_use.trained_corpus.labels
+    changed = counted(int(np.count_nonzero(differ(newest.annotations, older[0].annotations, RELABELLING))), "label")
+    says = "How often the out-of-fold prediction agrees with gold"
+    if project.corpus.allows_several:
+        says = "The micro-F1 of the out-of-fold predictions against gold"
+    section("Before and after", f"{says}. {changed} changed in between.")
+    corrected = in_use.trained_corpus.annotations
     cards = [
         card(
-            "Before", "The old model against the old labels.", in_use.after(older[0]).trained_corpus.labels, old.topics
+            "Before",
+            "The old model against the old labels.",
+            in_use.after(older[0]).trained_corpus.annotations,
+            old.annotations,
         ),
-        card("After the corrections", "The old model against the corrected labels.", corrected, old.topics),
-        card("After retraining", "The new model against the corrected labels.", corrected, new.topics),
+        card("After the corrections", "The old model against the corrected labels.", corrected, old.annotations),
+        card("After retraining", "The new model against the corrected labels.", corrected, new.annotations),
     ]
     components.show("evidence", {"cards": cards})
     st.info(

@@ -8,6 +8,7 @@ from pages.sections.audit.queues import EXPORT_BUTTON
 from pages.widgets import components
 from pages.widgets.reading.queue import show_queue
 from topiclens.analysis.intervals import CONFIDENCE
+from topiclens.analysis.quality.error_rate import Estimate
 from topiclens.project import Project
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.quality.sampling import error_rates
@@ -19,8 +20,10 @@ def sample_tool(project: Project, in_use: PredictionsInUse) -> None:
     if not (queue := sample_queue(project)).items:
         st.info("No sentence was imported with a label, so there is no error rate to estimate.", icon=":material/info:")
         return
+    asked = "all its topics, or none" if project.corpus.allows_several else "its topic"
+    asked += ", with the sentiment" * project.corpus.has_sentiment
     st.markdown(
-        "Give each highlighted sentence its topic. The existing label and the model are hidden, and your answers "
+        f"Give each highlighted sentence {asked}. The existing label and the model are hidden, and your answers "
         "change no label. A hundred give a first estimate."
     )
     # On request only: a figure that moved with each answer would give the hidden labels away.
@@ -35,16 +38,27 @@ def _estimate(project: Project) -> None:
         st.info(why_waiting(project) or "Label some sentences of the sample first.", icon=":material/info:")
         return
     cards = [
-        {
-            "title": title,
-            "rows": [["Wrong", f"{one.rate:.1%}", f"{one.wrong:,} of {one.answered:,}"]],
-            "note": f"{CONFIDENCE:.0%} confidence interval: {one.low:.1%} to {one.high:.1%}",
-        }
-        for title, one in (("Imported labels", rates.imported), ("Current labels", rates.current))
+        _card(title, one, rates.details(of_current), project.corpus.allows_several)
+        for title, one, of_current in (
+            ("Imported labels", rates.imported, False),
+            ("Current labels", rates.current, True),
+        )
     ]
     components.show("evidence", {"cards": cards}, key="estimate")
     st.caption(
         "A label counts as wrong if it differs from your answer, so your own slips count too. "
+        + "One sentence can have several kinds of error. " * project.corpus.allows_several
+        + "Sentiment counts apart, where both give one to the same topic. " * any(rates.sentiment)
         + (f"Answers of “unsure” or “set aside” ({rates.unsure:,}) are left out. " if rates.unsure else "")
         + "Correcting sentences because the sample showed them would make the current rate look better than it is."
     )
+
+
+def _card(title: str, rate: Estimate, details: list[tuple[str, Estimate]], has_sets: bool) -> dict[str, object]:
+    def row(name: str, count: int, whole: int) -> list[str]:
+        return [name, f"{count / whole:.1%}", f"{count:,} of {whole:,}"]
+
+    rows = [row("Exact agreement", rate.answered - rate.wrong, rate.answered)] * has_sets
+    rows += [row(name, one.wrong, one.answered) for name, one in [("Wrong", rate), *details]]
+    note = f"{CONFIDENCE:.0%} confidence interval{' of “Wrong”' * (len(rows) > 1)}: {rate.low:.1%} to {rate.high:.1%}"
+    return {"title": title, "rows": rows, "note": note}

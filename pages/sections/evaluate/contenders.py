@@ -56,9 +56,9 @@ class Contender:
 
     def row(self) -> Row | None:
         predictions = self.results.predictions(self.step, self.decoder or "posterior")
-        return (
-            Row(self.results.model, self.decoder, predictions.annotations, self.results.ties()) if predictions else None
-        )
+        if predictions is None:
+            return None
+        return Row(self.results.model, self.decoder, predictions.annotations, predictions.topics, self.results.ties())
 
 
 def contenders(in_use: PredictionsInUse) -> list[Contender]:

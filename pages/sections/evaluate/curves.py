@@ -25,10 +25,11 @@ def curves_section(project: Project, in_use: PredictionsInUse) -> None:
     accuracies = {}
     for model in dict.fromkeys([in_use.model, BASELINE]):
         if all(steps := tables.step_scores(project, in_use, in_use.results_of(model))):
-            accuracies[MODELS[model].title] = [scores.accuracy for scores in steps if scores]
-    section("Accuracy against α", "The share of sentences whose prediction is their gold label.")
+            accuracies[MODELS[model].title] = [scores.micro_f1 for scores in steps if scores]
+    measure, says = tables.headline(project), "The share of sentences whose prediction is their gold label."
+    section(f"{measure} against α", "Over every topic of every sentence." if project.corpus.allows_several else says)
     with st.container(key="accuracy-curve"):
-        show_chart(_curves, accuracies, in_use.step, "Accuracy", False)
+        show_chart(_curves, accuracies, in_use.step, measure, False)
     section(
         "Changes against α",
         "Topic changes inside sentences, on a log scale; a boundary shift only misses a sentence's edge.",

@@ -14,10 +14,9 @@ from pages.widgets.progress import watch, watch_in_turn
 from pages.widgets.section import section
 from pages.widgets.text import plain
 from topiclens.analysis.evaluation.comparison import paired_difference
-from topiclens.analysis.evaluation.metrics import Scores, score
+from topiclens.analysis.evaluation.metrics import score
 from topiclens.analysis.evaluation.published import published_scores
-from topiclens.analysis.evaluation.table import Row, rarely_predicted_text, row_data
-from topiclens.corpus.annotation import Annotations
+from topiclens.analysis.evaluation.table import Row, majority_data, rarely_predicted_text, row_data
 from topiclens.corpus.counts import sentence_counts
 from topiclens.formats.corpora.fetch import is_laptop_corpus
 from topiclens.models.registry import MODELS, how_to_install
@@ -25,24 +24,23 @@ from topiclens.models.settings import PAPER_ALPHA, alpha_text
 from topiclens.project import Project, Right
 from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.visibility import corpus_in_sight
 
 BASELINE = "maxent"
 
 _Data = dict[str, Any]
 
 
-def overall(scores: Scores) -> list[float]:
-    return [scores.accuracy, scores.precision, scores.recall, scores.f1]
-
-
 def scores_section(project: Project, in_use: PredictionsInUse, contenders: list[Contender]) -> None:
-    topics = shown_topics(sentence_counts(project.corpus))
+    corpus = corpus_in_sight(project)
+    topics, has_sets = shown_topics(sentence_counts(corpus)), corpus.allows_several
     if in_use.results.predictions() is None or not topics:
         return
+    bar = "A bar is a topic's F1." if has_sets else "A bar is a topic's accuracy, and the line is MaxEnt's over all."
     section(
         "Scores",
         f"Out of fold and in per cent, at α = {alpha_text(PAPER_ALPHA)} unless a row says otherwise. "
-        "A bar is a topic's accuracy, and the line is MaxEnt's over all. Macro-F1 counts every topic the same.",
+        f"{bar} Macro-F1 counts every topic the same.",
     )
     if (folds := in_use.results.folds()) and (notes := folds.notes()):
         st.info(" ".join(notes), icon=":material/info:")
@@ -58,12 +56,10 @@ def scores_section(project: Project, in_use: PredictionsInUse, contenders: list[
     by_id, described = {one.id: one for one in contenders}, components.topics_data(project)
     rows = [_row_data(project, in_use, one, topics) for one in contenders]
     baseline = next(row for row, one in zip(rows, contenders, strict=True) if one.results.model == BASELINE)
-    data = {"topics": [described[topic] for topic in topics], "rows": rows, "line": baseline.get("accuracy")}
-    viewed, largest = next(row for row in rows if row["isViewed"]), int(sentence_counts(project.corpus).argmax())
-    if "accuracy" in viewed:
-        always = Annotations.of_labels(np.full_like(project.corpus.labels, largest))
-        guess = score(project.corpus.annotations, always, len(described))
-        data["guess"] = {"topic": project.corpus.topics[largest], "scores": [*overall(guess), guess.macro_f1]}
+    data = {"topics": [described[topic] for topic in topics], "rows": rows, "hasSets": has_sets}
+    viewed = next(row for row in rows if row["isViewed"])
+    data["line"] = None if has_sets else baseline.get("accuracy")
+    data["guess"] = remembered(majority_data)(corpus) if "accuracy" in viewed else None
 
     def run(chosen: Any) -> None:
         if one := by_id.get(chosen):
@@ -75,6 +71,11 @@ def scores_section(project: Project, in_use: PredictionsInUse, contenders: list[
 
     with table:
         components.show("models", data, on={"run": run, "remove": remove})
+        if has_sets:
+            st.caption(
+                "A model marked “one topic” can say neither several nor none, which costs it in every column but the last. "
+                "First choice is like for like: of the sentences with a topic, those that have the model's likeliest one."
+            )
         if rare := viewed.get("rarely_predicted"):
             said = plain(rarely_predicted_text(rare))
             st.warning(f"{viewed['title']} almost never predicts {said}.", icon=":material/visibility_off:")
@@ -82,7 +83,7 @@ def scores_section(project: Project, in_use: PredictionsInUse, contenders: list[
 
 
 def _row_data(project: Project, in_use: PredictionsInUse, contender: Contender, topics: list[int]) -> _Data:
-    results, corpus = contender.results, project.corpus
+    results, corpus = contender.results, corpus_in_sight(project)
     has_published = is_laptop_corpus(corpus) and not results.options
     data = {
         "id": contender.id,
@@ -96,12 +97,15 @@ def _row_data(project: Project, in_use: PredictionsInUse, contender: Contender, 
     if (row := contender.row()) is None or (folds := results.folds()) is None:
         return {**data, "isUnderWay": contender.is_under_way, "missing": how_to_install(results.model)}
     scores = remembered(row_data)(corpus, folds, row, with_published=False)
-    by_topic = [scores["topic_accuracy"][corpus.topics[topic]] for topic in topics]
-    return {**data, **scores, "topic_accuracy": by_topic}
+    names, of_sets = [corpus.topics[topic] for topic in topics], scores.get("topic_scores")
+    bars = [of_sets[name]["f1"] if of_sets else scores["topic_accuracy"][name] for name in names]
+    return {**data, **scores, "bars": bars}
 
 
 def _pair(project: Project, in_use: PredictionsInUse, contenders: list[Contender]) -> None:
-    section("One model against another", "Whether a lead in accuracy is more than the luck of these documents.")
+    corpus = corpus_in_sight(project)
+    measure = "micro-F1" if corpus.allows_several else "accuracy"
+    section("One model against another", f"Whether a lead in {measure} is more than the luck of these documents.")
     by_id = {one.id: one for one in contenders}
     viewed = next(one for one in contenders if one.is_viewed and one.decoder in (None, in_use.decoder))
     rival = min((one for one in contenders if not one.is_viewed), key=lambda one: one.results.model != BASELINE)
@@ -120,11 +124,13 @@ def _pair(project: Project, in_use: PredictionsInUse, contenders: list[Contender
         st.text("against", width="content")
         second = choose("Second model", rival)
     rows = first.row(), second.row()
-    sizes, described = sentence_counts(project.corpus), components.topics_data(project)
+    sizes, described = sentence_counts(corpus), components.topics_data(project)
     topics = np.flatnonzero(sizes).tolist()
+    if corpus.allows_several:
+        topics.sort(key=lambda topic: -sizes[topic])
     lead = None
     if rows[0] and rows[1] and (folds := in_use.results.folds()):
-        lead = paired_difference(project.corpus, rows[0].topics, rows[1].topics, folds.groups)
+        lead = paired_difference(corpus, rows[0].predicted, rows[1].predicted, folds.groups)
     data = {
         "topics": [{**described[topic], "sentences": int(sizes[topic])} for topic in topics],
         "models": [
@@ -132,11 +138,12 @@ def _pair(project: Project, in_use: PredictionsInUse, contenders: list[Contender
             for one, row in zip((first, second), rows, strict=True)
         ],
         "lead": lead and {**lead._asdict(), "isClear": lead.is_clear},
+        "hasSets": corpus.allows_several,
     }
     components.show("scores", data)
 
 
 def _by_topic(project: Project, row: Row, topics: list[int]) -> list[list[float]]:
-    scores = score(project.corpus.annotations, Annotations.of_labels(row.topics), len(project.corpus.topics))
+    scores = score(corpus_in_sight(project).annotations, row.predicted, len(project.corpus.topics))
     table = np.column_stack([scores.topic_precision, scores.topic_recall, scores.topic_f1])
     return list(table[topics].tolist())

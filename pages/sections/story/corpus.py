@@ -17,9 +17,12 @@ Data = dict[str, Any]
 def corpus_data(project: Project, in_use: PredictionsInUse) -> Data:
     """The `Scores`, `Mixups` and `Suspects` of `web/story/types.js`."""
     steps = [scores for scores in tables.step_scores(project, in_use, in_use.results) if scores]
+    accuracy: list[float | None] = [one.accuracy for one in steps]
+    if project.corpus.allows_several:
+        accuracy = [story.accuracy(project, in_use, in_use.model, step) for step in range(len(steps))]
     scores = {
         "alphas": [alpha_text(alpha) for alpha in ALPHAS],
-        "accuracy": [one.accuracy for one in steps],
+        "accuracy": accuracy,
         "changes": tables.changes_by_step(project, in_use)[0],
         "baseline": story.accuracy(project, in_use, story.BASELINE),
         "ours": story.accuracy(project, in_use, DEFAULT_MODEL),

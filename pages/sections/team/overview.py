@@ -50,6 +50,14 @@ def overview_section(project: Project) -> None:
             "note": "On sentences that two or more have labelled" + " blind" * independent + ".",
         },
     ]
+    if project.corpus.allows_several:
+        cards[-1]["note"] = f"{cards[-1]['note']} Sets of topics that overlap agree in part."
+    if (felt := rated.of_sentiment.alpha()).n:
+        rows, note = (
+            [["Alpha", _figure(felt), f"n = {felt.n:,}"]],
+            "On the topics to which two or more gave a sentiment.",
+        )
+        cards.append({"title": "Sentiment", "rows": rows, "note": note})
     with place:
         components.show("evidence", {"cards": cards})
     _agreement(project, rated, independent)
@@ -92,7 +100,12 @@ def _agreement(project: Project, rated: Ratings, independent: bool) -> None:
         rows: list[list[Any]] = [
             [name, _figure(kappa := rated.kappa(*pair)), f"{kappa.n:,}"] for pair, name in names.items()
         ]
-        _table("pairs", ["Pair", "Cohen's kappa", "n"], rows)
+        columns = ["Pair", "Kappa, exact set" if project.corpus.allows_several else "Cohen's kappa", "n"]
+        if rated.of_sentiment.alpha().n:
+            columns += ["Sentiment", "n"]
+            for row, pair in zip(rows, names, strict=True):
+                row += [_figure(kappa := rated.of_sentiment.kappa(*pair)), f"{kappa.n:,}"]
+        _table("pairs", columns, rows)
         if len(pairs) > len(names):
             st.caption(f"Of {counted(len(pairs), 'pair')}, the {len(names)} that share most sentences.")
     with right:
@@ -103,8 +116,11 @@ def _agreement(project: Project, rated: Ratings, independent: bool) -> None:
             else pairs[0]
         )
         topics, rows = components.topics_data(project), []
-        for topic in np.flatnonzero(project.gold.offered).tolist():
-            alpha, kappa = rated.alpha(topic), rated.kappa(*pair, topic)
+        alphas = {topic: rated.alpha(topic) for topic in np.flatnonzero(project.gold.offered).tolist()}
+        if project.corpus.allows_several:  # such corpora have many topics, and most are rare
+            alphas = {topic: one for topic, one in sorted(alphas.items(), key=lambda one: -one[1].n) if one.n}
+        for topic, alpha in alphas.items():
+            kappa = rated.kappa(*pair, topic)
             rows.append([topics[topic], _figure(alpha), f"{alpha.n:,}", _figure(kappa), f"{kappa.n:,}"])
         with place:
             _table("by-topic", ["Topic against the rest", "Alpha, everyone", "n", f"Kappa, {names[pair]}", "n"], rows)

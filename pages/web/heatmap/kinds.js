@@ -1,6 +1,6 @@
 // What each kind of heatmap says in its cells. A mode's `painter(step, data)` is made anew for each repaint.
 import { counted, el } from "../dom.js";
-import { MEASURES, difference, percent } from "../figures.js";
+import { MEASURES, SET_MEASURES, difference, percent } from "../figures.js";
 
 const ratio = (part, whole) => (whole ? part / whole : 0);
 const offDiagonal = (cells) => cells.flatMap((values, row) => values.filter((_, column) => column !== row));
@@ -38,8 +38,8 @@ const confusion = {
   rows: "Gold label",
   columns: "Predicted",
   margin: "Total",
-  summary: (step, { baseline }) =>
-    MEASURES.map((name, at) => {
+  summary: (step, { baseline, hasSets }) =>
+    (hasSets ? SET_MEASURES : MEASURES).map((name, at) => {
       const [own, other] = [step?.scores[at], baseline?.scores[at]];
       const remark = step && baseline ? [difference(own - other), ` on ${baseline.title}`] : [];
       return tile(name, step ? `${percent(own)}%` : "…", ...remark);
@@ -88,6 +88,31 @@ const overlap = {
   ],
 };
 
+const together = {
+  title: "Topics that occur together",
+  margin: "Total",
+  modes: [
+    { name: "Counts", title: "Sentences that have both topics", painter: (step) => togetherPainter(step, true) },
+    { name: "Row shares", title: "Per cent of the row's sentences", painter: (step) => togetherPainter(step, false) },
+  ],
+};
+
+/** The diagonal has the sentences in which a topic stands alone. It would leave the pairs no range of colour. */
+function togetherPainter({ cells, totals }, asCounts) {
+  const most = Math.max(1, ...offDiagonal(cells));
+  return {
+    joint: "and",
+    margin: (row) => totals[row].toLocaleString("en"),
+    cell(row, column, room) {
+      const value = cells[row][column];
+      const share = ratio(value, totals[row]);
+      const said = `${row === column ? "Alone in " : ""}${counted(value, "sentence")}, ${percent(share)}% of the row`;
+      const text = asCounts ? (value ? fitted(value, room) : "") : wholePercent(share);
+      return row === column ? { value, said, text, tone: "void" } : { value, said, text, strength: (asCounts ? value / most : share) ** 0.6 };
+    },
+  };
+}
+
 const FAINTEST_POWER = -6;
 
 /** A topic that is left with probability p at each step lasts 1/p steps on average. */
@@ -129,4 +154,4 @@ const transitions = ({ unit }) => ({
   ],
 });
 
-export const KINDS = { confusion: () => confusion, overlap: () => overlap, transitions };
+export const KINDS = { confusion: () => confusion, overlap: () => overlap, together: () => together, transitions };

@@ -8,6 +8,12 @@ from topiclens.models.settings import ALPHAS, Decoder
 from topiclens.project import Project
 from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.visibility import corpus_in_sight
+
+
+def headline(project: Project) -> str:
+    """The name of `Scores.micro_f1`, which with one topic a sentence is the accuracy."""
+    return "Micro-F1" if project.corpus.allows_several else "Accuracy"
 
 
 def step_scores(project: Project, in_use: PredictionsInUse, results: Results) -> list[Scores | None]:
@@ -18,8 +24,8 @@ def step_scores(project: Project, in_use: PredictionsInUse, results: Results) ->
 @remembered
 def _step_scores(project: Project, results: Results, decoder: Decoder) -> list[Scores | None]:
     predictions = [results.predictions(step, decoder) for step in range(len(ALPHAS) if results.sequential else 1)]
-    topics = [one.topics if one else None for one in predictions]
-    scores = scores_by_step(project.corpus.annotations, topics, len(project.corpus.topics))
+    predicted = [one.annotations if one else None for one in predictions]
+    scores = scores_by_step(corpus_in_sight(project).annotations, predicted, len(project.corpus.topics))
     return scores if results.sequential else scores * len(ALPHAS)
 
 

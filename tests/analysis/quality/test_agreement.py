@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, permutations
 
 import krippendorff
 import numpy as np
@@ -65,3 +65,34 @@ def test_sets_agree_whatever_their_order_and_each_topic_is_judged_alone():
     assert rated.kappa(0, 1) == (pytest.approx(cohen_kappa_score(*named)), 5)
     has = [[1 in one for one in side] for side in (ours, theirs)]
     assert rated.kappa(0, 1, 1) == (pytest.approx(cohen_kappa_score(*has)), 3)
+
+
+def masi(one, other):
+    if one == other:
+        return 0
+    return 1 - len(one & other) / len(one | other) * (2 if one < other or other < one else 1) / 3
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_alpha_on_sets_equals_its_definition_over_pairs_of_ratings(seed):
+    random = np.random.default_rng(seed)
+    table = (random.random((40, 4)) < 0.35) ^ (random.random((3, 40, 4)) < 0.15)
+    raters, sentences = np.nonzero(random.random((3, 40)) < 0.7)
+    sets = [set(np.flatnonzero(row).tolist()) for row in table[raters, sentences]]
+    units = [unit for at in range(40) if len(unit := [sets[row] for row in np.flatnonzero(sentences == at)]) > 1]
+    values = [one for unit in units for one in unit]
+    observed = sum(masi(*pair) / (len(unit) - 1) for unit in units for pair in permutations(unit, 2)) / len(values)
+    expected = np.mean([masi(*pair) for pair in permutations(values, 2)])
+    rated = Ratings(list("abc"), raters, sentences, Annotations.of(Annotation(tuple(one)) for one in sets), 4)
+    assert rated.alpha() == (pytest.approx(1 - observed / expected), len(units))
+
+
+def test_sentiment_is_compared_only_where_two_gave_it_to_the_same_topic():
+    ours = [[(0, 0), (1, 1)], [(0, 1)], [(2, 0)], [(1, -1)], [(1, 2)]]
+    theirs = [[(1, 1), (0, 1)], [(0, 1), (2, 0)], [(1, 0)], [(1, 0)], [(1, 2)]]
+    annotations = Annotations.of(map(Annotation.of, ours + theirs))
+    rated = Ratings(["a", "b", "c"], np.repeat([0, 1], 5), np.tile(np.arange(5), 2), annotations, 3).of_sentiment
+    both = [[0, 1, 1, 2], [1, 1, 1, 2]]
+    assert rated.alpha() == (pytest.approx(krippendorff.alpha(both, level_of_measurement="nominal")), 4)
+    assert rated.kappa(0, 1) == (pytest.approx(cohen_kappa_score(*both)), 4)
+    assert rated.kappa(0, 2) == (None, 0)

@@ -10,13 +10,13 @@ from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.comparison import swaps
 
 
-def scores_by_step(gold: Annotations, predicted: Iterable[Ints | None], n_topics: int) -> list[Scores | None]:
+def scores_by_step(gold: Annotations, predicted: Iterable[Annotations | None], n_topics: int) -> list[Scores | None]:
     """The scores of each step's predictions, or None for a step that has none yet."""
-    return [None if topics is None else score(gold, Annotations.of_labels(topics), n_topics) for topics in predicted]
+    return [None if one is None else score(gold, one, n_topics) for one in predicted]
 
 
 def cell_sentences(gold: Annotations, predicted: Annotations, row: int, column: int) -> Ints:
-    """The sentences that the matrix counts under gold label `row` and prediction `column`."""
+    """The sentences that the matrix counts under gold label `row` and prediction `column`. `UNLABELLED` is nothing."""
     found = swaps(gold, predicted)
     return np.asarray(found.sentences[(found.ours == row) & (found.theirs == column)])
 

@@ -7,8 +7,8 @@ from typing import TypeVar
 import numpy as np
 
 from topiclens.analysis.evaluation.folds import FOLDS, Folds, assign_folds, each_fold
-from topiclens.analysis.evaluation.metrics import score
-from topiclens.arrays import Bools, Progress, offsets
+from topiclens.analysis.evaluation.metrics import majority_scores, score
+from topiclens.arrays import Bools, Ints, Progress, offsets
 from topiclens.corpus import Corpus
 from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.order import standard_order
@@ -34,12 +34,20 @@ def out_of_fold_annotations(
     progress: Progress | None = None,
 ) -> list[Annotations]:
     """For each decoder, each sentence's topics according to the model that never saw it."""
+    return [annotations for annotations, _ in out_of_fold_choices(model, corpus, folds, decoders, progress)]
+
+
+def out_of_fold_choices(
+    model: Model, corpus: Corpus, folds: Folds, decoders: Sequence[Decoder], progress: Progress | None = None
+) -> list[tuple[Annotations, Ints]]:
+    """Also each sentence's likeliest topic, which it has even where it is predicted to have none."""
     alpha, _ = model._settings()
     corpus.tokens  # noqa: B018  (once, for all folds)
 
-    def predict(fold: int) -> list[Annotations]:
+    def predict(fold: int) -> list[tuple[Annotations, Ints]]:
         fitted, held_out = fit_fold(model, corpus, folds, fold), folds.held_out(corpus, fold)
-        return [fitted.decode(held_out, [alpha], decoder)[0].annotations for decoder in decoders]
+        decodings = (fitted.decode(held_out, [alpha], decoder)[0] for decoder in decoders)
+        return [(one.annotations, one.sentence_topics) for one in decodings]
 
     by_fold = []
     for predicted in each_fold(predict, folds):
@@ -47,7 +55,10 @@ def out_of_fold_annotations(
         if progress:
             progress(len(by_fold) / folds.count)
     places = np.argsort(np.argsort(folds.of_sentence, kind="stable"))
-    return [_joined(parts).select(places) for parts in zip(*by_fold, strict=True)]
+    return [
+        (_joined([one for one, _ in parts]).select(places), np.concatenate([one for _, one in parts])[places])
+        for parts in zip(*by_fold, strict=True)
+    ]
 
 
 def _joined(parts: Sequence[Annotations]) -> Annotations:
@@ -71,19 +82,26 @@ def out_of_fold_ties(model: Model, corpus: Corpus, folds: Folds) -> Bools | None
 
 def summarise(corpus: Corpus, predicted: Annotations) -> dict[str, float]:
     scores = score(corpus.annotations, predicted, len(corpus.topics))
+    micro = {
+        "micro_f1": scores.micro_f1,
+        "micro_precision": scores.micro_precision,
+        "micro_recall": scores.micro_recall,
+    }
     return {
         "accuracy": scores.accuracy,
         "precision": scores.precision,
         "recall": scores.recall,
         "f1": scores.f1,
         "macro_f1": scores.macro_f1,
-        "majority_accuracy": scores.majority_accuracy,
+        "majority_accuracy": majority_scores(corpus.annotations, len(corpus.topics)).accuracy,
+        **(micro if corpus.allows_several else {}),
     }
 
 
 def evaluate(model: Model, corpus: Corpus, *, folds: int = FOLDS) -> dict[str, float]:
     """Cross-validate `model` by document: `accuracy`, weighted `precision`, `recall` and `f1`, `macro_f1`,
-    and the `majority_accuracy` of always guessing the largest topic.
+    and the `majority_accuracy` of always guessing the largest topic. Where a sentence may have several topics, `accuracy`
+    asks for the exact set, and `micro_f1`, `micro_precision` and `micro_recall` come too.
     """
     require_corpus(corpus)
     _, decoder = model._settings()

@@ -1,4 +1,4 @@
-"""Accuracy, precision, recall and F1, weighted by each topic's sentences as in the paper's Table 2."""
+"""Accuracy, precision, recall and F1: weighted as in the paper's Table 2, and micro-averaged for sets of topics."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from topiclens.arrays import Floats, Ints
 from topiclens.corpus.annotation import UNLABELLED, Annotations
-from topiclens.corpus.comparison import swaps
+from topiclens.corpus.comparison import Difference, differ, swaps
 
 
 def confusion_matrix(gold: Ints, predicted: Ints, n_topics: int) -> Ints:
@@ -35,6 +35,17 @@ class Scores:
     missed: Ints | int = 0
     extra: Ints | int = 0
     """For each topic, how often only gold has it, or only the prediction, with no other topic in its place."""
+    without_topic: int = 0
+    """The sentences to which neither gives a topic."""
+    exact_share: float | None = None
+    """Of the sentences, those whose whole set is right. None if each has one topic, and the diagonal tells."""
+
+    @property
+    def with_nothing(self) -> Ints:
+        """`confusion` with a last row and column for nothing, which `UNLABELLED` indexes."""
+        table = np.pad(self.confusion, (0, 1))
+        table[:-1, -1], table[-1, :-1], table[-1, -1] = self.missed, self.extra, self.without_topic
+        return table
 
     @property
     def support(self) -> Ints:
@@ -58,7 +69,20 @@ class Scores:
 
     @property
     def accuracy(self) -> float:
+        return self.micro_recall if self.exact_share is None else self.exact_share
+
+    @property
+    def micro_precision(self) -> float:
+        return float(share(self.confusion.trace(), self.predicted.sum()))
+
+    @property
+    def micro_recall(self) -> float:
         return float(share(self.confusion.trace(), self.support.sum()))
+
+    @property
+    def micro_f1(self) -> float:
+        """Each topic of each sentence counts the same. With one topic a sentence it is the accuracy."""
+        return float(share(2 * self.confusion.trace(), self.support.sum() + self.predicted.sum()))
 
     @property
     def precision(self) -> float:
@@ -78,11 +102,6 @@ class Scores:
         return float(share(self.topic_f1.sum(), np.asarray(np.count_nonzero(self.support))))
 
     @property
-    def majority_accuracy(self) -> float:
-        """Of always guessing the largest topic."""
-        return float(share(self.support.max(initial=0), self.support.sum()))
-
-    @property
     def rarely_predicted(self) -> Ints:
         """The topics that are predicted less than a fifth as often as they are gold."""
         return np.flatnonzero(5 * self.predicted < self.support)
@@ -96,4 +115,20 @@ def score(gold: Annotations, predicted: Annotations, n_topics: int) -> Scores:
     if gold.is_plain and predicted.is_plain:  # the swaps are then the main topics themselves
         return Scores(confusion_matrix(gold.main, predicted.main, n_topics))
     table = _table(*swaps(gold, predicted)[1:], n_topics)
-    return Scores(table[1:, 1:], table[1:, 0], table[0, 1:])
+    is_exact = ~differ(gold, predicted, Difference.TOPICS)[gold.is_labelled & predicted.is_labelled]
+    exact_share = int(is_exact.sum()) / max(len(is_exact), 1)
+    return Scores(table[1:, 1:], table[1:, 0], table[0, 1:], int(table[0, 0]), exact_share)
+
+
+def majority_scores(gold: Annotations, n_topics: int) -> Scores:
+    """Of always guessing the largest topic."""
+    largest = np.bincount(gold.topics, minlength=1).argmax()
+    return score(gold, Annotations.of_labels(np.full(len(gold), largest)), n_topics)
+
+
+def first_choice_accuracy(gold: Annotations, first_choices: Ints) -> float:
+    """Of the sentences that have a topic, the share that have a model's likeliest one: precision at 1.
+
+    It asks the same of a model that predicts sets and of one that always gives one topic.
+    """
+    return int(np.sum(gold.topics == first_choices[gold.sentences])) / max(int(np.count_nonzero(gold.sizes)), 1)

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from topiclens.analysis.evaluation.metrics import confusion_matrix
+from topiclens.analysis.evaluation.metrics import confusion_matrix, share
 from topiclens.arrays import Bools, Floats, Ints
-from topiclens.corpus.annotation import Annotations
+from topiclens.corpus.annotation import NO_SENTIMENT, SENTIMENTS, Annotations
 from topiclens.corpus.comparison import topic_sets
 
 
@@ -27,13 +27,27 @@ def cohens_kappa(confusion: Ints) -> float | None:
     return (n * int(confusion.trace()) - by_chance) / (n * n - by_chance) if n * n > by_chance else None
 
 
-def krippendorffs_alpha(coincidences: Floats) -> float | None:
-    """α = 1 − D_o / D_e, for nominal labels. Undefined unless two different labels are in use."""
+def krippendorffs_alpha(coincidences: Floats, distances: Floats | None = None) -> float | None:
+    """α = 1 − D_o / D_e. Without `distances`, labels are nominal. Undefined unless two different ones are in use."""
     totals = coincidences.sum(axis=0)
-    n = totals.sum()
     if np.count_nonzero(totals > 0.5) < 2:
         return None
-    return float(1 - (n - 1) * (n - coincidences.trace()) / (n * n - totals @ totals))
+    if distances is None:
+        distances = 1 - np.eye(len(totals))
+    return float(1 - (totals.sum() - 1) * np.vdot(coincidences, distances) / (totals @ distances @ totals))
+
+
+def masi_distances(has_topic: Bools) -> Floats:
+    """Passonneau's (2006) distance between each two sets, which are the rows: 1 − Jaccard's index · M.
+
+    M is 1 for equal sets, 2/3 if one holds the other, and else 1/3. Two single topics are thus at 0 or 1, as nominal
+    labels are. The empty set is at 1 from every other.
+    """
+    members, sizes = has_topic.astype(float), has_topic.sum(axis=1)
+    shared = members @ members.T
+    either = np.add.outer(sizes, sizes) - shared
+    weights = np.where(shared == np.minimum.outer(sizes, sizes), 2 / 3, 1 / 3)
+    return np.where(shared == either, 0, 1 - weights * share(shared, either))
 
 
 def _against_the_rest(table: NDArray[Any], has_topic: Bools) -> NDArray[Any]:
@@ -46,7 +60,8 @@ def _against_the_rest(table: NDArray[Any], has_topic: Bools) -> NDArray[Any]:
 class Ratings:
     """Rater `raters[i]` gave sentence `sentences[i]` `annotations[i]`. Nobody rates a sentence twice.
 
-    Two ratings agree if they have the same set of topics. For one topic, they agree if both have it or neither does.
+    For kappa two ratings agree if they have the same set of topics, and alpha also credits an overlap. For one topic,
+    they agree if both have it or neither does.
     """
 
     names: list[str]
@@ -57,7 +72,9 @@ class Ratings:
 
     def alpha(self, topic: int | None = None) -> Figure:
         if topic is None:
-            return Figure(krippendorffs_alpha(self._coincidences), self._pairable.shape[0])
+            return Figure(
+                krippendorffs_alpha(self._coincidences, masi_distances(self._members)), self._pairable.shape[0]
+            )
         value = krippendorffs_alpha(_against_the_rest(self._coincidences, self._has(topic)))
         return Figure(value, int(np.count_nonzero(self._pairable @ self._has(topic))))
 
@@ -83,8 +100,26 @@ class Ratings:
         order = np.lexsort((shared.col, shared.row, -shared.data))
         return list(zip(shared.row[order].tolist(), shared.col[order].tolist(), strict=True))
 
+    @cached_property
+    def of_sentiment(self) -> "Ratings":
+        """The sentiments as labels. What is rated is then one topic of a sentence, by those who gave it a sentiment."""
+        said = self.annotations
+        is_given = said.sentiments != NO_SENTIMENT
+        rows = said.sentences[is_given]
+        _, units = np.unique(self.sentences[rows] * self.n_topics + said.topics[is_given], return_inverse=True)
+        labels = Annotations.of_labels(said.sentiments[is_given])
+        return Ratings(self.names, self.raters[rows], units, labels, len(SENTIMENTS))
+
     def _has(self, topic: int) -> Bools:
-        return np.array([topic in topics for topics in self._sets[1]])
+        return self._members[:, topic]
+
+    @cached_property
+    def _members(self) -> Bools:
+        """Shape (sets of topics, topics)."""
+        members = np.zeros((len(self._sets[1]), self.n_topics), bool)
+        for row, topics in zip(members, self._sets[1], strict=True):
+            row[list(topics)] = True
+        return members
 
     @cached_property
     def _sets(self) -> tuple[list[Ints], list[frozenset[int]]]:
@@ -92,7 +127,8 @@ class Ratings:
 
     @cached_property
     def _rows(self) -> list[Ints]:
-        return np.split(np.argsort(self.raters, kind="stable"), np.cumsum(np.bincount(self.raters))[:-1])
+        counts = np.bincount(self.raters, minlength=len(self.names))
+        return np.split(np.argsort(self.raters, kind="stable"), np.cumsum(counts)[:-1])
 
     @cached_property
     def _pairable(self) -> sparse.csr_matrix:

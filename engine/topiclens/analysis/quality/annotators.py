@@ -11,7 +11,7 @@ from scipy import sparse
 
 from topiclens.analysis.evaluation.metrics import confusion_matrix
 from topiclens.analysis.quality.agreement import Ratings, cohens_kappa
-from topiclens.analysis.quality.error_rate import Estimate, estimate
+from topiclens.analysis.quality.error_rate import Estimate, estimate, estimate_sentiment
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus.annotation import UNLABELLED, Annotations
 from topiclens.corpus.comparison import topic_sets
@@ -36,6 +36,14 @@ class Scorecard(NamedTuple):
     blind: Estimate | None
 
 
+class SentimentCard(NamedTuple):
+    """Over the topics to which both sides gave a sentiment."""
+
+    others: Agreement | None
+    """Its `sentences` are topics of sentences."""
+    blind: Estimate | None
+
+
 class Ground(IntEnum):
     """Who would give a sentence another topic, the weightiest first."""
 
@@ -53,6 +61,8 @@ class Example(NamedTuple):
     """The other annotators who gave it `instead`."""
     others: int
     """All the other annotators who labelled it."""
+    sets: tuple[frozenset[int], frozenset[int]]
+    """All their topics, and all the other side's."""
 
 
 class Mixup(NamedTuple):
@@ -81,6 +91,16 @@ class Annotators:
     @cached_property
     def scorecards(self) -> dict[str, Scorecard]:
         return {name: self._scorecard(name) for name in self.ratings.names}
+
+    def sentiment_card(self, name: str) -> SentimentCard | None:
+        """None if they gave no sentiment."""
+        rated = self.ratings.of_sentiment
+        if not (rated.raters == rated.names.index(name)).any():
+            return None
+        nobody, own = Annotations.at({}, int(rated.sentences.max()) + 1), self._rows(name)
+        answers = self.answers.select(self.ratings.sentences[own])
+        others = Annotators(rated, nobody, nobody)._scorecard(name).others
+        return SentimentCard(others, estimate_sentiment(self.ratings.annotations.select(own), answers))
 
     def examples(self, name: str) -> list[Example]:
         """Their labels that are settled against them, by `Ground` and then the clearest first.
@@ -134,11 +154,12 @@ class Annotators:
 
     def _examples(self, rows: Ints) -> list[Example]:
         def only(ours: int, theirs: int) -> int:
-            return min(self._sets.topics[ours] - self._sets.topics[theirs], default=UNLABELLED)
+            return min(sets[ours] - sets[theirs], default=UNLABELLED)
 
+        sets = self._sets.topics
         return [
-            Example(at, only(own, new), only(new, own), Ground(ground), *counts)
-            for at, own, new, ground, *counts in rows.tolist()
+            Example(at, only(own, new), only(new, own), Ground(ground), backers, others, (sets[own], sets[new]))
+            for at, own, new, ground, backers, others in rows.tolist()
         ]
 
     def _rows(self, name: str) -> Ints:

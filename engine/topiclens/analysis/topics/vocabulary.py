@@ -10,7 +10,7 @@ from scipy import sparse
 
 from topiclens.analysis.evaluation.metrics import share
 from topiclens.arrays import Bools, Floats, Ints
-from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus import Corpus
 from topiclens.models.base import Model
 
 
@@ -45,10 +45,10 @@ class TopicWords:
 
     @classmethod
     def of(cls, corpus: Corpus) -> "TopicWords":
-        tokens, labelled = corpus.tokens, np.flatnonzero(corpus.labels != UNLABELLED)
+        tokens, gold = corpus.tokens, corpus.annotations
         sentences, words = len(corpus.texts), len(tokens.vocabulary)
         bags = sparse.csr_matrix((np.ones(len(tokens.ids), np.int32), tokens.ids, tokens.starts), (sentences, words))
-        members = np.ones(len(labelled), np.int32), (corpus.labels[labelled], labelled)
+        members = np.ones(len(gold.topics), np.int32), (gold.topics, gold.sentences)
         return cls(sparse.csr_matrix(members, (len(corpus.topics), sentences)) @ bags, tokens.vocabulary)
 
     @cached_property

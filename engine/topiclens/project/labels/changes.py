@@ -6,7 +6,7 @@ import numpy as np
 
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus import UNLABELLED
-from topiclens.corpus.annotation import single
+from topiclens.corpus.annotation import Annotations, single
 from topiclens.corpus.comparison import RELABELLING, differ
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.project.memo import remembered
@@ -27,8 +27,8 @@ class Changes:
     """The topic that each of them names, or once named."""
     delivered: Ints
     """The label as the file first spelled it, as an index into `names`. Our own downloads say which that was."""
-    before: Ints
-    """The same after the merges and renames."""
+    before: Annotations
+    """All that was delivered, after the merges and renames."""
     relabelled: Bools
     respanned: Bools
     """A decision has changed its spans, and not its label."""
@@ -59,9 +59,7 @@ def changes(project: Project) -> Changes:
     respanned &= ~relabelled & (~was_decided | gold.has_status("changed", "unsure", "conflict"))
     aside = gold.has_status(SET_ASIDE)
     renamed &= ~relabelled & ~respanned
-    return Changes(
-        names, known, delivered, before.main, relabelled & ~aside, respanned & ~aside, renamed & ~aside, aside
-    )
+    return Changes(names, known, delivered, before, relabelled & ~aside, respanned & ~aside, renamed & ~aside, aside)
 
 
 @remembered

@@ -1,12 +1,15 @@
 """How much has been reviewed and changed, and by whom: the figures that pages and the report share."""
 
 from collections import Counter
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
+from topiclens.arrays import Bools
 from topiclens.corpus import UNLABELLED
-from topiclens.corpus.comparison import RELABELLING, difference
+from topiclens.corpus.annotation import NO_SENTIMENT, SENTIMENTS, Annotations
+from topiclens.corpus.comparison import RELABELLING, Difference, difference, differences, shared_topics, swaps
 from topiclens.corpus.records import SET_ASIDE, STATUSES
 from topiclens.project.labels.changes import changes
 from topiclens.project.origins import BULK
@@ -27,6 +30,11 @@ class Totals(NamedTuple):
     statuses: dict[str, int]
     newly_labelled: int
     """Of those relabelled: they came without a label."""
+    only_main: int
+    only_sentiment: int
+    """Of those relabelled, these have the topics that they had: with another as the main one, or else a new sentiment."""
+    sentiments: list[tuple[str, str, int]]
+    """The sentiments that changed, of topics that stayed: from which to which and how many, the commonest first."""
 
     @property
     def changed(self) -> int:
@@ -39,19 +47,19 @@ class Totals(NamedTuple):
 
 
 class Coverage(NamedTuple):
-    """Of the sentences that were delivered with one topic, an index into `Changes.names`."""
+    """Of the sentences that were delivered with one topic, an index into `Changes.names`. None is no topic."""
 
-    topic: int
+    topic: int | None
     sentences: int
     reviewed: int
     relabelled: int
 
 
 class PairCount(NamedTuple):
-    """The topics are indices into `Changes.names`."""
+    """The topics are indices into `Changes.names`. None is nothing: the other was added or removed."""
 
-    old: int
-    new: int
+    old: int | None
+    new: int | None
     sentences: int
 
 
@@ -73,25 +81,53 @@ def totals(project: Project) -> Totals:
     relabelled, respanned, renamed = (
         int(kind.sum()) for kind in (changed.relabelled, changed.respanned, changed.renamed)
     )
-    new = int(np.count_nonzero(changed.relabelled & (changed.before == UNLABELLED)))
-    return Totals(len(gold.statuses), int(reviewed(gold).sum()), in_bulk, relabelled, respanned, renamed, statuses, new)
+    new = int(np.count_nonzero(changed.relabelled & ~changed.before.is_labelled))
+    kinds = differences(changed.before, gold.corpus.annotations)[changed.relabelled]
+    same_topics = kinds[kinds & (Difference.TOPICS | Difference.LABELLED).value == 0]
+    only_main = int(np.count_nonzero(same_topics & Difference.MAIN.value))
+    counts = len(gold.statuses), int(reviewed(gold).sum()), in_bulk, relabelled, respanned, renamed
+    return Totals(*counts, statuses, new, only_main, len(same_topics) - only_main, _changed_sentiments(project))
+
+
+def _relabelled(project: Project) -> tuple[Annotations, Annotations]:
+    """What the relabelled sentences had when they were delivered, and what they have."""
+    changed = changes(project)
+    sentences = np.flatnonzero(changed.relabelled)
+    return changed.before.select(sentences), project.gold.corpus.annotations.select(sentences)
+
+
+def _changed_sentiments(project: Project) -> list[tuple[str, str, int]]:
+    old, new = _relabelled(project)
+    here, there = shared_topics(old, new)
+    pairs = Counter(zip(old.sentiments[here].tolist(), new.sentiments[there].tolist(), strict=True))
+    names = {NO_SENTIMENT: "none given", **dict(enumerate(SENTIMENTS))}
+    return [(names[was], names[now], count) for (was, now), count in pairs.most_common() if was != now]
 
 
 def coverage(project: Project) -> list[Coverage]:
     """The largest first, so that it shows how much of what was delivered has been looked at."""
-    changed, is_reviewed, rows = changes(project), reviewed(project.gold), []
-    for topic in np.unique(changed.before).tolist():
-        has = changed.before == topic
-        rows.append(Coverage(topic, *(int(part.sum()) for part in (has, has & is_reviewed, has & changed.relabelled))))
-    return sorted(rows, key=lambda row: -row.sentences)
+    changed, is_reviewed = changes(project), reviewed(project.gold)
+    before = changed.before
+
+    def row(topic: int | None, has: Bools) -> Coverage:
+        return Coverage(topic, *(int(part.sum()) for part in (has, has & is_reviewed, has & changed.relabelled)))
+
+    rows = [row(UNLABELLED, ~before.is_labelled), row(None, before.is_labelled & (before.sizes == 0))]
+    rows += [row(topic, before.has(topic)) for topic in np.unique(before.topics).tolist()]
+    return sorted((row for row in rows if row.sentences), key=lambda row: -row.sentences)
 
 
 def changes_by_pair(project: Project) -> list[PairCount]:
-    """Of the relabelled sentences, from the delivered label to the current one, the commonest first."""
-    changed = changes(project)
-    old, new = changed.before[changed.relabelled], project.gold.corpus.labels[changed.relabelled]
-    pairs = sorted(Counter(zip(old.tolist(), new.tolist(), strict=True)).items())
-    return sorted((PairCount(*pair, count) for pair, count in pairs), key=lambda pair: -pair.sentences)
+    """From a delivered topic to the one in its place, the commonest first. `UNLABELLED` is a sentence without a label."""
+    old, new = _relabelled(project)
+    _, ours, theirs = swaps(old, new)
+    swapped = np.column_stack([ours, theirs])[ours != theirs].tolist()
+    pairs: Counter[tuple[int | None, int | None]] = Counter()
+    pairs.update((None if was == UNLABELLED else was, None if now == UNLABELLED else now) for was, now in swapped)
+    for at in np.flatnonzero(old.is_labelled != new.is_labelled).tolist():
+        pairs.update(product(*((one.topics or (None,)) if one else (UNLABELLED,) for one in (old[at], new[at]))))
+    found = (PairCount(*pair, count) for pair, count in pairs.items())
+    return sorted(found, key=lambda one: (-one.sentences, *(UNLABELLED if at is None else at for at in one[:2])))
 
 
 def topic_edits(project: Project) -> list[Batch]:

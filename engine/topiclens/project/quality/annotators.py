@@ -8,7 +8,7 @@ from topiclens.analysis.quality.agreement import Ratings
 from topiclens.analysis.quality.annotators import Annotators, Example, Ground
 from topiclens.analysis.quality.slicing import ANNOTATOR, DOCUMENT, EMPTY, value_of
 from topiclens.arrays import Bools
-from topiclens.corpus.annotation import single
+from topiclens.corpus.annotation import Annotation, single
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.errors import TopicLensError
 from topiclens.formats.tables.cells import protected_csv
@@ -22,11 +22,11 @@ from topiclens.project.queues.filters import slicer_of
 from topiclens.project.reviewed import reviewed, settled
 from topiclens.project.team.sources import Opinions, Source, annotations_of, as_ratings
 from topiclens.project.visibility import in_sight
+from topiclens.project.wording import label_name
 
 PARTS = ("labels", "others", "reviewed", "questioned")
 """All their labels; those that another annotator, or a review, differs from; and those to send back."""
 
-_NOTHING = "no other topic"
 _HEADER = ("annotator", "document", "sentence", "text", "their_label", "instead", "why", "comment")
 
 
@@ -70,11 +70,13 @@ def annotator_queue(
 
     `confusion` keeps the examples in which they gave the first topic, and someone prefers the second.
     """
-    found, topics = annotators(project, column), [*project.corpus.topics, _NOTHING]
+    found = annotators(project, column)
 
     def item(one: Example) -> QueueItem:
-        reason = f"{name} gave {topics[one.given]}. {why(one)}: {topics[one.instead]}."
+        given, instead = set_names(project, one)
+        reason = f"{name} gave {given}. {why(one)}: {instead}."
         is_offered = one.ground != Ground.REVIEWER and part != "others"  # a minority's vote is no advice
+        is_offered &= one.sets[1] == {one.instead}  # what an item offers replaces all the sentence's topics
         return QueueItem(range(one.sentence, one.sentence + 1), reason, one.instead if is_offered else None)
 
     if part == "labels":
@@ -86,6 +88,11 @@ def annotator_queue(
     is_open = ~reviewed(project.gold)
     address = {"column": column, "annotator": name, "part": part, "confusion": confusion}
     return Queue(ANNOTATORS, items, address, revisits=not any(is_open[one.sentences.start] for one in items))
+
+
+def set_names(project: Project, example: Example) -> list[str]:
+    """What they gave, and what the other side did."""
+    return [label_name(project.gold, Annotation(tuple(sorted(topics)))) for topics in example.sets]
 
 
 def why(example: Example) -> str:
@@ -109,10 +116,10 @@ def examples_csv(project: Project, name: str, examples: list[Example]) -> bytes:
     corpus = project.corpus
 
     def row(one: Example) -> tuple[Any, ...]:
-        document, topics = corpus.document_of[one.sentence], [*corpus.topics, _NOTHING]
+        document = corpus.document_of[one.sentence]
         comments = "\n".join(said.comment for _, said in project.ledger.entries(one.sentence) if said.comment)
         place = corpus.ids[document], int(one.sentence - corpus.starts[document] + 1)
-        return name, *place, corpus.texts[one.sentence], topics[one.given], topics[one.instead], standing(one), comments
+        return name, *place, corpus.texts[one.sentence], *set_names(project, one), standing(one), comments
 
     return protected_csv(_HEADER, map(row, examples))
 

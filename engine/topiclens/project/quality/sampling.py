@@ -4,7 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topiclens.analysis.quality.error_rate import Estimate, draw_sample, estimate
+from topiclens.analysis.quality.error_rate import (
+    Estimate,
+    Kinds,
+    draw_sample,
+    estimate,
+    estimate_kinds,
+    estimate_sentiment,
+)
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.records import SET_ASIDE
@@ -16,12 +23,24 @@ from topiclens.store.layers import State
 ENOUGH_ANSWERS = 100
 """In the blind sample, for a first estimate."""
 
+_KINDS = ("A wrong topic", "A missing topic", "An extra topic")
+
 
 class ErrorRates(NamedTuple):
     imported: Estimate
     current: Estimate
     unsure: int
     """Sampled sentences that the reviewer could not decide, or set aside. They count in neither estimate."""
+    kinds: tuple[Kinds, Kinds] | None
+    """Of the imported labels and of the current ones. None where a sentence has one topic."""
+    sentiment: tuple[Estimate | None, Estimate | None]
+    """Likewise. A wrong sentiment counts only here."""
+
+    def details(self, of_current: bool) -> list[tuple[str, Estimate]]:
+        """What is reported beside one of the two rates, by name."""
+        kinds, sentiment = self.kinds and self.kinds[of_current], self.sentiment[of_current]
+        found = [*zip(_KINDS, kinds, strict=True)] if kinds else []
+        return found + ([("A wrong sentiment", sentiment)] if sentiment else [])
 
 
 def sample_of(project: Project) -> Ints:
@@ -39,7 +58,14 @@ def error_rates(project: Project, within: Bools | None = None) -> ErrorRates | N
         return None
     imported, current = (annotations_of(project, one).select(sentences) for one in (Source("imported"), Source("gold")))
     unsure = sum(state.status in ("unsure", SET_ASIDE) for state in states.values())
-    return ErrorRates(estimate(imported, answers), estimate(current, answers), unsure)
+    kinds = estimate_kinds(imported, answers), estimate_kinds(current, answers)
+    return ErrorRates(
+        estimate(imported, answers),
+        estimate(current, answers),
+        unsure,
+        kinds if project.corpus.allows_several else None,
+        (estimate_sentiment(imported, answers), estimate_sentiment(current, answers)),
+    )
 
 
 def sample_answers(project: Project) -> Annotations:

@@ -9,10 +9,9 @@ import numpy as np
 
 from topiclens.analysis.intervals import CONFIDENCE
 from topiclens.analysis.quality.error_rate import Estimate
-from topiclens.corpus import UNLABELLED
 from topiclens.project.project import Project
 from topiclens.project.quality.overview import Overview, Step
-from topiclens.project.quality.sampling import ENOUGH_ANSWERS, answers_awaited, error_rates
+from topiclens.project.quality.sampling import ENOUGH_ANSWERS, ErrorRates, answers_awaited, error_rates
 from topiclens.project.wording import counted
 
 _WRONG_IN_THE_EXAMPLE = 5
@@ -33,9 +32,10 @@ class NextStep(NamedTuple):
 
 def verdict(project: Project, found: Overview | None) -> Verdict:
     """Of the slice that `found` is of. Without the audit, it is of the whole corpus."""
-    labels = int(np.count_nonzero(project.gold.corpus.labels != UNLABELLED))
+    labels = int(np.count_nonzero(project.gold.corpus.annotations.is_labelled))
     if rates := (found.rates if found else error_rates(project)):
-        return _measured(rates.current, min(ENOUGH_ANSWERS, labels))
+        measured = _measured(rates.current, min(ENOUGH_ANSWERS, labels))
+        return measured._replace(sureness=_in_detail(rates) + measured.sureness)
     if not labels:
         return Verdict("No sentence has a label, so there is nothing to judge yet.", "")
     if waiting := why_waiting(project):
@@ -107,6 +107,18 @@ def _measured(rate: Estimate, enough: int) -> Verdict:
         f"If you can accept an error rate of {rate.high:.1%}, the labels will do.{fails} More blind answers would "
         "narrow the range. They count as the truth, so a slip in one counts as an error.",
     )
+
+
+def _in_detail(rates: ErrorRates) -> str:
+    said = ""
+    if rates.kinds and rates.current.wrong:
+        wrong, missing, extra = (f"{one.rate:.1%}" for one in rates.kinds[1])
+        said = f"A label is right only if all its topics are: {wrong} had a wrong topic, {missing} a missing one"
+        said += f" and {extra} an extra one. "
+    if sentiment := rates.sentiment[1]:
+        of = counted(sentiment.answered, "sentence")
+        said += f"Sentiment is counted apart, and was wrong in {sentiment.wrong:,} of {of}. "
+    return said
 
 
 def _between(rate: Estimate) -> str:
