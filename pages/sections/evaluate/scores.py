@@ -73,8 +73,8 @@ def scores_section(project: Project, in_use: PredictionsInUse, contenders: list[
         components.show("models", data, on={"run": run, "remove": remove})
         if has_sets:
             st.caption(
-                "A model marked “one topic” can say neither several nor none, which costs it in every column but the last. "
-                "First choice is like for like: of the sentences with a topic, those that have the model's likeliest one."
+                "A model marked “one topic” can say neither several nor none. Only First choice compares it like for "
+                "like: of the sentences with a topic, those that have the model's likeliest one."
             )
         if rare := viewed.get("rarely_predicted"):
             said = plain(rarely_predicted_text(rare))

@@ -8,7 +8,6 @@ from pages.widgets.figures.charts import INK, show_chart
 from pages.widgets.figures.heatmap import note_left_out, shown_topics
 from pages.widgets.section import section
 from pages.widgets.text import counted
-from topiclens.analysis.evaluation.metrics import share
 from topiclens.arrays import Ints
 from topiclens.corpus.counts import opening_counts, sentence_counts
 from topiclens.project import Project
@@ -20,18 +19,24 @@ _ROW_HEIGHT = 21
 def shares_section(project: Project) -> None:
     sentences, openings = sentence_counts(project.corpus), opening_counts(project.corpus)
     topics = chart_order(project, shown_topics(sentences), sentences)
+    gold = project.corpus.annotations
+    labelled, documents = int(gold.is_labelled.sum()), int(gold.is_labelled[project.corpus.starts[:-1]].sum())
+    says = f"Each topic's share of the {counted(labelled, 'labelled sentence')}."
+    if project.corpus.allows_several:
+        several, none = int((gold.sizes > 1).sum()), labelled - int((gold.sizes > 0).sum())
+        says += f" Several topics: {several:,}. None: {none:,}."
     left, right = st.columns(2, gap="medium")
     with left.container(key="shares"):
-        section("Topic shares", f"Each topic's share of the {counted(sentences.sum(), 'labelled sentence')}.")
-        show_chart(_bars, _rows(project, topics, sentences), "Sentences")
+        section("Topic shares", says)
+        show_chart(_bars, _rows(project, topics, sentences, labelled), "Sentences")
     with right.container(key="openings"):
-        section("First topics", f"The topic of the first sentence, in {counted(openings.sum(), 'document')}.")
-        show_chart(_bars, _rows(project, topics, openings), "Documents")
+        section("First topics", f"The topic of the first sentence, in {counted(documents, 'document')}.")
+        show_chart(_bars, _rows(project, topics, openings, documents), "Documents")
     note_left_out(sentences)
 
 
-def _rows(project: Project, topics: list[int], counts: Ints) -> list[tuple[str, str, int, float]]:
-    shares, styles = share(counts, counts.sum()), topic_styles(project)
+def _rows(project: Project, topics: list[int], counts: Ints, whole: int) -> list[tuple[str, str, int, float]]:
+    shares, styles = counts / max(whole, 1), topic_styles(project)
     return [(styles[one].name, styles[one].colour, int(counts[one]), float(shares[one])) for one in topics]
 
 

@@ -28,7 +28,7 @@ from topiclens.models.settings import ALPHAS
 from topiclens.project import Project
 from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
-from topiclens.project.visibility import in_sight
+from topiclens.project.visibility import corpus_in_sight
 
 _QUOTED = 110  # characters of the sentence before
 
@@ -87,8 +87,7 @@ def _places(project: Project, cell: Cell) -> None:
         text = project.corpus.texts[sentence - 1]
         return f"After: {'…' * (len(text) > _QUOTED)}{text[-_QUOTED:]}"
 
-    sentences = sentences_after(project.corpus, *cell)
-    quotable = sentences[in_sight(project)[sentences - 1]]
+    sentences = sentences_after(corpus_in_sight(project), *cell)
     title = f"{counted(len(sentences), 'time')} in the gold labels"
     cell_heading(project, "transitions", cell, title, ("From", "To"))
-    sentence_list(project, quotable, f"after-{project.id}-{cell[0]}-{cell[1]}", before, labelled=False)
+    sentence_list(project, sentences, f"after-{project.id}-{cell[0]}-{cell[1]}", before, labelled=False)

@@ -14,11 +14,14 @@ from topiclens.project import Project
 MOST_TOPICS = 60
 _FEW_TOPICS = 20
 
+NOTHING = {"name": "Nothing", "colour": "#868e9e", "isNothing": True}
+"""After the topics, where `UNLABELLED` indexes it."""
+
 Cell = tuple[int, int]
 """The topics of a row and of a column."""
 
-Kind = Literal["confusion", "overlap", "transitions"]
-_PARAMETERS = {"confusion": "cell", "overlap": "overlap", "transitions": "transition"}
+Kind = Literal["confusion", "overlap", "together", "transitions"]
+_PARAMETERS = {"confusion": "cell", "overlap": "overlap", "together": "together", "transitions": "transition"}
 
 
 def shown_topics(sizes: Ints) -> list[int]:
@@ -54,7 +57,7 @@ def heatmap(project: Project, kind: Kind, topics: list[int], cell: Cell | None, 
         # A click that closely follows a drag can take the place of the drag's own message.
         components.ALPHA_HANDLERS["alpha"](clicked.get("step"))
 
-    described = components.topics_data(project)
+    described = [*components.topics_data(project), NOTHING]
     data |= {"kind": kind, "topics": [{"number": topic, **described[topic]} for topic in topics], "chosen": cell}
     components.show("heatmap", data, key=kind, on={"cell": choose, **components.ALPHA_HANDLERS})
 
@@ -67,6 +70,6 @@ def map_and_panel(kind: Kind, topics: list[int]) -> tuple[DeltaGenerator, DeltaG
 
 def cell_heading(project: Project, kind: Kind, cell: Cell, title: str, roles: tuple[str, str]) -> None:
     """The top of the panel: a title, and the cell's two topics under their `roles`."""
-    described = components.topics_data(project)
+    described = [*components.topics_data(project), NOTHING]
     pair = [{"role": role, "topic": described[topic]} for role, topic in zip(roles, cell, strict=True)]
     components.show("pair", {"title": title, "pair": pair}, key=f"{kind}-pair")

@@ -65,7 +65,7 @@ def test_a_reviewer_outweighs_the_majority_and_a_blind_answer_has_no_say():
         answers=[*[NONE] * 7, 1],
     )
     examples = found.examples("a")
-    assert examples == [(1, 0, 2, Ground.REVIEWER, 0, 2), (2, 0, 1, Ground.OTHERS, 2, 2)]
+    assert [one[:6] for one in examples] == [(1, 0, 2, Ground.REVIEWER, 0, 2), (2, 0, 1, Ground.OTHERS, 2, 2)]
     assert mixups(examples) == [(0, 2, [1, 0]), (0, 1, [0, 1])]
 
 
@@ -80,4 +80,4 @@ def test_a_disagreement_goes_back_only_to_those_whom_a_majority_outvotes(votes, 
 
 def test_dissent_names_the_strongest_other_topic_even_where_most_agree():
     found = annotators([[0, 0, 0, 1], [0, 0, 2, NONE], [0, 0, 2, NONE], [0, 1, 1, NONE]])
-    assert found.dissent("a") == [(2, 0, 2, Ground.OTHERS, 2, 3), (1, 0, 1, Ground.OTHERS, 1, 3)]
+    assert [one[:6] for one in found.dissent("a")] == [(2, 0, 2, Ground.OTHERS, 2, 3), (1, 0, 1, Ground.OTHERS, 1, 3)]

@@ -100,8 +100,9 @@ def summarise(corpus: Corpus, predicted: Annotations) -> dict[str, float]:
 
 def evaluate(model: Model, corpus: Corpus, *, folds: int = FOLDS) -> dict[str, float]:
     """Cross-validate `model` by document: `accuracy`, weighted `precision`, `recall` and `f1`, `macro_f1`,
-    and the `majority_accuracy` of always guessing the largest topic. Where a sentence may have several topics, `accuracy`
-    asks for the exact set, and `micro_f1`, `micro_precision` and `micro_recall` come too.
+    and the `majority_accuracy` of always guessing the largest topic.
+
+    With sets, `accuracy` asks for the exact set, and `micro_f1`, `micro_precision` and `micro_recall` come too.
     """
     require_corpus(corpus)
     _, decoder = model._settings()

@@ -32,7 +32,7 @@ class Totals(NamedTuple):
     """Of those relabelled: they came without a label."""
     only_main: int
     only_sentiment: int
-    """Of those relabelled, these have the topics that they had: with another as the main one, or else a new sentiment."""
+    """Of those relabelled, these keep their topics: with another as the main one, or else a new sentiment."""
     sentiments: list[tuple[str, str, int]]
     """The sentiments that changed, of topics that stayed: from which to which and how many, the commonest first."""
 
@@ -118,7 +118,7 @@ def coverage(project: Project) -> list[Coverage]:
 
 
 def changes_by_pair(project: Project) -> list[PairCount]:
-    """From a delivered topic to the one in its place, the commonest first. `UNLABELLED` is a sentence without a label."""
+    """From a delivered topic to the one in its place, the commonest first. `UNLABELLED` is no label."""
     old, new = _relabelled(project)
     _, ours, theirs = swaps(old, new)
     swapped = np.column_stack([ours, theirs])[ours != theirs].tolist()
