@@ -25,9 +25,11 @@ from topiclens.analysis.evaluation.confusion import cell_sentences, involvement
 from topiclens.analysis.evaluation.metrics import Scores
 from topiclens.corpus import UNLABELLED
 from topiclens.corpus.annotation import Annotations
+from topiclens.corpus.counts import sentence_counts
 from topiclens.models.registry import MODELS
 from topiclens.models.settings import alpha_text
 from topiclens.project import Project
+from topiclens.project.labels.topic_styles import chart_order
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.visibility import corpus_in_sight, withheld
 from topiclens.project.wording import label_name
@@ -41,7 +43,7 @@ def confusion_section(project: Project, in_use: PredictionsInUse) -> None:
     if not (topics := shown_topics(sizes)):
         return
     if has_sets := project.corpus.allows_several:
-        topics = [UNLABELLED, *topics]
+        topics = [UNLABELLED, *chart_order(project, topics, sentence_counts(project.corpus))]
     cell = chosen_cell("confusion", topics, now.with_nothing) if now else None
     baseline = (
         None
@@ -52,10 +54,8 @@ def confusion_section(project: Project, in_use: PredictionsInUse) -> None:
     with left:
         says = "Gold labels against the predictions of a model that never saw them. Click a cell to read its sentences."
         if has_sets:
-            says += (
-                " Off the diagonal, one topic was swapped for another. The column Nothing has those that were missed,"
-            )
-            says += " and the row Nothing the extra ones."
+            says = "Each gold topic against what was predicted in its place, out of fold. The column Nothing has the"
+            says += " missed topics, and the row Nothing the extra ones. Click a cell to read its sentences."
         section("Confusion matrix", says)
         heatmap(
             project,

@@ -16,6 +16,7 @@ from pages.widgets.sentence_list import sentence_list
 from pages.widgets.text import counted
 from topiclens.corpus.counts import sentence_counts, sentences_with_both, together_counts
 from topiclens.project import Project
+from topiclens.project.labels.topic_styles import chart_order
 from topiclens.project.memo import remembered
 from topiclens.project.visibility import corpus_in_sight
 
@@ -28,7 +29,7 @@ def together_section(project: Project) -> None:
         section(_TITLE, "No sentence has several topics yet.")
         return
     table, sizes = remembered(together_counts)(corpus), sentence_counts(corpus)
-    topics = shown_topics(sizes)
+    topics = chart_order(project, shown_topics(sizes), sizes)
     cell = chosen_cell("together", topics, table)
     left, right = map_and_panel("together", topics)
     with left:

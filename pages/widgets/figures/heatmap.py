@@ -14,7 +14,7 @@ from topiclens.project import Project
 MOST_TOPICS = 60
 _FEW_TOPICS = 20
 
-NOTHING = {"name": "Nothing", "colour": "#868e9e", "isNothing": True}
+NOTHING = {"name": "Nothing", "colour": "#868e9e"}
 """After the topics, where `UNLABELLED` indexes it."""
 
 Cell = tuple[int, int]
