@@ -142,7 +142,7 @@ def one(**sentence):
         (one(spans=[[0, 1.5, "a"]]), "line 2.*whole number"),
         (one(votes=["a"]), 'line 2.*"votes"'),
         (one(status="done"), "line 2.*status"),
-        (one(label=["a", "b"]), "line 2.*label"),
+        (one(label={"a": "b"}), "line 2.*label"),
         (one(text="x" * 100_001), "line 2.*limit is 100,000"),
         (one(deep=json.loads("[" * 60 + "]" * 60)), "line 2.*nested"),
         (one() + "[" * 100_000, "line 3.*nested"),

@@ -56,6 +56,13 @@ class ReadFlags:
     merge_labels: Annotated[
         bool, typer.Option("--merge-labels", help="Merge labels that differ only in case or spacing.")
     ] = False
+    sentiment_column: Annotated[str | None, _column("each topic's sentiment; '' for none")] = None
+    compare_column: Annotated[list[str] | None, _column("other labels, to compare with gold. Repeat it for more")] = (
+        None
+    )
+    empty_means: Annotated[
+        str | None, typer.Option(metavar="WHAT", help="What an empty label means: unlabelled, or none for no topic.")
+    ] = None
 
 
 def with_read_flags(command: Callable[..., None]) -> Callable[..., None]:
@@ -86,7 +93,15 @@ def reading_of(source: str, flags: ReadFlags) -> "ParsedFile":
 
     columns = {role: name or None for role in ROLES if (name := getattr(flags, f"{role}_column")) is not None}
     options = Options(
-        flags.source_format, flags.encoding, columns, flags.offsets, flags.sheet, flags.split, flags.header
+        flags.source_format,
+        flags.encoding,
+        columns,
+        flags.offsets,
+        flags.sheet,
+        flags.split,
+        flags.header,
+        flags.empty_means,
+        tuple(flags.compare_column or ()),
     )
     try:
         with progress_bar("ParsedFile"):

@@ -21,6 +21,10 @@ _OTHER_STOP = regex.compile(
 _LONG_PHRASE = regex.compile(rf"{_STOPLESS}{{15}}(?<![ๆໆฯ]) (?={_STOPLESS}{{15}})")
 _LIST_ITEM = re.compile(r"\s*+(?:[-*•–#]+|\d{1,2}[.)])\s")
 _SHORT_LINE = 40
+_BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
+_FACE = r"(?:[\u200d\u2600-\u27bf\u2b50\ufe0f\U0001f000-\U0001faff]|(?:[:;=][-']?[()DPp/|]+|<3|\^_?\^)(?!\S))"
+# An emoji or emoticon after the full stop belongs to the sentence that it comments on.
+_FACES_AFTER_STOP = re.compile(rf"(?<=[.!?…])(?: ?{_FACE}){{1,20}}+(?=\s|$)")
 # syntok misses a full stop that follows an emoji, but not one that follows a number.
 _EMOJI = re.compile(r"[\u200d\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]{1,20}+(?=[.!?])")
 # syntok takes quadratic time on an endless word, and no sentence ends inside one.
@@ -30,16 +34,20 @@ _LONG_RUN = re.compile(r"(?<!\S)(\S{50})(\S+)(\S{50})")
 def sentence_offsets(text: str) -> list[tuple[int, int]]:
     """The half-open range of each sentence in `text`, without the space around it.
 
-    Nothing but space is left out. A blank line always ends a sentence. A single line break does so before a list item
+    Nothing but space and `<br>` is left out. That tag and a blank line always end a sentence.
+    A single line break does so before a list item
     and after a heading, but not in wrapped text.
     """
     from syntok.segmenter import segment
     from syntok.tokenizer import Tokenizer
 
     # syntok sees a copy of the same length, without the CRs on which its offsets drift.
+    text = _BREAK.sub(lambda tag: "\n\n".ljust(len(tag[0])), text)
     plain = text.replace("\r\n", " \n").replace("\r", "\n")
     starts = {0, len(text), *_line_starts(plain)}
     starts.update(match.end() for pattern in (_BLANK_LINE, *_scripts_stops(plain)) for match in pattern.finditer(plain))
+    starts.update(faces.end() for faces in _FACES_AFTER_STOP.finditer(plain))
+    plain = _FACES_AFTER_STOP.sub(lambda faces: " " * len(faces[0]), plain)
     plain = _LONG_RUN.sub(lambda run: run[1] + "x" * len(run[2]) + run[3], plain)
     plain = _EMOJI.sub(lambda emoji: "0" * len(emoji[0]), plain)
     tokenizer = Tokenizer(replace_not_contraction=False)

@@ -7,7 +7,7 @@ from typing import TypedDict
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
 
-ROLES = ("document", "text", "label", "position", "annotator")
+ROLES = ("document", "text", "label", "position", "annotator", "sentiment")
 """The main things that a column can hold. The role `vote:NAME` is a column of one annotator's labels, and
 `topic:NAME` one that marks the rows of one topic."""
 
@@ -158,6 +158,8 @@ class Context:
     dialect: tuple[str, bool] = (",", True)
     rows: list[list[int]] = field(default_factory=list)
     spelling: Spelling = field(default_factory=Spelling)
+    followed: set[str] = field(default_factory=set)
+    """The roles that had a column in any file. `mapping` is of the first."""
     rows_in: int = 0
     """How many rows or records were read."""
     _warnings: dict[str, tuple[str, int]] = field(default_factory=dict)
@@ -165,6 +167,10 @@ class Context:
     @property
     def empty_is_none(self) -> bool:
         return self.options.empty_means == "none"
+
+    def apart(self) -> "Context":
+        """For a column that is not the gold labels, whose spelling is not theirs."""
+        return Context(self.options, _warnings=self._warnings)
 
     def warn(self, message: str, place: str = "") -> None:
         """A message given many times is reported once, with its first place and a count."""

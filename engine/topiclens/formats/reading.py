@@ -4,7 +4,7 @@ import gc
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
@@ -13,7 +13,7 @@ from pathlib import Path
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
 from topiclens.files import sample_folder
-from topiclens.formats import limits, review
+from topiclens.formats import finishing, limits, review
 from topiclens.formats.catalogue import FORMATS, format_named
 from topiclens.formats.corpora import laptop
 from topiclens.formats.files import folders
@@ -21,7 +21,7 @@ from topiclens.formats.files.archives import Entry, is_workbook
 from topiclens.formats.files.sources import Source, files_at, gather
 from topiclens.formats.files.text import decode, encoding_of
 from topiclens.formats.labels import merge_similar_labels, similar_labels
-from topiclens.formats.options import OFFSET_UNITS, ColumnsError, Context, Options, Original, ParsedFile
+from topiclens.formats.options import EMPTY_MEANS, OFFSET_UNITS, ColumnsError, Context, Options, Original, ParsedFile
 from topiclens.formats.recognise import recognise
 from topiclens.formats.records import assemble, listing
 from topiclens.formats.tables import parquet
@@ -46,6 +46,9 @@ def read_corpus(
     offsets: str | None = None,
     split: bool | None = None,
     merge_labels: bool = False,
+    sentiment_column: str | None = None,
+    compare_column: str | Sequence[str] | None = None,
+    empty_means: str | None = None,
 ) -> Corpus:
     """Read a file, a folder, an archive, or the word `sample`. Whatever is not given is told from the content.
 
@@ -53,10 +56,13 @@ def read_corpus(
     as a warning, by the logger `topiclens`.
     """
     given = {"text": text_column, "label": label_column, "document": document_column}
-    given |= {"position": position_column, "annotator": annotator_column}
+    given |= {"position": position_column, "annotator": annotator_column, "sentiment": sentiment_column}
     columns = {role: name or None for role, name in given.items() if name is not None}
+    compare = (compare_column,) if isinstance(compare_column, str) else tuple(compare_column or ())
     try:
-        reading = read_path(source, Options(format, encoding, columns, offsets, sheet, split, header))
+        reading = read_path(
+            source, Options(format, encoding, columns, offsets, sheet, split, header, empty_means, compare)
+        )
     except ColumnsError as error:
         error.add_note(f"To choose, pass {error.role}_column=NAME.")
         raise
@@ -98,6 +104,8 @@ def _reading(files: list[Entry], title: str, options: Options) -> ParsedFile:
     forced = format_named(options.format) if options.format else None
     if options.offsets not in (None, *OFFSET_UNITS):
         raise TopicLensError(f"Offsets cannot count {options.offsets!r}. Choose {', '.join(OFFSET_UNITS)}.")
+    if options.empty_means not in (None, *EMPTY_MEANS):
+        raise TopicLensError(f"An empty label cannot mean {options.empty_means!r}. Choose {' or '.join(EMPTY_MEANS)}.")
     context = Context(options)
     sources = gather(files, title)
     content = sources[0].content if len(sources) == 1 else None  # decoding lets go of it
@@ -126,10 +134,15 @@ def _reading(files: list[Entry], title: str, options: Options) -> ParsedFile:
         if options.split is None:  # a table of split rows that we gave back
             return _reading(files, title, replace(options, split=True))
         restore_sentences(drafts, context)
+    if context.empty_is_none:
+        finishing.empty_as_none(drafts, context)
+    if options.compare:
+        finishing.add_sources(drafts, title, context)
     corpus = assemble(drafts, title, context)
     for labels in similar_labels(corpus):
         context.warn(f"These labels differ only in case or spacing: {listing(labels)}.")
     format = max(groups, key=lambda name: len(groups[name]))
+    finishing.refuse_unused_columns(corpus, title, FORMATS[format].title, context)
     columns, mapping, original = context.columns, context.mapping, None
     if content and len(context.rows) == len(corpus.texts):
         name, sheet = sources[0].name, next(iter(context.sheets), None)
@@ -148,7 +161,8 @@ def _reading(files: list[Entry], title: str, options: Options) -> ParsedFile:
             has_spans,
             context.spelling,
         )
-    return ParsedFile(corpus, format, encoding, columns, mapping, context.sheets, context.warnings, original)
+    summary = finishing.summary(corpus, FORMATS[format].title, context)
+    return ParsedFile(corpus, format, encoding, columns, mapping, context.sheets, context.warnings, original, summary)
 
 
 def _decoded(sources: list[Source], context: Context) -> tuple[list[Source], str | None]:

@@ -4,14 +4,15 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
 from topiclens.corpus import Corpus, Record
 from topiclens.corpus.marks import BESIDE
-from topiclens.corpus.records import STATUSES
+from topiclens.corpus.records import STATUSES, is_sentiment
+from topiclens.corpus.said import Pairs, as_keys
 from topiclens.errors import TopicLensError
 from topiclens.formats import limits
 from topiclens.formats.files.json_values import check_depth
@@ -90,6 +91,8 @@ def check_sentence(sentence: Record, place: str) -> Record:
     for key, value in list(sentence.items()):
         if key in ("original_label", BESIDE["label"]):
             sentence[key] = as_name(value, "a label", place)
+        elif key == "labels" and isinstance(value, list):
+            sentence[key] = _checked_vote(value, place)
         elif key == BESIDE["spans"] and value is not None:
             sentence[key] = _checked_spans(value, len(sentence["text"]), place)
         elif key not in SENTENCE_KEYS:
@@ -124,22 +127,49 @@ def _checked_spans(spans: Any, length: int, place: str) -> list[list[Any]]:
     return checked
 
 
-def _checked_votes(votes: Any, place: str) -> dict[str, str]:
+def _checked_votes(votes: Any, place: str) -> dict[str, Any]:
     if not isinstance(votes, dict):
         raise TopicLensError(f'{place}: "votes" must be an object that gives each annotator\'s label.')
     names = [as_name(annotator, "an annotator", place) for annotator in votes]
     if None in names or len(set(names)) < len(names):
         raise TopicLensError(f'{place}: each annotator in "votes" needs a name of their own.')
-    labels = [as_name(label, "a vote", place) for label in votes.values()]
-    return {name: label for name, label in zip(names, labels, strict=True) if name and label}
+    given = zip(names, (_checked_vote(vote, place) for vote in votes.values()), strict=True)
+    return {name: vote for name, vote in given if name and vote is not None}
 
 
-def majority(votes: dict[str, str], place: str, context: Context) -> str | None:
-    """The label with most votes; of equals, the first."""
-    ranked = Counter(votes.values()).most_common(2)
-    if len(ranked) == 2 and ranked[0][1] == ranked[1][1]:
+def _checked_vote(vote: Any, place: str) -> Any:
+    if isinstance(vote, list):
+        return [name for item in vote if (name := as_name(item, "a label", place))]
+    if isinstance(vote, dict) and not vote.keys().isdisjoint(("label", "labels")):
+        check_depth(vote, place)
+        return vote  # the corpus checks it
+    return as_name(vote, "a vote", place)
+
+
+def annotate(sentence: Record, pairs: Pairs | None) -> None:
+    """Give a sentence these topics and sentiments, in place of any that it has."""
+    keys, own = as_keys(pairs), sentence.pop("sentiment", None)
+    if not is_sentiment(own, sentence.pop("labels", None) or [sentence.get("label")]) and own is not None:
+        sentence["sentiment (column)" if "sentiment" in keys else "sentiment"] = own
+    sentence |= keys
+
+
+def majority(votes: Mapping[str, Pairs], place: str, context: Context) -> Pairs | None:
+    """The topics that most annotators gave, or else the commonest answer. The first annotator breaks a tie."""
+    if len(votes) < 2:
+        return next(iter(votes.values()), None)
+    counts = Counter(topic for pairs in votes.values() for topic in dict(pairs) or [""])
+    first = dict(next(iter(votes.values())))
+    is_tied = any(2 * count == len(votes) for count in counts.values()) and any(len(one) > 1 for one in votes.values())
+    topics = [topic for topic, count in counts.items() if topic and 2 * count + (topic in first) > len(votes)]
+    if all(len(pairs) < 2 for pairs in votes.values()) or not topics:
+        (commonest, most), *others = counts.most_common(2)
+        topics, is_tied = [commonest] if commonest else [], any(count == most for _, count in others)
+    if is_tied:
         context.warn("the annotators' votes are tied, so the first of them gives the gold label.", place)
-    return ranked[0][0] if ranked else None
+    said = Counter(pair for pairs in votes.values() for pair in pairs if pair[1])
+    sentiments = dict(reversed([pair for pair, _ in said.most_common()]))
+    return [(topic, sentiments.get(topic)) for topic in topics]
 
 
 def tidy_text(text: str) -> str:

@@ -26,10 +26,10 @@ def meaning_of(word: str) -> str | None:
 
 
 def are_sentiments(words: Iterable[str]) -> bool:
-    """Whether words are plainly sentiments, as numbers alone are not."""
+    """Whether words are plainly sentiments, as 0 and 1 alone are not."""
     given = {word for word in words if word.lower() not in ABSENT}
     known = [word for word in given if meaning_of(word)]
-    return len(known) == len(given) and any(word[0].isalpha() or word[0] == "+" for word in known)
+    return len(known) == len(given) and any(word[0].isalpha() or word[0] in "+-" for word in known)
 
 
 def sentiment_of(word: str | None, place: str, context: Context) -> str | None:

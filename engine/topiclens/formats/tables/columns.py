@@ -21,8 +21,8 @@ Fields: TypeAlias = dict[str, list[Any]]
 
 # The likeliest name comes first. "sentence" and "review" stand twice, and their content decides.
 NAMES = {
-    "text": "text sentencetext sentence sentences reviewtext content body utterance segment clause passage paragraph "
-    "satz texte phrase texto frase testo tekst zin текст 文本 review comment message abstract",
+    "text": "text sentencetext sentence sentences reviewtext reviewbody content body utterance segment clause passage "
+    "paragraph satz texte phrase texto frase testo tekst zin текст 文本 review comment message abstract",
     "label": "topiclenslabel label goldlabel gold givenlabel topic topiclabel topicname labelname labels topics "
     "category class aspect tag annotation theme code cats target topicid labelid thema kategorie étiquette catégorie "
     "sujet etiqueta tema categoría метка тема 标签 sentiment",
@@ -31,7 +31,8 @@ NAMES = {
     "position": "position sentenceindex sentencenumber sentenceno sentencenum sentenceidx sentenceid sentid sentidx "
     "sentno sentence pos order seq sequence linenumber lineno line index idx nr satznr satznummer anfang beginning",
     "annotator": "annotator annotatorid annotatorname rater coder labeller labeler labelledby labeledby annotatedby "
-    "worker workerid",
+    "worker workerid raterid coderid labellerid labelerid turkerid judge judgeid contributorid",
+    "sentiment": "topiclenssentiment sentiment sentiments polarity polarities",
     "status": "topiclensstatus status",
     "original_label": "topiclensoriginallabel originallabel",
     "predicted": "topiclenspredicted predicted",
@@ -43,7 +44,7 @@ NAMES = {
     "comment": "topiclenscomment comment comments",
 }
 _RANKS = {role: {name: rank for rank, name in enumerate(names.split())} for role, names in NAMES.items()}
-_WRAPPER = re.compile(r"(?:meta|metadata|fields|data|inputs|row)\.(?!id$)")
+_WRAPPER = re.compile(r"(?:meta|metadata|fields|data|inputs?|row|assignment)[.:](?!id$|status$)", re.IGNORECASE)
 _NAMES_A_TEXT = re.compile(
     r"text|senten|comment|review|remark|feedback|answer|response|quot|statement|tweet|descri|note|question|wording"
     r"|instruction|excerpt|extract|headline|message|said|utterance|snippet|input|verbatim|query|request|complaint"
@@ -74,6 +75,11 @@ def named(role: str, names: Iterable[str]) -> list[str]:
     return sorted(found, key=found.__getitem__)
 
 
+def is_our_export(names: Iterable[str]) -> bool:
+    """Such a table needs no guess: a cell is one name unless it is a list, and a row is a sentence."""
+    return list(names)[:4] == ["document", "position", "text", "label"]
+
+
 def as_cell(value: Any) -> str:
     """A value as a table would show it."""
     if isinstance(value, str):
@@ -97,6 +103,8 @@ def find_header(rows: list[Row], context: Context) -> tuple[int, bool]:
     """Where the table starts, below any title, and whether that row is a header. `rows` has no empty ones."""
     head = rows[:HEADER_ROWS]
     filled = [sum(map(bool, row.cells)) for row in head]
+    if len(head) > 1 and head[1].cells[0] and len(head[0].cells) - 1 == filled[0] and not head[0].cells[0]:
+        filled[0] += 1  # pandas gives its index no name
     scores = [header_score(row.cells, context) for row in head]
     widest = max(set(filled), key=lambda width: (filled.count(width) * min(width, 2), width))
     start = next(at for at, width in enumerate(filled) if width >= widest)
@@ -106,6 +114,19 @@ def find_header(rows: list[Row], context: Context) -> tuple[int, bool]:
     if scores[best] >= 3 or (scores[best] and best <= start and filled[best] >= widest and not has_sentence):
         return best, True
     return start, not _is_data(head[start].cells, [row.cells for row in rows[start + 1 : start + 200]])
+
+
+def more_headers(header: list[str], body: list[Row]) -> int:
+    """How many rows below the header still describe the columns: they repeat its names, or are settings in JSON."""
+
+    def describes(cells: list[str]) -> bool:
+        repeated = sum(
+            bool(cell) and plain_name(cell) == plain_name(name) for cell, name in zip(cells, header, strict=False)
+        )
+        return repeated >= 2 or (len(cells) > 1 and all(cell.startswith('{"') for cell in cells))
+
+    count = max((at for at, row in enumerate(body[:2], start=1) if describes(row.cells)), default=0)
+    return 0 if any(describes(row.cells) for row in body[2:5]) else count
 
 
 def _is_data(first: list[str], below: list[list[str]]) -> bool:

@@ -6,6 +6,7 @@ from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 from topiclens.corpus import Record
+from topiclens.corpus.records import NOT_GOLD
 from topiclens.formats import review
 from topiclens.formats.files.json_values import listed_objects, objects
 from topiclens.formats.files.sources import Source
@@ -13,7 +14,17 @@ from topiclens.formats.options import ColumnsError, Context
 from topiclens.formats.records import as_integer, as_name, listing, shown
 from topiclens.formats.tables import roles
 from topiclens.formats.tables.columns import NAMES, TOPIC, VOTE, Fields, named
-from topiclens.formats.tools.answers import answers, are_scores, is_choice, is_span, labels_in, parsed
+from topiclens.formats.tables.label_cells import answers_in, by_user, labels_in
+from topiclens.formats.tools.answers import (
+    Choice,
+    answers,
+    are_pairs,
+    are_scores,
+    is_choice,
+    is_span,
+    parsed,
+    sentiments_in,
+)
 from topiclens.formats.tools.offsets import Mark, resolve
 from topiclens.formats.tools.tasks import GOLD, OWN_KEY, Task, merged
 
@@ -46,6 +57,8 @@ def files(sources: list[Source], context: Context) -> Iterator[list[Placed]]:
 def _unwrapped(file: list[Placed]) -> list[Placed]:
     """The records within, if the objects have no text but one list of records, as in `{"data": [...]}`."""
     first = file[0].record if file else {}
+    if len(file) == 1 and (rows := _frame_rows(first)):
+        return [Placed(file[0].source, f"{file[0].source.name}, row {at}", 0, row) for at, row in enumerate(rows, 1)]
     lists = [key for key, value in first.items() if isinstance(value, list) and value and isinstance(value[0], dict)]
     inner = [key for key in lists if named("text", fields_of(first[key][:1])) and not is_span(first[key][0])]
     if len(inner) != 1 or named("text", [name for name in fields_of([first]) if name not in lists]):
@@ -61,6 +74,21 @@ def _unwrapped(file: list[Placed]) -> list[Placed]:
     return found
 
 
+def _frame_rows(whole: Record) -> list[Record]:
+    """The rows of a table that is one object: by column as pandas writes it, by row, or its names apart."""
+    names, rows, columns = whole.get("columns"), whole.get("data"), list(whole.values())
+    if isinstance(names, list) and isinstance(rows, list) and all(isinstance(row, list) for row in rows):
+        return [dict(zip(map(str, names), row, strict=False)) for row in rows]
+    if columns and all(isinstance(one, list) and len(one) == len(columns[0]) for one in columns):
+        is_table = any(all(isinstance(cell, str | None) for cell in one) for one in columns)
+        return [dict(zip(whole, row, strict=True)) for row in zip(*columns, strict=True)] if is_table else []
+    if not columns or not all(isinstance(one, dict) and one.keys() == columns[0].keys() for one in columns):
+        return []
+    if all(key.isdigit() for key in columns[0]) or named("text", whole):
+        return [{name: column[key] for name, column in whole.items()} for key in columns[0]]
+    return columns if len(columns) > 1 else []
+
+
 def fields_of(records: list[Record], depth: int = 0) -> Fields:
     """The values under each key. The keys of an object within are fields too, with names such as `meta.topic`."""
     counts = Counter(chain.from_iterable(records))
@@ -70,7 +98,8 @@ def fields_of(records: list[Record], depth: int = 0) -> Fields:
         values = [record.get(name) for record in records]
         first = next(filter(None, values), None)
         is_nest = isinstance(first, dict) and not is_choice(first) and depth < _DEEPEST
-        if is_nest and not (named("label", [name]) and are_scores(first or {})):
+        is_answer = is_nest and (named("label", [name]) or named("sentiment", [name]))
+        if is_nest and not (is_answer and (are_scores(first or {}) or are_pairs(first or {}))):
             inner = fields_of([value if isinstance(value, dict) else {} for value in values], depth + 1)
             fields |= {f"{name}.{key}": column for key, column in inner.items()}
         else:
@@ -125,7 +154,7 @@ def task_of(placed: Placed, record: Record, mapping: Mapping[str, str]) -> Task:
         record = {**record.pop("meta"), **record}
     task = Task(placed.source, place, text or "", record, as_name(record.pop("id", None), "an id", place))
     task.document = as_name(document, "a document's id", place)
-    if task.document and position not in (None, ""):
+    if position not in (None, ""):
         task.position = as_integer(position, "a position", place)
     task.take_own_metadata()
     return task
@@ -140,24 +169,34 @@ def give(task: Task, annotator: str, value: Any, unit: str, context: Context) ->
             task.spans.setdefault(user, []).append(span)
     elif not given:
         task.choices.setdefault(annotator, [])
-    for who, topic in given:
-        if isinstance(topic, str) and topic not in (choices := task.choices.setdefault(who or annotator, [])):
-            choices.append(topic)
+    for who, choice in given:
+        if isinstance(choice, Choice):
+            task.choices.setdefault(who or annotator, []).append(choice)
 
 
 def tasks_of(file: list[Placed], fields: Fields, mapping: Mapping[str, str], unit: str, context: Context) -> list[Task]:
     """A task for each record. Offsets usually count `unit`."""
     found = []
+    context.rows_in += len(file)
+
+    def place_of(at: int) -> str:
+        return file[at].place
+
     voters = {role[len(VOTE) :]: name for role, name in mapping.items() if role.startswith(VOTE)}
-    spent = [name for role, name in mapping.items() if role in ("label", "applies") or role.startswith(TOPIC)]
-    spent += [f"{name}.users" for name in spent if f"{name}.users" in fields]
+    voted = {voter: answers_in(fields, name, place_of, context.apart()) for voter, name in voters.items()}
+    spent = [name for role, name in mapping.items() if role in ("label", "labels", "applies") or role.startswith(TOPIC)]
+    second = [mapping["sentiment"]] if "sentiment" in mapping else []
+    beside = [name + end for name in (*spent, *second) if f"{name}.users" in fields for end in (".users", ".status")]
+    sentiments = by_user(fields, second[0]) if second else [None] * len(file)
     reviewed = {role: mapping[role] for role in review.COLUMNS if role in mapping}
     has_rows = True
-    for placed, value in zip(file, labels_in(fields, mapping), strict=True):
+    for at, (placed, value) in enumerate(zip(file, labels_in(fields, mapping, place_of, context), strict=True)):
         record = placed.record
         label = [take(record, name) for name in spent]
         signed = as_name(take(record, mapping.get("annotator")), "an annotator", placed.place)
-        votes = {voter: take(record, name) for voter, name in voters.items()}
+        votes = {voter: cells[at] for voter, cells in voted.items() if cells[at] not in (None, "")}
+        for name in (*voters.values(), *second, *beside):
+            take(record, name)
         cells = {role: given for role, name in reviewed.items() if (given := take(record, name)) not in (None, "")}
         gold = take(record, mapping.get("gold"))
         task = task_of(placed, record, mapping)
@@ -172,9 +211,13 @@ def tasks_of(file: list[Placed], fields: Fields, mapping: Mapping[str, str], uni
         if voters and spent:
             task.trusted = annotator = GOLD
         if gold not in (None, ""):
-            task.trusted, votes[GOLD] = GOLD, gold
+            task.trusted, votes[GOLD] = GOLD, parsed(gold)
         for voter, vote in {annotator: value, **votes}.items():
             give(task, voter, vote, unit, context)
+            if vote == [] and task.review.get("status") not in NOT_GOLD:
+                task.without_topic.add(voter)
+        for who, answer in sentiments_in(sentiments[at], placed.place, context):
+            task.sentiments.setdefault(who or "", []).append(answer)
         has_rows &= (
             bool(placed.number) and not (task.spans or task.ranges) and task.choices.keys() <= {annotator, *votes}
         )
@@ -182,7 +225,7 @@ def tasks_of(file: list[Placed], fields: Fields, mapping: Mapping[str, str], uni
     for task, placed in zip(found, file, strict=True):
         task.rows = [placed.number] if has_rows else []
     if "applies" in mapping:
-        found = merged(found)
+        found = merged(found, context)
         for task in found:
             given = task.choices.get(GOLD) or list(chain.from_iterable(task.choices.values()))
             task.choices, task.trusted = {"": given}, None
@@ -197,10 +240,12 @@ def read_objects(file: list[Placed], unit: str, context: Context) -> list[Task]:
     return tasks_of(file, fields, mapping, unit, context)
 
 
-def answered_tasks(file: list[Placed], records: list[Record], context: Context, is_labelled: bool) -> Iterator[Task]:
-    """A task for each of `records`, which are the data of `file` apart from the annotators' answers."""
+def answered_tasks(
+    file: list[Placed], records: list[Record], context: Context, answered: Iterable[str]
+) -> Iterator[Task]:
+    """A task for each of `records`, which are the data of `file` apart from the roles that were `answered`."""
     placed = [one._replace(number=0, record=record) for one, record in zip(file, records, strict=True)]
-    skip = ["annotator", VOTE, *(["label"] if is_labelled else [])]
+    skip = ["annotator", VOTE, *answered]
     fields, mapping = cast(records, file[0].source.name, context, skip)
     for task, (_, place, _, outer) in zip(tasks_of(placed, fields, mapping, "code-points", context), file, strict=True):
         task.id = task.id or as_name(outer.get("id"), "an id", place)

@@ -28,9 +28,9 @@ _WORDS = {
     "document": "id key uid ref document doc file title name url review recipe contract agreement interview transcript "
     "conversation dialogue call meeting session paper report essay story chapter case ticket thread post",
     "other": "speaker author user participant respondent interviewer reviewer annotator gender sex age date time "
-    "timestamp year month day rating stars score confidence price page length language lang country source split fold "
-    "batch status note notes comment predicted prediction predictions model suggested suggestion "
-    "suggestions old",
+    "timestamp year month day rating score confidence price page length language lang country source split fold "
+    "batch status note comment predicted prediction model suggested suggestion "
+    "old star worker rater assignment vote count like helpful",
 }
 _MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
 
@@ -44,7 +44,8 @@ class Column:
 
     @cached_property
     def words(self) -> list[str]:
-        return [word.lower() for word in _WORD.findall(self.name)]
+        words = (word.lower() for word in _WORD.findall(self.name))
+        return [word[:-1] if word.endswith("s") and word[:-1] in _MEANINGS else word for word in words]
 
     @cached_property
     def hints(self) -> list[str]:
@@ -73,6 +74,14 @@ class Column:
         return sum(1 for _ in groupby(self.continued)) == len(self.distinct)
 
     @cached_property
+    def is_flag(self) -> bool:
+        return {value.lower() for value in self.distinct} <= _FLAGS
+
+    @cached_property
+    def are_whole_texts(self) -> bool:
+        return sum(len(split_sentences(text[:2000])) > 1 for text in self.cells[:20]) > len(self.cells[:20]) / 2
+
+    @cached_property
     def numbers(self) -> list[int]:
         """Empty unless every cell is a whole number."""
         return [int(float(cell)) for cell in self.cells] if all(map(WHOLE_NUMBER.fullmatch, self.cells)) else []
@@ -91,12 +100,18 @@ def is_prose(values: list[str]) -> bool:
 def guess(known: dict[str, Column], free: list[Column], wanted: Collection[str]) -> dict[str, str]:
     """Names of `free` columns for those of the `wanted` roles that they plainly have. `known` holds the text."""
     counts = [known["position"]] if "position" in known else [one for one in free if _may_count(one)]
-    document = _document(free, counts) if "document" in wanted else None
+    text = known["text"]
+    # What differs between two annotators' rows on one text, as their assignments do, is not that text's document.
+    steady = [
+        one
+        for one in free
+        if "annotator" not in known or len({*zip(text.cells, one.cells, strict=True)}) < 1.1 * len(text.distinct)
+    ]
+    document = _document(steady, counts) if "document" in wanted else None
     within = document or known.get("document")
     position = next((one for one in counts if one is not within and _counts(one, within)), None)
     # Rows of whole texts are split into sentences if they have no label. A brand or a shop must not prevent that.
-    texts = known["text"].cells[:20]
-    whole_texts = not position and sum(len(split_sentences(text)) > 1 for text in texts) > len(texts) / 2
+    whole_texts = not position and text.are_whole_texts
     rest = [one for one in free if one is not document and one is not position]
     label = _label(rest, within, by_name_only=whole_texts) if "label" in wanted else None
     if whole_texts and not label and "label" not in known:
@@ -105,10 +120,13 @@ def guess(known: dict[str, Column], free: list[Column], wanted: Collection[str])
     return {role: column.name for role, column in found.items() if column and role in wanted}
 
 
-def guess_by_elimination(free: list[Column]) -> dict[str, str]:
+def guess_by_elimination(text: Column, free: list[Column]) -> dict[str, str]:
     """For a table with no known name at all, where one or two columns beside the text must be there for a reason."""
-    free = [one for one in free if one.hints[0] != "other"]
-    document = next((one for one in free if one.in_runs and (len(free) == 2 or _holds_ids(one))), None)
+    may_rate = text.are_whole_texts
+    free = [one for one in free if one.hints[0] != "other" and not (may_rate and one.distinct <= set("12345"))]
+    document = next(
+        (one for one in free if one.in_runs and not one.is_flag and (len(free) == 2 or _holds_ids(one))), None
+    )
     rest = [one for one in free if one is not document]
     if len(rest) > 1:
         return {}
@@ -153,7 +171,10 @@ def _document(free: list[Column], counts: list[Column]) -> Column | None:
     possible = [
         one
         for one in free
-        if one.hints[0] not in ("label", "other") and one.cells[0] and 1 < len(one.distinct) < len(one.cells)
+        if one.hints[0] not in ("label", "other")
+        and one.cells[0]
+        and 1 < len(one.distinct) < len(one.cells)
+        and not one.is_flag
     ]
     possible.sort(key=lambda one: "document" not in one.hints)
     for one in possible:
@@ -193,5 +214,4 @@ def _can_label(column: Column, document: Column | None) -> bool:
             return False
     if column.hints[0] == "label":
         return True
-    is_flag = {value.lower() for value in distinct} <= _FLAGS
-    return repeats and 1 < len(distinct) <= _MOST_LABELS and not is_flag and not is_prose(values)
+    return repeats and 1 < len(distinct) <= _MOST_LABELS and not column.is_flag and not is_prose(values)

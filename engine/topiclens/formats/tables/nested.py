@@ -8,10 +8,12 @@ from topiclens.formats.files.sources import Source
 from topiclens.formats.options import Context
 from topiclens.formats.tables import flat, roles
 from topiclens.formats.tables.columns import NAMES, TOPIC, VOTE
-from topiclens.formats.tools.answers import labels_in, set_label
+from topiclens.formats.tables.label_cells import labels_in
+from topiclens.formats.tools.answers import set_label
 
 _KEPT = OWN_KEYS - {"text", "label", "labels"}
 _OURS = OWN_KEYS - {"labels"}
+_ROLES = {"text", "label", "sentiment"}
 
 
 def give_roles(source: Source, documents: list[tuple[str, Any]], context: Context) -> None:
@@ -21,17 +23,19 @@ def give_roles(source: Source, documents: list[tuple[str, Any]], context: Contex
     is_ours = all(one.keys() <= _OURS for one in records) or all(
         any(key in one for one in records) for key in ("text", "label")
     )
-    if not records or (is_ours and not (context.options.columns or {}).keys() & {"text", "label"}):
+    if not records or (is_ours and not (context.options.columns or {}).keys() & _ROLES):
         return
     fields = {name: values for name, values in flat.fields_of(records).items() if name.partition(".")[0] not in _KEPT}
-    mapping = roles.assign(fields, source.name, context, keyed=True, skip=[*NAMES.keys() - {"text", "label"}, VOTE])
-    spent = [name for role, name in mapping.items() if role == "label" or role.startswith(TOPIC)]
-    places = (place for place, listed in lists for sentence in listed if isinstance(sentence, dict))
-    for place, record, label in zip(places, records, labels_in(fields, mapping), strict=True):
+    mapping = roles.assign(fields, source.name, context, keyed=True, skip=[*NAMES.keys() - _ROLES, VOTE])
+    spent = [name for role, name in mapping.items() if role in ("label", "labels") or role.startswith(TOPIC)]
+    places = [place for place, listed in lists for sentence in listed if isinstance(sentence, dict)]
+    labels = labels_in(fields, mapping, places.__getitem__, context)
+    for place, record, label in zip(places, records, labels, strict=True):
         for name in spent:
             flat.take(record, name)
+        sentiment = flat.take(record, mapping.get("sentiment"))
         text = flat.take(record, mapping["text"])
-        record |= {metadata_key(key): record.pop(key) for key in ("text", "label") if key in record}
+        record |= {metadata_key(key): record.pop(key) for key in ("text", "label", "labels") if key in record}
         record["text"] = text
         if isinstance(text, str):
-            set_label(record, label, place, context)
+            set_label(record, label, place, context, sentiment)

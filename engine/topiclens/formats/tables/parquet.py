@@ -42,6 +42,8 @@ def _fields(source: Source) -> Fields:
         file = pq.ParquetFile(pa.BufferReader(source.content))
         if file.metadata.num_rows * file.metadata.num_columns > limits.SHEET_CELLS:
             raise TopicLensError(f"{source.name} has more than the limit of {limits.SHEET_CELLS:,} cells.")
+        if file.metadata.num_rows > limits.SENTENCES:
+            raise TopicLensError(f"{source.name} has more rows than the limit of {limits.SENTENCES:,} sentences.")
         for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
             allowance.take(source.name, batch.nbytes + 8 * batch.num_rows * batch.num_columns)
             records += batch.rename_columns(unique_names(batch.schema.names)).to_pylist()
@@ -73,5 +75,5 @@ def _class(value: Any, classes: list[str]) -> Any:
 
 def _cell(value: Any) -> str:
     if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False, default=str) if value else ""
+        return json.dumps(value, ensure_ascii=False, default=str) if value != {} else ""
     return value.decode(errors="replace").strip() if isinstance(value, bytes) else as_cell(value)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import compress, islice
 from typing import Any, NoReturn
@@ -11,9 +12,10 @@ from topiclens.errors import TopicLensError
 from topiclens.formats.options import CHOOSE_COLUMNS, ROLES, ColumnsError, Context, NoSuchColumnError
 from topiclens.formats.records import listing, shown
 from topiclens.formats.review import BY_STATUS, as_probability
+from topiclens.formats.sentiments import ABSENT, are_sentiments
 from topiclens.formats.tables.columns import NAMES, NESTED, TOPIC, VOTE, Fields, as_cell, named, plain_name
 from topiclens.formats.tables.guessing import WHOLE_NUMBER, Column, guess, guess_by_elimination, is_prose
-from topiclens.formats.tools.answers import OFF, ON, holds_spans, is_choice, parsed
+from topiclens.formats.tools.answers import OFF, ON, holds_sentiments, holds_spans, is_choice, parsed
 
 BOOKKEEPING = ("annotation_id", "created_at", "updated_at", "lead_time", "agreement")
 """What Label Studio adds to each row of its flat exports."""
@@ -21,10 +23,15 @@ BOOKKEEPING = ("annotation_id", "created_at", "updated_at", "lead_time", "agreem
 CORRECTED = "corrected_label"
 """The column of gold labels that we add to a table with several rows for a sentence. Its role is `gold`."""
 
-_LATER_ROLES = ("applies", "gold")
+_LATER_ROLES = ("applies", "gold", "labels")
 _SAMPLE = 2000
 _TOOLS_KEYS = ("entities", "label", "labels", "annotations", "spans", "cats", "ents")
-_RESPONSES = re.compile(r"responses\..+|.+\.responses")
+_RESPONSES = re.compile(r"(?:responses\.|Answer\.|OUTPUT:).+|.+\.responses")
+_NUMBERED = re.compile(r"(?:label|topic|tag|code|category|aspect|theme)[\W_]*\d", re.I)
+_ENDING = re.compile(r"[\W_]+(?:label|topic|sentiment|polarity|on)\)?$", re.I)
+_ROW_NUMBERS = ("index", "idx")
+_PEOPLE = ("user", "userid", "username", "participant", "participantid", "reviewer")
+"""They may have labelled a text, or written it."""
 _VOTE_COLUMN = re.compile(
     r"(?:label|topic)[\W_]+(.+)|((?:annotator|rater|coder|label)[\W_]*\w+)|(.+?)[\W_]+label", re.I
 )
@@ -43,6 +50,7 @@ def assign(
     skip = {*skip, *(NAMES.keys() - ROLES if keyed and not is_ours else ())}
     chosen = {**(context.options.columns or {}), **dict.fromkeys(skip)}
     mapping = _Casting(fields, chosen, place, context, keyed).roles()
+    context.followed.update("label" if role.startswith(TOPIC) else role for role in mapping)
     if not context.columns:
         context.columns, context.mapping = list(fields), mapping
     return mapping
@@ -82,23 +90,27 @@ class _Casting:
         for role in NAMES:
             if role == "label" and wants_label:
                 self._label_by_name()
-            elif role not in self.chosen and role != "label":
+            elif role not in self.chosen and role not in ("label", "sentiment"):
                 self._take(role, [name for name in named(role, self._free()) if self._suits(role, name)])
         nameless = not (self.keyed or self.mapping.keys() - self.chosen.keys() or "text" in self.chosen)
         if "text" not in self.mapping:
             self.mapping["text"], self.is_guess = self._text_by_content(), True
+        if "annotator" not in self.mapping and "annotator" not in self.chosen:
+            self._take("annotator", [name for name in self._free() if self._repeats_texts(name)])
         if wants_label and "label" not in self.mapping:
             self._label_by_shape()
         self._verdicts()
         if not any(role.startswith(VOTE) for role in self.chosen):
             self._votes()
         self._by_content(nameless)
+        self._beside_the_label()
         self._report(wants_label)
         return self.mapping
 
     def _free(self) -> list[str]:
         taken = {*self.mapping.values(), *(BOOKKEEPING if self.from_label_studio else ())}
-        return [name for name in self.names if name not in taken]
+        compared = set(map(plain_name, self.context.options.compare))
+        return [name for name in self.names if name not in taken and plain_name(name) not in compared]
 
     def _take(self, role: str, names: list[str]) -> None:
         self.mapping |= {role: names[0]} if names else {}
@@ -132,6 +144,14 @@ class _Casting:
         if role == "text":
             vague = plain in ("review", "comment", "abstract")
             return is_prose(values) if vague else plain == "text" or not mostly(_REFERENCE)
+        if role == "document":
+            return not (values and Column(name, values).is_flag)
+        if role == "position" and plain in _ROW_NUMBERS:  # unless it starts again, it is left from a larger table
+            return (
+                mostly(WHOLE_NUMBER)
+                and len(set(values)) < len(values)
+                and (not self.keyed or "document" in self.mapping)
+            )
         if role == "position":
             return mostly(WHOLE_NUMBER) and (not self.keyed or "document" in self.mapping)
         if role == "status":
@@ -162,14 +182,24 @@ class _Casting:
             )
         )
 
+    def _repeats_texts(self, name: str) -> bool:
+        """Whether a column names people, and many texts come again under another of them."""
+        if plain_name(name) not in _PEOPLE or NESTED in self.values[name]:
+            return False
+        texts = list(map(as_cell, self.fields[self.mapping["text"]]))
+        return len({*zip(texts, map(as_cell, self.fields[name]), strict=True)}) >= 1.25 * len(set(texts))
+
     def _text_by_content(self) -> str:
         free = {name: self.values[name] for name in self._free() if NESTED not in self.values[name]}
         prose = [name for name, values in free.items() if is_prose(values)]
         if not prose and self.keyed:
             prose = [name for name in free if len(self.names) == 1 or any(" " in value for value in free[name])]
             prose = prose or named("text", list(free))
-        if len(prose) > 1:  # a long title reads like prose too, but it is repeated
-            prose = [name for name in prose if len(set(free[name])) > len(free[name]) / 2]
+        most = max((len(set(free[name])) for name in prose), default=0)
+        prose = [name for name in prose if len(set(free[name])) > most / 2]  # a long title is repeated
+        documents = self.values.get(self.mapping.get("document", ""), []) if "document" not in self.chosen else []
+        if is_prose(documents) and len(set(documents)) > 2 * most:  # what is called a document can be its text
+            return self.mapping.pop("document")
         if len(prose) != 1:
             raise ColumnsError(
                 f"{self.place}: cannot tell which column holds the text. The columns are {listing(self.names, 30)}. "
@@ -184,17 +214,53 @@ class _Casting:
             self.mapping["label"] = "topiclens_label"
             return
         if questions := self._questions():
+            questions = [name for name in questions if not self._holds_sentiments(name)] or questions
+            if len(questions) > 1 and all(self._is_flag(name, ON | OFF) for name in questions):
+                self.mapping |= _topics(questions)
+                return
             if len(questions) > 1:
                 ask_for_label(questions, self.names, self.place)
             self._take("label", questions)
             return
         called = named("label", self._free())
+        if any({"topic", "aspect", "category"} & set(Column(name, []).words) for name in self._free()):
+            called = [name for name in called if not named("sentiment", [name])]
         if self.keyed:  # The tools write each of their keys, whether it was used or not.
             keys = [key for key in _TOOLS_KEYS if key != "spans" or "spans" in self.chosen]
             called = [key for key in keys if self.values.get(key)] + [
                 name for name in called if self.values[name] or name in ("label", "labels")
             ]
         self._take("label", called)
+
+    def _holds_sentiments(self, name: str) -> bool:
+        return holds_sentiments(list(islice(filter(None, self.fields[name]), _SAMPLE)))
+
+    def _beside_the_label(self) -> None:
+        """The sentiment of the topics, and the list of them all beside the main one."""
+        label, free = self.mapping.get("label", ""), self._free()
+        if label == "label" and "labels" in free and "labels" not in self.chosen:
+            pairs = [
+                (as_cell(one), parsed(more))
+                for one, more in zip(self.fields[label], self.fields["labels"], strict=True)
+                if more
+            ]
+            agree = sum(
+                isinstance(more, list) and (one or None) in [*map(as_cell, more[:1]), *[None] * (not more)]
+                for one, more in pairs
+            )
+            self._take("labels", ["labels"] * (agree > len(pairs) / 2))
+        if (
+            "sentiment" not in self.chosen
+            and (self._is_labelled() or "label" in self.chosen)
+            and not (label and self._holds_sentiments(label))
+        ):
+            second = [name for name in free if _RESPONSES.fullmatch(name) or self.from_label_studio]
+            self._take("sentiment", list(filter(self._holds_sentiments, named("sentiment", free) + second)))
+        if (name := self.mapping.get("sentiment")) and set(self.values[name]) == {"0", "1"}:
+            raise TopicLensError(
+                f"{self.place}: {shown(name)} holds only 0 and 1, so 0 could be negative or neutral. "
+                "Write the words, or -1 for negative."
+            )
 
     def _questions(self) -> list[str]:
         """The fields that may hold annotators' answers, in an export of Argilla or Label Studio."""
@@ -221,26 +287,47 @@ class _Casting:
         if len(shaped) > 1:
             ask_for_label(shaped, self.names, self.place)
         self._take("label", shaped)
-        if not shaped and (ticked := self._one_hot()):
-            rival = guess({"text": self._column(self.mapping["text"])}, self._columns(ticked), {"label"}).get("label")
+        if not shaped and (ticked := self._one_hot() or self._first_and_further()):
+            others = [one for one in self._columns(ticked) if not self._holds_sentiments(one.name)]
+            rival = guess({"text": self._column(self.mapping["text"])}, others, {"label"}).get("label")
             if rival and Column(rival, []).hints[0] != "label":
                 ask_for_label([rival, ",".join(ticked)], self.names, self.place)
             self.mapping |= {"label": rival} if rival else _topics(ticked)
         self.is_guess |= self._is_labelled()
 
     def _one_hot(self) -> list[str]:
-        flags = [
-            name
-            for name in self._free()
-            if self.values[name] and not _ANNOTATOR.match(name) and self._is_flag(name, ON | OFF)
-        ]
+        """The columns of one topic each. They hold sentiments or marks, and mostly say that it does not apply."""
+        free = [name for name in self._free() if self.values[name] and not _ANNOTATOR.match(name)]
+        words = {name: {value.lower() for value in self.values[name]} for name in free}
+        polar = [name for name in free if are_sentiments(words[name] | {"pos"}) and not named("sentiment", [name])]
+        if is_polar := len(polar) > 1 and are_sentiments(set().union(*map(words.__getitem__, polar))):
+            flags = polar
+        else:  # marks of one kind, since a True among ones and zeros says something else
+            marks = [name for name in free if words[name] <= ON | OFF]
+            digits = [name for name in marks if all(word[0].isdigit() for word in words[name])]
+            flags = max(digits, [name for name in marks if name not in digits], key=len)
         prefixed = [name for name in flags if _VOTE_COLUMN.fullmatch(name)]
         flags = prefixed if len(prefixed) > 1 else flags
         rows = zip(*(self.fields[name][:_SAMPLE] for name in flags), strict=True)
-        ticks = [count for row in rows if (count := sum(as_cell(cell).lower() in ON for cell in row))]
+        counts = [sum(as_cell(cell).lower() not in OFF | ABSENT for cell in row) for row in rows]
+        if len(flags) < 2 or not (ticks := list(filter(None, counts))):
+            return []
+        # Beside a whole review stand its stars, and counts of the readers who liked it.
+        is_rated = any({"star", "rating"} & {*Column(name, []).words} for name in self.names)
+        is_doubtful = len(prefixed) < 2 and not is_polar and (is_rated or len(ticks) < len(counts))
+        if is_doubtful and self._column(self.mapping["text"]).are_whole_texts:
+            return []
         # Annotators who answer yes or no mostly agree, and two unrelated flags are sometimes both on.
-        is_one_hot = ticks.count(1) >= len(ticks) / 2 > ticks.count(len(flags)) and (len(flags) > 2 or max(ticks) == 1)
-        return flags if is_one_hot else []
+        is_sparse = ticks.count(1) >= len(ticks) / 2 or sum(ticks) <= len(ticks) * len(flags) / 2
+        is_topics = is_sparse and ticks.count(len(flags)) < len(ticks) / 2
+        return flags if is_topics and (len(flags) > 2 or max(ticks) == 1 or is_polar) else []
+
+    def _first_and_further(self) -> list[str]:
+        """Numbered columns that never agree and grow emptier hold a sentence's topics, and not votes."""
+        names = [name for name in self._free() if _NUMBERED.fullmatch(name)]
+        rows = [list(filter(None, map(as_cell, row))) for row in zip(*map(self.fields.__getitem__, names), strict=True)]
+        is_list = all(len(set(row)) == len(row) for row in rows) and len({len(row) for row in rows} - {0}) > 1
+        return names if is_list else []
 
     def _is_flag(self, name: str, spellings: Iterable[str]) -> bool:
         return {value.lower() for value in self.values[name]}.issubset(spellings)
@@ -265,10 +352,11 @@ class _Casting:
                 for name in free
                 if name.startswith(VOTE) or not (self.values[name] and self._is_flag(name, ON | OFF))
             ]
-        self.mapping |= (votes := _vote_columns(free))
+        values = {name: self.values[name] for name in (*free, self.mapping.get("label")) if name}
+        self.mapping |= (votes := _vote_columns(free, values))
         if any(name.startswith(VOTE) for name in votes.values()) and "annotator" not in self.chosen:
             self.mapping.pop("annotator", None)  # our own export has the votes already
-        if ("annotator" in self.mapping or "applies" in self.mapping) and CORRECTED in free:
+        if not self.mapping.keys().isdisjoint(("annotator", "applies", "original_label")) and CORRECTED in free:
             self.mapping["gold"] = CORRECTED
 
     def _column(self, name: str) -> Column:
@@ -291,7 +379,9 @@ class _Casting:
         free = [column for column in self._columns() if column.values and NESTED not in column.distinct]
         found = guess(known, free, wanted)
         if nameless and "label" in wanted and "label" not in found:
-            left = guess_by_elimination([column for column in free if column.name != found.get("position")])
+            left = guess_by_elimination(
+                known["text"], [column for column in free if column.name != found.get("position")]
+            )
             if "label" in left or not found:
                 found.pop("document", None)
                 found |= {role: name for role, name in left.items() if role in wanted}
@@ -326,15 +416,22 @@ def _first_name(value: Any) -> str:
 
 
 def _topics(names: list[str]) -> dict[str, str]:
-    """The roles of one-hot columns. What they all start with, such as "label_", is no part of a topic's name."""
-    shared = re.match(r"(?:.*[_.:=])?", os.path.commonprefix([name[:-1] for name in names]))  # noqa: RUF071 (not paths)
-    return {TOPIC + name[shared.end() if shared else 0 :].strip(): name for name in names}
+    """The roles of a column a topic. What they all start or end with, such as "label_", is no part of a name."""
+    start = re.match(r"(?i:topic |label )|(?:.*[_.:=])?", os.path.commonprefix([name[:-1] for name in names]))  # noqa: RUF071
+    end = _ENDING.search(os.path.commonprefix([name[:0:-1] for name in names])[::-1])  # noqa: RUF071 (not paths)
+    cuts = start.end() if start else 0, -len(end[0]) if end else None
+    return {TOPIC + (name[cuts[0] : cuts[1]].strip() or name): name for name in names}
 
 
-def _vote_columns(names: list[str]) -> dict[str, str]:
+def _vote_columns(names: list[str], values: dict[str, list[str]]) -> dict[str, str]:
     if own := {VOTE + name[len(VOTE) :].strip(): name for name in names if name.lower().startswith(VOTE) and name[5:]}:
         return own
     matches = [(name, match) for name in names if (match := _VOTE_COLUMN.fullmatch(name))]
     annotators = {next(filter(None, match.groups())): name for name, match in matches}
     found = {VOTE + who: name for who, name in annotators.items() if not _NOT_AN_ANNOTATOR.fullmatch(who)}
+    # An annotator gives labels that another gives too. Where a label came from, or when, is something else.
+    sets = {name: set(values[name]) for name in values if name in found.values() or name not in names}
+    uses = Counter(value for given in sets.values() for value in given)
+    apart = [name for name in sets if len(values[name]) > 2 and all(uses[value] == 1 for value in sets[name])]
+    found = {role: name for role, name in found.items() if _ANNOTATOR.match(name) or name not in apart}
     return found if len(found) > 1 else {}

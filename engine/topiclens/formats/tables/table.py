@@ -10,6 +10,8 @@ from typing import Any
 from topiclens.corpus import Corpus, Record
 from topiclens.corpus.marks import BESIDE, CHOICES, SET_ASIDE
 from topiclens.corpus.metadata import metadata_columns, metadata_key
+from topiclens.corpus.records import NOT_GOLD
+from topiclens.corpus.said import Pairs, as_vote, joined, pairs_of
 from topiclens.corpus.sentences import split_sentences
 from topiclens.errors import TopicLensError
 from topiclens.formats import limits, review
@@ -19,6 +21,7 @@ from topiclens.formats.options import NO_HEADER, Context
 from topiclens.formats.records import (
     ROWS,
     Draft,
+    annotate,
     as_integer,
     as_name,
     check_sentence,
@@ -30,9 +33,11 @@ from topiclens.formats.records import (
     unmarked,
 )
 from topiclens.formats.tables import flat, roles
-from topiclens.formats.tables.columns import VOTE, Fields, Row, find_header
+from topiclens.formats.tables.columns import VOTE, Fields, Row, find_header, is_our_export, more_headers
+from topiclens.formats.tables.label_cells import answers_in, labels_in
+from topiclens.formats.tables.repeats import Seen, first_rows
 from topiclens.formats.tools import tasks
-from topiclens.formats.tools.answers import are_annotations, labels_in, set_label
+from topiclens.formats.tools.answers import are_annotations, pairs_in, parsed, set_label
 
 
 class BrokenCell(str):
@@ -69,6 +74,9 @@ def read(source: Source, rows: list[Row], name: str, unit: str, context: Context
         context.warn(f"several columns are called {shown(repeated[0])}; the later ones got numbers.", name)
     # Tables that were joined end to end repeat their header.
     body = [row for row in body if not has_header or row.cells != header]
+    if has_header and (more := more_headers(header, body)):
+        context.warn("the rows that go on describing the columns were left out.", f"{name}, {unit} {body[0].number}")
+        del body[:more]
     fields = _fields(names, titles, body, name)
     numbers, is_first, header_row = [row.number for row in body], not context.columns, rows[start].number
     del body, rows[:]  # a long table would otherwise be in memory twice
@@ -100,7 +108,8 @@ def read_fields(
                 pair for pair in zip(numbers, fields[column], strict=True) if type(pair[1]) is BrokenCell
             )
             raise TopicLensError(f"{prefix}{number}: the {role} is the spreadsheet error {cell}.")
-    labels = labels_in(fields, mapping)
+    labels = labels_in(fields, mapping, lambda at: f"{prefix}{numbers[at]}", context)
+    is_ours = is_our_export(fields)
     if "applies" in mapping or are_annotations(labels):
         records = (dict(compress(zip(fields, row, strict=True), row)) for row in zip(*fields.values(), strict=True))
         file = [
@@ -111,12 +120,11 @@ def read_fields(
         if "applies" not in mapping:  # a table can be given back whatever its cells hold
             for task, number in zip(found, numbers, strict=True):
                 task.rows = [number]
-        return list(tasks.drafts(tasks.merged(found) if "annotator" in mapping else found, context))
+        return list(tasks.drafts(tasks.merged(found, context) if "annotator" in mapping else found, context))
+    context.rows_in += len(numbers)
     entries = list(_entries(fields, labels, numbers, mapping, prefix, context))
     fields.clear()
-    if "annotator" in mapping:
-        entries = _joined_votes(entries, mapping, context)
-    return _documents(source, entries, mapping, context)
+    return _documents(source, _joined(entries, mapping, is_ours, context), mapping, context)
 
 
 def _refuse_long_rows(header: list[str], body: list[Row], name: str) -> None:
@@ -131,19 +139,25 @@ def _refuse_long_rows(header: list[str], body: list[Row], name: str) -> None:
 def _entries(
     fields: Fields, labels: list[Any], numbers: Sequence[int], mapping: dict[str, str], prefix: str, context: Context
 ) -> Iterator[_Entry]:
-    voters = [role for role in mapping if role.startswith(VOTE)]
-    reviewed = {role: fields[name] for role, name in mapping.items() if role in review.COLUMNS or role in voters}
+    voters = {
+        role[len(VOTE) :]: answers_in(fields, name, lambda at: f"{prefix}{numbers[at]}", context.apart())
+        for role, name in mapping.items()
+        if role.startswith(VOTE)
+    }
+    reviewed = {role: fields[name] for role, name in mapping.items() if role in review.COLUMNS}
     present = {*mapping, *["predicted"] * _keeps_predictions_apart(reviewed.get("status", ()), labels)}
     spent = {name for role, name in mapping.items() if role != "gold"}
     others = [(metadata_key(name), cells) for name, cells in fields.items() if name not in spent and any(cells)]
     main = (
         fields[mapping[role]] if role in mapping else repeat("")
-        for role in ("text", "document", "position", "annotator")
+        for role in ("text", "document", "position", "annotator", "sentiment")
     )
     has_document, has_position = "document" in mapping, "position" in mapping
     document, last_named = None, ""
     names: dict[str | None, str | None] = {}
-    for at, (number, label, text, named, count, annotator) in enumerate(zip(numbers, labels, *main, strict=False)):
+    for at, (number, label, text, named, count, annotator, said) in enumerate(
+        zip(numbers, labels, *main, strict=False)
+    ):
         place = f"{prefix}{number}"
         if not text.strip():
             context.warn("a row with no text was left out.", place)
@@ -153,20 +167,25 @@ def _entries(
         elif not named and has_document and document is not None:
             context.warn("a row names no document, so it continues the one above.", place)
         sentence: Record = {"text": text}
-        if isinstance(label, list | dict):
-            set_label(sentence, label, place, context)
+        if said or isinstance(label, list | dict):
+            set_label(sentence, label, place, context, said)
         else:
             sentence["label"] = names.get(label) or names.setdefault(label, as_name(label, "a label", place))
+        if votes := {
+            name: vote for name, cells in voters.items() if (vote := pairs_in(cells[at], place, context)) is not None
+        }:
+            sentence["votes"] = {name: as_vote(vote) for name, vote in votes.items()}
         if reviewed:
-            row = {role: cells[at] for role, cells in reviewed.items() if cells[at]}
-            _add_review(sentence, row, voters, present, place, context)
+            _add_review(
+                sentence, {role: cells[at] for role, cells in reviewed.items() if cells[at]}, present, place, context
+            )
         else:
             sentence["text"] = tidy_text(text)
-        if voters and "label" not in mapping and sentence["label"] is None:
-            sentence["label"] = majority(sentence.get("votes", {}), place, context)
+        if votes and "label" not in mapping and sentence["label"] is None:
+            annotate(sentence, majority(votes, place, context))
         for key, cells in others:
             if cell := cells[at]:
-                sentence[key] = cell
+                sentence[f"{key} (column)" if key == "sentiment" and key in sentence else key] = cell
         sentence[ROWS] = [number]
         position = as_integer(count, "the position", place) if has_position else None
         yield _Entry(
@@ -179,14 +198,12 @@ def _keeps_predictions_apart(statuses: Sequence[str], labels: list[Any]) -> bool
     return any(status.lower() == "predicted" and not label for status, label in zip(statuses, labels, strict=False))
 
 
-def _add_review(
-    sentence: Record, row: dict[str, str], voters: list[str], present: set[str], place: str, context: Context
-) -> None:
+def _add_review(sentence: Record, row: dict[str, str], present: set[str], place: str, context: Context) -> None:
+    if sentence.get("labels") == [] and row.get("status", "").lower() in NOT_GOLD:
+        del sentence["labels"]  # the cell was emptied
     sentence |= review.keys_of(row, present, place)
     for key in filter(sentence.get, ("spans", BESIDE["spans"])):
         sentence[key] = _repaired(sentence[key], place, context)
-    if voters and (votes := {role[len(VOTE) :]: row[role] for role in voters if role in row}):
-        sentence["votes"] = votes
     check_sentence(sentence, place)
     if "predicted" in sentence and sentence["label"] is None:
         sentence.pop("spans", None)
@@ -206,34 +223,58 @@ def _repaired(spans: list[Any], place: str, context: Context) -> Any:
         raise TopicLensError(f'{place}: the spans must look like [[0, 10, "Display"]].') from error
 
 
-def _joined_votes(entries: list[_Entry], mapping: dict[str, str], context: Context) -> list[_Entry]:
-    """One entry for each sentence, from one for each sentence and annotator."""
-    signed = metadata_key(mapping["annotator"])
+def _joined(entries: list[_Entry], mapping: dict[str, str], is_ours: bool, context: Context) -> list[_Entry]:
+    """One entry for each sentence, from one for each of its annotators or topics."""
+    signed = metadata_key(mapping.get("annotator", ""))
     for entry in entries:
-        entry.sentence |= {signed: entry.annotator} if entry.annotator else {}
-    if len({entry.annotator for entry in entries}) < 2:
+        if entry.annotator:
+            entry.sentence[signed] = entry.annotator
+    has_votes = len({entry.annotator for entry in entries}) > 1
+    if not has_votes and "gold" not in mapping and not _repeats_with_another_label(entries):
         return entries
-    firsts: dict[tuple[Any, ...], _Entry] = {}
-    turns: Counter[tuple[Any, ...]] = Counter()
-    for entry in entries:
-        key = (entry.document, entry.position, entry.sentence["text"])
-        turns[key, entry.annotator] += 1
-        first = firsts.setdefault((key, turns[key, entry.annotator]), entry)
+    said = [_own_answer(entry, context) for entry in entries]
+    seen = [
+        Seen(entry.document, entry.position, entry.sentence["text"], entry.annotator, tuple(pairs or ()))
+        for entry, pairs in zip(entries, said, strict=True)
+    ]
+    items: dict[int, dict[str, Pairs]] = {}
+    for entry, pairs, at in zip(entries, said, first_rows(seen, is_ours), strict=True):
+        votes, name, first = items.setdefault(at, {}), entry.annotator or "unnamed", entries[at]
         if first is not entry:
             first.sentence[ROWS] += entry.sentence[ROWS]
-            first.sentence.pop(signed, None)
-        is_predicted = entry.sentence.get("status") == "predicted" and review.PREDICTION not in entry.sentence
-        if entry.sentence["label"] is not None and not is_predicted:
-            first.sentence.setdefault("votes", {})[entry.annotator or "unnamed"] = entry.sentence["label"]
-    for entry in firsts.values():
-        if "votes" in entry.sentence:
-            entry.sentence["label"] = majority(entry.sentence["votes"], entry.place, context)
-            if entry.sentence.get("status") == "predicted" and review.PREDICTION not in entry.sentence:
-                del entry.sentence["status"]
-                entry.sentence.pop("spans", None)
+            if entry.annotator != first.annotator:
+                first.sentence.pop(signed, None)
+        if pairs is not None:
+            if name in votes:
+                context.spelling["repeated_rows"] = True
+            votes[name] = joined([*votes.get(name, ()), *pairs])
+    for at, votes in items.items():
+        sentence, place = entries[at].sentence, entries[at].place
+        if votes and has_votes:
+            sentence["votes"] = sentence.get("votes", {}) | {name: as_vote(vote) for name, vote in votes.items()}
+        if votes:
+            annotate(sentence, majority(votes, place, context))
+            if sentence.get("status") == "predicted" and review.PREDICTION not in sentence:
+                del sentence["status"]
+                sentence.pop("spans", None)
         if "gold" in mapping:
-            entry.sentence["label"] = as_name(entry.sentence.pop(mapping["gold"], None), "a label", entry.place)
-    return list(firsts.values())
+            annotate(sentence, pairs_in(parsed(sentence.pop(mapping["gold"], None)), place, context))
+    return [entries[at] for at in items]
+
+
+def _repeats_with_another_label(entries: list[_Entry]) -> bool:
+    """Quick, for the many tables in which no row can add to another."""
+    firsts: dict[str, Record] = {}
+    pairs = ((firsts.setdefault(entry.sentence["text"], entry.sentence), entry.sentence) for entry in entries)
+    return any(first is not later and pairs_of(first) != pairs_of(later) for first, later in pairs)
+
+
+def _own_answer(entry: _Entry, context: Context) -> Pairs | None:
+    sentence = entry.sentence
+    if sentence.get("status") == "predicted" and review.PREDICTION not in sentence:
+        return None
+    pairs = pairs_of(sentence)
+    return [] if pairs is None and entry.annotator and context.empty_is_none else pairs
 
 
 def _documents(source: Source, entries: list[_Entry], mapping: dict[str, str], context: Context) -> list[Draft]:

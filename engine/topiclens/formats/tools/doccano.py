@@ -18,11 +18,8 @@ def read(sources: list[Source], context: Context) -> Iterator[Draft]:
     # An export has a file for each member, and each lists the same tasks. Other files are parts of one corpus.
     if members.are_members([(task.source, task.id, task.text) for task in found]):
         for task in found:
-            task.spans = {name or task.source.id: spans for name, spans in task.spans.items()}
-            task.choices = {name or task.source.id: choices for name, choices in task.choices.items()}
-    named = any(name for task in found for name in (*task.spans, *task.choices))
-    if named:
+            task.sign(task.source.id)
+    if any(name for task in found for name in (*task.spans, *task.choices)):
         for task in found:
-            task.spans = {name or "unnamed": spans for name, spans in task.spans.items()}
-            task.choices = {name or "unnamed": choices for name, choices in task.choices.items()}
-    return tasks.drafts(tasks.merged(found) if named else found, context)
+            task.sign("unnamed")
+    return tasks.drafts(tasks.merged(found, context), context)

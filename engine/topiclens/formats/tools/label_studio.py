@@ -1,18 +1,21 @@
 """Label Studio's JSON, and its flattened JSON_MIN. Its CSV is read as any table."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
 from typing import Any
 
 from topiclens.corpus import Record
+from topiclens.corpus.said import Pairs
 from topiclens.errors import TopicLensError
 from topiclens.formats.files.json_values import listed_objects
 from topiclens.formats.files.sources import Source
 from topiclens.formats.options import Context
-from topiclens.formats.records import Draft, as_name, unique_names
+from topiclens.formats.records import Draft, as_integer, as_name, unique_names
 from topiclens.formats.tables import flat, roles
+from topiclens.formats.tables.columns import named
 from topiclens.formats.tools import tasks
-from topiclens.formats.tools.answers import answers
+from topiclens.formats.tools.answers import Choice, answers, holds_sentiments
 from topiclens.formats.tools.offsets import Mark, resolve
 from topiclens.formats.tools.spans import Span
 
@@ -25,19 +28,52 @@ def read(sources: list[Source], context: Context) -> Iterator[Draft]:
     found: list[tasks.Task] = []
     is_flat = False
     for file in flat.files(sources, context):
-        file = [_with_id(placed) for placed in file]
+        file = [_paragraphs_as_text(_with_id(placed)) for placed in file]
         rows = [placed for placed in file if not isinstance(placed.record.get("data"), dict)]
         if nested := [placed for placed in file if isinstance(placed.record.get("data"), dict)]:
             found += _tasks(nested, context)
         if rows:
             found += flat.read_objects(rows, "code-points", context)
             is_flat = True
-    return tasks.drafts(tasks.merged(map(_with_text, found)) if is_flat or len(sources) > 1 else found, context)
+    return tasks.drafts(
+        tasks.merged(map(_with_text, found), context) if is_flat or len(sources) > 1 else found, context
+    )
 
 
 def _with_id(placed: flat.Placed) -> flat.Placed:
     id_ = as_name(placed.record.get("id"), "an id", placed.place)
     return placed if id_ is None else placed._replace(place=f"{placed.place} (task {id_})")
+
+
+def _paragraphs_as_text(placed: flat.Placed) -> flat.Placed:
+    """Join a list of paragraphs by blank lines, and count the offsets of their spans through the whole."""
+    data, place = placed.record.get("data"), placed.place
+    for key, value in data.items() if isinstance(data, dict) else ():
+        texts = [one.get("text") if isinstance(one, dict) else None for one in value] if isinstance(value, list) else []
+        if not texts or not all(isinstance(text, str) for text in texts):
+            continue
+        marks = [one["value"] for one in _all_results(placed) if "paragraphlabels" in one["value"]]
+        if not marks and any(
+            isinstance(other, str) for other in map(placed.record["data"].get, named("text", placed.record["data"]))
+        ):
+            continue
+        placed.record["data"][key] = "\n\n".join(map(str, texts))
+        starts = dict(enumerate(accumulate((len(str(text)) + 2 for text in texts[:-1]), initial=0)))
+        for mark in marks:
+            for end in ("start", "end"):
+                if (start := starts.get(as_integer(mark.get(end), "a paragraph", place))) is None:
+                    raise TopicLensError(f"{place}: a span is in paragraph {mark[end]}, but there are {len(texts)}.")
+                mark[end] = start + as_integer(mark.pop(f"{end}Offset", None), "an offset", place)
+            mark["labels"] = mark.pop("paragraphlabels")
+            if "\n" in placed.record["data"][key][mark["start"] : mark["end"]]:
+                mark.pop("text", None)  # its copy joins the paragraphs in another way
+    return placed
+
+
+def _all_results(placed: flat.Placed) -> Iterator[Record]:
+    for annotation in _annotations(placed.record, placed.place):
+        results = listed_objects(annotation.get("result"), "result", placed.place)
+        yield from (result for result in results if isinstance(result.get("value"), dict))
 
 
 def _with_text(task: tasks.Task) -> tasks.Task:
@@ -54,20 +90,38 @@ def _tasks(file: list[flat.Placed], context: Context) -> Iterator[tasks.Task]:
     controls = list(dict.fromkeys(name for given in answered for name in given))
     names, is_first = list(dict.fromkeys([*flat.fields_of(data[:100]), *filter(None, controls)])), not context.columns
     chosen = context.options.columns or {}
+    second = _sentiment_control(file, controls, names, chosen)
     if "label" in chosen:
         wanted = [
             roles.find(name.strip(), "label", names, place) for name in (chosen["label"] or "").split(",") if name
         ]
         read = [name for name in wanted if name in controls]
     else:
-        _ask_between(answered, names, place)
-        read = controls
+        _ask_between([{name: one[name] for name in one if name != second} for one in answered], names, place)
+        read = [name for name in controls if name != second]
     is_labelled = bool(read) or all(tasks.OWN_KEY in one for one in data)
-    for task, placed in zip(flat.answered_tasks(file, data, context, is_labelled), file, strict=True):
-        yield _answered(_with_text(task), placed.record, read, context)
+    roles_of_controls = ["label"] * is_labelled + ["sentiment"] * (second is not None)
+    context.followed.update(roles_of_controls)
+    for task, placed in zip(flat.answered_tasks(file, data, context, roles_of_controls), file, strict=True):
+        yield _answered(_with_text(task), placed.record, read, second, context)
     if is_first:
         context.columns += [name for name in controls if name and name not in context.columns]
         context.mapping |= {"label": read[0]} if len(read) == 1 and read[0] else {}
+        context.mapping |= {"sentiment": second} if second else {}
+
+
+def _sentiment_control(
+    file: list[flat.Placed], controls: list[str], names: list[str], chosen: Mapping[str, str | None]
+) -> str | None:
+    """The one that was chosen, or else one beside the topics' whose answers are all sentiments."""
+    if "sentiment" in chosen:
+        name = chosen["sentiment"] and roles.find(chosen["sentiment"], "sentiment", names, file[0].source.name)
+        return name if name and name in controls else None
+    given: dict[str, list[Any]] = {name: [] for name in controls if name != chosen.get("label")}
+    for result in (result for placed in file for result in _all_results(placed)):
+        given.get(str(result.get("from_name") or ""), []).append(result["value"].get("choices", "?"))
+    found = [name for name, values in given.items() if holds_sentiments(values)]
+    return found[0] if len(found) == 1 < len(controls) else None
 
 
 def _annotations(record: Record, place: str) -> list[Record]:
@@ -90,7 +144,9 @@ def _ask_between(answered: list[dict[str, bool]], names: list[str], place: str) 
         roles.ask_for_label(rivals, names, place)
 
 
-def _answered(task: tasks.Task, record: Record, controls: list[str], context: Context) -> tasks.Task:
+def _answered(
+    task: tasks.Task, record: Record, controls: list[str], second: str | None, context: Context
+) -> tasks.Task:
     place = task.place
     given = _annotations(record, place)
     annotations = [item for item in given if not (item.get("was_cancelled") or item.get("skipped"))]
@@ -99,6 +155,11 @@ def _answered(task: tasks.Task, record: Record, controls: list[str], context: Co
     names = unique_names([_annotator(item.get("completed_by"), place) for item in annotations])
     for name, annotation in zip(names, annotations, strict=True):
         task.spans[name], task.choices[name] = _results(annotation, task, controls, context)
+        for result in annotation.get("result") or ():
+            if second and result.get("from_name") == second:
+                task.sentiments.setdefault(name, []).extend(
+                    one for _, one in answers(result.get("value"), place, context)
+                )
         if annotation.get("ground_truth") and task.trusted is None:
             task.trusted = name
     if len(names) == 1 and names != ["unnamed"] and task.ranges is None:
@@ -121,9 +182,10 @@ def _annotator(value: Any, place: str) -> str:
 
 def _results(
     annotation: Record, task: tasks.Task, controls: list[str] | None, context: Context
-) -> tuple[list[Span], list[str]]:
+) -> tuple[list[Span], Pairs]:
     """The spans and choices that were made with `controls`, or with any."""
-    place, choices = task.place, []
+    place = task.place
+    choices: Pairs = []
     marks: list[Mark] = []
     of_spans: list[Mark] = []
     for result in listed_objects(annotation.get("result"), "result", place):
@@ -131,12 +193,14 @@ def _results(
         if not isinstance(value, dict):
             context.warn("a result that is neither a span nor a choice was left out.", place)
         elif "paragraphlabels" in value or "hypertextlabels" in value or "startOffset" in value:
-            raise TopicLensError(f"{place}: spans on Paragraphs or HyperText cannot be read; only those on Text can.")
+            raise TopicLensError(
+                f"{place}: only spans on Text, and labels on Paragraphs that have a text, can be read."
+            )
         elif value.keys().isdisjoint(_KINDS):
             context.warn("a result that is neither a span nor a choice was left out.", place)
         elif controls is None or str(result.get("from_name") or "") in controls:
             for _, answer in answers(value, place, context):
-                if isinstance(answer, str):
+                if isinstance(answer, Choice):
                     choices.append(answer)
                 else:
                     (marks if "labels" in value else of_spans).append(answer)

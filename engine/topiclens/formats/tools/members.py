@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from topiclens.corpus import Record
+from topiclens.corpus.said import as_vote, pairs_of
 from topiclens.formats.files.sources import Source
 from topiclens.formats.options import Context
-from topiclens.formats.records import Draft, majority
+from topiclens.formats.records import Draft, annotate, majority
 
 _BY_DOCCANO = re.compile(r'\A"?id"?[,;\t].*[,;\t]"?Comments\b|\A\{.*"Comments": ?\[')
 
@@ -49,11 +50,13 @@ def _document(copies: dict[str, Draft], context: Context) -> Draft:
 
 def _sentence(versions: dict[str, Record], place: str, context: Context) -> Record:
     """The version of a member who gave the gold label, with everyone's votes and comments."""
-    votes = {name: s["label"] for name, s in versions.items() if s.get("label") and s.get("status") != "predicted"}
-    if not votes:
-        sentence = next(iter(versions.values()))
-    else:
-        label = majority(votes, place, context)
-        sentence = next(versions[name] for name, vote in votes.items() if vote == label) | {"votes": votes}
+    said = {name: pairs_of(one) for name, one in versions.items() if one.get("status") != "predicted"}
+    votes = {name: pairs for name, pairs in said.items() if pairs is not None}
+    sentence = next(iter(versions.values()))
+    if votes:
+        gold = majority(votes, place, context) or []
+        agreeing = (versions[name] for name, vote in votes.items() if not gold or gold[0][0] in dict(vote))
+        sentence = next(agreeing) | {"votes": {name: as_vote(vote) for name, vote in votes.items()}}
+        annotate(sentence, gold)
     comments = dict.fromkeys(version["comment"] for version in versions.values() if version.get("comment"))
     return sentence | ({"comment": "\n".join(comments)} if comments else {})

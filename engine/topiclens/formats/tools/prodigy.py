@@ -1,7 +1,7 @@
 """Prodigy's JSON Lines. Only accepted tasks assert their labels; the others keep their text."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from topiclens.corpus import Record
 from topiclens.errors import TopicLensError
@@ -9,30 +9,49 @@ from topiclens.formats.files.json_values import listed_objects
 from topiclens.formats.files.sources import Source
 from topiclens.formats.options import Context
 from topiclens.formats.records import Draft, as_name, shown
+from topiclens.formats.sentiments import are_sentiments
 from topiclens.formats.tables import flat
 from topiclens.formats.tools import tasks
+from topiclens.formats.tools.answers import Choice
 from topiclens.formats.tools.offsets import Mark, resolve
 
 _OWN_KEYS = ("meta", "answer", "tokens", "spans", "accept", "label", "options", "config", "id")
 
 
 def read(sources: list[Source], context: Context) -> Iterator[Draft]:
-    found = []
+    found: list[tuple[tasks.Task, dict[str, str]]] = []
     for file in flat.files(sources, context):
         records = [placed.record for placed in file]
         chosen = (context.options.columns or {}).get("label", "label")
         is_answered = chosen in _OWN_KEYS and any(
             not one.keys().isdisjoint(("spans", "accept", "label")) for one in records
         )
-        for task, record in zip(
-            flat.answered_tasks(file, list(map(_data, records)), context, is_answered), records, strict=True
-        ):
+        context.followed |= {"label"} if is_answered else set()
+        answered = list(flat.answered_tasks(file, list(map(_data, records)), context, ["label"] * is_answered))
+        for task, record in zip(answered, records, strict=True):
             if not _is_accepted(record, task.place, context):
-                task.spans, task.choices = {}, {}
+                task.spans, task.choices, task.sentiments = {}, {}, {}
             elif is_answered:
                 _add_answer(task, record, context)
-            found.append(task)
-    return tasks.drafts(tasks.merged(found, same_annotator=True), context)
+        found += zip(
+            answered,
+            (_options(record, task.place) for task, record in zip(answered, records, strict=True)),
+            strict=True,
+        )
+    # Lines whose options are sentiments ask a second question, if other lines give topics.
+    second = [are_sentiments(options.values()) for _, options in found]
+    if not all(second):
+        for task, _ in compress(found, second):
+            task.sentiments = {name: [Choice(*pair) for pair in pairs] for name, pairs in task.choices.items()}
+            task.choices = {}
+    return tasks.drafts(tasks.merged((task for task, _ in found), context, same_annotator=True), context)
+
+
+def _options(record: Record, place: str) -> dict[str, str]:
+    """The name of each option, by its id. A numbered one is named by its text."""
+    options = record["options"] if isinstance(record.get("options"), list) else []
+    names = ((as_name(one.get("id"), "an id", place), one.get("text")) for one in options if isinstance(one, dict))
+    return {id_: (id_.isdigit() and as_name(text, "an option", place)) or id_ for id_, text in names if id_}
 
 
 def _data(record: Record) -> Record:
@@ -57,7 +76,9 @@ def _add_answer(task: tasks.Task, record: Record, context: Context) -> None:
     spans = listed_objects(record.get("spans"), "spans", place)
     marks = [_mark(span, tokens, place) for span in spans if span.get("answer", "accept") == "accept"]
     task.spans[annotator] = resolve(text, marks, "code-points", place, context)
-    task.choices[annotator] = [] if marks else tasks.as_choices(record.get("accept", record.get("label")), place)
+    given, options = record.get("accept", record.get("label")), _options(record, place)
+    names = (as_name(item, "a label", place) for item in (given if isinstance(given, list) else [given]))
+    task.choices[annotator] = [] if marks else [(options.get(name, name), None) for name in names if name]
 
 
 def _mark(span: Record, tokens: list[Record], place: str) -> Mark:

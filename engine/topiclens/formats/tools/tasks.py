@@ -2,7 +2,6 @@
 
 import itertools
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,7 +9,8 @@ from typing import Any
 from topiclens.corpus import Record
 from topiclens.corpus.marks import CHOICES
 from topiclens.corpus.metadata import metadata_key
-from topiclens.corpus.records import SET_ASIDE
+from topiclens.corpus.records import NOT_GOLD, SET_ASIDE
+from topiclens.corpus.said import Pairs, as_vote, joined
 from topiclens.corpus.sentences import sentence_offsets
 from topiclens.errors import TopicLensError
 from topiclens.formats.files.sources import Source
@@ -19,6 +19,7 @@ from topiclens.formats.records import (
     ROWS,
     SENTENCE_KEYS,
     Draft,
+    annotate,
     as_integer,
     as_name,
     check_sentence,
@@ -26,6 +27,10 @@ from topiclens.formats.records import (
     tidy,
     unmarked,
 )
+from topiclens.formats.sentiments import sentiment_of, with_sentiments
+from topiclens.formats.tables.repeats import Seen, first_rows
+from topiclens.formats.tools.answers import Choice
+from topiclens.formats.tools.offsets import Mark, resolve
 from topiclens.formats.tools.spans import Span, by_sentence, label_of
 
 OWN_KEY = "topiclens"
@@ -33,12 +38,10 @@ OWN_KEY = "topiclens"
 labels, by sentence number, that are not the topic of most words, those of the sentences that are set aside, the
 reviews and predictions, and the sentences' own metadata."""
 
-MARK_KEYS = ("status", "label", "spans", "original_label", "comment", "votes", CHOICES)
+MARK_KEYS = ("status", "label", "spans", "original_label", "comment", "votes", CHOICES, "labels", "sentiment")
 
 GOLD = "\0gold"
 """In place of an annotator, for a record's own label beside the annotators' ones."""
-
-SEVERAL_LABELS = 'of several labels, the first is the gold label; all are kept under "labels".'
 
 _BETWEEN_SENTENCES = re.compile(r"[.!?…][\"'”’)]*\s+$|\n\s*$")
 
@@ -56,7 +59,13 @@ class Task:
     position: int | None = None
     ranges: list[tuple[int, int]] | None = None
     spans: dict[str, list[Span]] = field(default_factory=dict)
-    choices: dict[str, list[str]] = field(default_factory=dict)
+    choices: dict[str, Pairs] = field(default_factory=dict)
+    without_topic: set[str] = field(default_factory=set)
+    """The annotators whose empty choice is an answer."""
+    sentiments: dict[str, list[Choice | Mark]] = field(default_factory=dict)
+    """The answers to a second question, until they are given to the topics. Those under "" are everyone's."""
+    of_spans: dict[str, Pairs] = field(default_factory=dict)
+    """The topic and the sentiment of each of `spans`, where they have sentiments."""
     predicted: list[Span] = field(default_factory=list)
     trusted: str | None = None
     preferred: Record = field(default_factory=dict)
@@ -80,6 +89,28 @@ class Task:
         kept = (topic for _, _, topic in spans if topic == self.preferred.get(str(number + 1)))
         return next(kept, None) or label_of(text, spans)
 
+    def sign(self, annotator: str) -> None:
+        """Give the answers that are nobody's to `annotator`."""
+        self.spans = {name or annotator: spans for name, spans in self.spans.items()}
+        self.choices = {name or annotator: choices for name, choices in self.choices.items()}
+        self.without_topic = {name or annotator for name in self.without_topic}
+
+    def give_sentiments(self, context: Context) -> None:
+        """Each goes to the span that it marks, or else to the annotator's topics."""
+        for name in dict.fromkeys([*self.spans, *self.choices]) if self.sentiments else ():
+            given = self.sentiments.get(name) or self.sentiments.get("", [])
+            words: Pairs = [one for one in given if isinstance(one, Choice)]
+            if spans := self.spans.get(name):
+                marks = resolve(
+                    self.text, [one for one in given if isinstance(one, Mark)], "code-points", self.place, context
+                )
+                marked = {mark[:2]: sentiment_of(mark.topic, self.place, context) for mark in marks}
+                pairs = [(span.topic, marked.get(span[:2])) for span in spans]
+                self.of_spans[name] = with_sentiments(pairs, words, self.place, context)
+            else:
+                self.choices[name] = with_sentiments(self.choices.get(name, []), words, self.place, context)
+        self.sentiments = {}
+
     def take_own_metadata(self) -> None:
         """Take what our export says of the task out of `meta`."""
         if OWN_KEY not in self.meta:
@@ -95,30 +126,34 @@ class Task:
                 del self.meta[str(blank)]
 
 
-def as_choices(value: Any, place: str) -> list[str]:
-    names = (as_name(item, "a label", place) for item in (value if isinstance(value, list) else [value]))
-    return list(dict.fromkeys(filter(None, names)))
-
-
-def merged(tasks: Iterable[Task], same_annotator: bool = False) -> list[Task]:
-    """Join the tasks in which different annotators labelled one text, or with `same_annotator`, any did."""
-    firsts: dict[tuple[Any, ...], Task] = {}
-    seen: Counter[tuple[Any, ...]] = Counter()
-    for task in tasks:
-        key = (task.text, task.document, task.position, None if task.document else task.id)
-        if not same_annotator:
-            # One annotator's second "Yes." is another sentence, not a second opinion.
-            turn = (*key, *task.spans, *task.choices)
-            seen[turn] += 1
-            key = (*key, seen[turn])  # type: ignore[assignment]
-        if (first := firsts.setdefault(key, task)) is not task:
-            first.rows += task.rows
-            first.signature = {}
-            for annotator, spans in task.spans.items():
-                first.spans.setdefault(annotator, []).extend(spans)
-            for annotator, choices in task.choices.items():
-                first.choices[annotator] = list(dict.fromkeys([*first.choices.get(annotator, []), *choices]))
-    return list(firsts.values())
+def merged(tasks: Iterable[Task], context: Context, same_annotator: bool = False) -> list[Task]:
+    """Join the tasks that repeat one text for each annotator or topic, or with `same_annotator`, all that repeat it."""
+    listed, seen = list(tasks), []
+    for task in listed:
+        if any(task.choices.values()) or any(task.spans.values()):
+            task.give_sentiments(context)
+        said = tuple(itertools.chain.from_iterable(task.choices.values()))
+        seen.append(Seen(task.document or task.id, task.position, task.text, (*task.spans, *task.choices), said))
+    if same_annotator:
+        earliest: dict[Any, int] = {}
+        firsts = [earliest.setdefault(one[:3], at) for at, one in enumerate(seen)]
+    else:
+        firsts = first_rows(seen, any(task.ranges is not None for task in listed))
+    for task, at in zip(listed, firsts, strict=True):
+        if (first := listed[at]) is task:
+            continue
+        first.rows = first.rows + task.rows
+        first.signature = first.signature if first.signature == task.signature else {}
+        first.without_topic |= task.without_topic
+        first.sentiments |= task.sentiments
+        first.of_spans |= task.of_spans
+        for annotator, spans in task.spans.items():
+            first.spans.setdefault(annotator, []).extend(spans)
+        for annotator, choices in task.choices.items():
+            if choices and first.choices.get(annotator):
+                context.spelling["repeated_rows"] = True
+            first.choices[annotator] = joined([*first.choices.get(annotator, []), *choices])
+    return [listed[at] for at in dict.fromkeys(firsts)]
 
 
 def drafts(tasks: list[Task], context: Context) -> Iterator[Draft]:
@@ -126,7 +161,11 @@ def drafts(tasks: list[Task], context: Context) -> Iterator[Draft]:
     with_spans = any(spans for task in tasks for spans in task.spans.values())
     classified = not with_spans and any(choices for task in tasks for choices in task.choices.values())
     annotators = {name for task in tasks for name, given in (*task.spans.items(), *task.choices.items()) if given}
+    annotators.update(name for task in tasks for name in task.without_topic)
     for task in tasks:
+        task.give_sentiments(context)
+        if context.empty_is_none and (with_spans or classified) and task.review.get("status") not in NOT_GOLD:
+            task.without_topic.update(name for name in (*task.spans, *task.choices) if name != GOLD)
         task.meta |= {key: name for key, name in task.signature.items() if key not in task.meta}
     groups: dict[tuple[Any, ...], list[Task]] = {}
     for number, task in enumerate(tasks):
@@ -140,7 +179,7 @@ def drafts(tasks: list[Task], context: Context) -> Iterator[Draft]:
 
     if classified and not context.options.split and not any(task.id or task.document for task in tasks):
         for _, same_file in itertools.groupby(tasks, key=lambda task: id(task.source)):
-            run = list(same_file)
+            run = sorted(same_file, key=lambda task: task.position or 0)
             sentences = [_with_meta(sentence, task) for task in run for sentence in sentences_of(task)]
             yield from unmarked(run[0].source, sentences, context)
         return
@@ -163,12 +202,14 @@ def _with_meta(sentence: Record, task: Task, only_status: bool = False) -> Recor
     if only_status:
         return sentence
     extras = {
-        metadata_key(key) if key in SENTENCE_KEYS else key: value
+        metadata_key(key) if key in (*SENTENCE_KEYS, "labels") else key: value
         for key, value in task.meta.items()
         if (key, value) != ("status", "predicted")
     }
     if task.id and task.id != task.document:
         extras["id"] = task.id
+    if "sentiment" in extras and "sentiment" in sentence:
+        extras["sentiment (column)"] = extras.pop("sentiment")
     return check_sentence({**extras, **sentence}, task.place)
 
 
@@ -177,21 +218,29 @@ def _sentences(task: Task, split: bool, keep_votes: bool, context: Context) -> I
     ranges = task.ranges if task.ranges is not None else _ranges(task) if split else [(0, len(text))]
     parts = {annotator: by_sentence(text, ranges, spans) for annotator, spans in task.spans.items()}
     predicted = by_sentence(text, ranges, task.predicted)
-    several = next((choices for choices in task.choices.values() if len(choices) > 1), None)
-    if several:
-        context.warn(SEVERAL_LABELS, task.place)
     if not text.strip():
         context.warn("a task with no text was left out.", task.place)
     for number, (start, end) in enumerate(ranges):
         if not (piece := text[start:end]).strip():
             continue
-        votes = {annotator: choices[0] for annotator, choices in task.choices.items() if choices}
-        votes |= {name: label for name, spans in parts.items() if (label := task.label(number, piece, spans[number]))}
+        votes: dict[str, Pairs] = {name: joined(choices) for name, choices in task.choices.items() if choices}
+        for name, spans in parts.items():
+            if label := task.label(number, piece, spans[number]):
+                with_sentiment = zip(task.spans[name], task.of_spans.get(name, ()), strict=False)
+                votes[name] = joined(
+                    [(label, None), *(pair for span, pair in with_sentiment if span.start < end and start < span.end)]
+                )
+        if str(number + 1) not in task.set_aside and not predicted[number]:
+            votes |= {name: [] for name in sorted(task.without_topic - votes.keys())}
         trusted = votes.get(task.trusted) if task.trusted is not None else None
-        sentence: Record = {"text": piece, "label": trusted or majority(votes, task.place, context)}
-        if task.has_gold_field and not trusted and task.review.get("status") == SET_ASIDE:
+        sentence: Record = {"text": piece}
+        if trusted is None and task.has_gold_field and task.review.get("status") == SET_ASIDE:
             sentence["label"] = None
-        agreeing = [name for name in parts if parts[name][number] and votes[name] == sentence["label"]]
+        else:
+            annotate(sentence, majority(votes, task.place, context) if trusted is None else trusted)
+        if context.empty_is_none and not votes:
+            sentence["labels"] = None  # nobody answered
+        agreeing = [name for name in parts if parts[name][number] and votes[name][0][0] == sentence["label"]]
         if agreeing:
             sentence["spans"] = parts[task.trusted if task.trusted in agreeing else agreeing[0]][number]
         elif not votes and str(number + 1) in task.set_aside:  # whoever labelled it in the tool brought it back
@@ -201,9 +250,7 @@ def _sentences(task: Task, split: bool, keep_votes: bool, context: Context) -> I
             sentence |= {"label": label, "spans": predicted[number], "status": "predicted"}
         votes.pop(GOLD, None)
         if keep_votes and votes:
-            sentence["votes"] = votes
-        if several:
-            sentence["labels"] = several
+            sentence["votes"] = {name: as_vote(vote) for name, vote in votes.items()}
         if isinstance(own := task.of_sentences.get(str(number + 1)), dict):
             sentence = check_sentence({metadata_key(key): value for key, value in own.items()} | sentence, task.place)
         if isinstance(mark := task.marked.get(str(number + 1)), dict):
