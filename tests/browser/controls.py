@@ -10,7 +10,9 @@ OPENERS = """
     .reader button:is(:text-is("Legend"), :text-is("Show the estimate"), [aria-label="Edit the guideline"]),
     .reader button:has(:text-is("Comment"), :text-is("Find"), :text-is("Keys"))
 """
-NAMES = "nodes => nodes.map(node => node.disabled ? null : node.ariaLabel || node.innerText)"
+# Not an expander's arrow, which changes as it opens: it would be clicked again, and close over its controls.
+NAMES = """nodes => nodes.map(node =>
+    node.disabled ? null : node.ariaLabel || (node.matches("summary") && node.querySelector("p") || node).innerText)"""
 
 
 def go(page, path):

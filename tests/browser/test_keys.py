@@ -8,32 +8,54 @@ from tests.browser.controls import choose, expect_idle, go, type_at_every_contro
 from tests.browser.reader import open_coloured, press, row, stored, wait_until_saved
 
 PAGES = {  # each with something that it draws late
-    "/story": ".st-key-above-story",
+    "/story": "section.story",
     "/": ".figure.doubts",
     "/?list=1": "tr.total",
     "/audit?tool=overview": "div.overview",
+    "/audit?tool=slices": None,
+    "/audit?tool=annotators": None,
+    "/audit?tool=pair": ".evidence",
+    "/audit?tool=sample": ".card",
     "/audit?tool=errors": ".card",
     "/audit?tool=openings": ".card",
+    "/audit?tool=twins": None,
     "/audit?tool=mixed": ".card",
-    "/audit?tool=sample": ".card",
     "/audit?tool=search": ".sentences",
+    "/audit?tool=export": None,
+    "/audit?tool=retrain": None,
+    "/audit?tool=topics": None,
+    "/audit?tool=history": None,
     "/label?section=topics": ".st-key-part-topics button",
+    "/label?section=queue": None,
+    "/label?section=progress": None,
+    "/label?section=unsure": None,
     "/topics": "td.cell",
-    "/data": "[data-testid=stFileUploader]",
+    "/team?section=overview": None,
+    "/team?section=share": ".st-key-share-out",
+    "/team?section=adjudicate": None,
+    "/team?section=work": None,
+    "/data?section=import": "[data-testid=stFileUploader]",
+    "/data?section=new": "[data-testid=stFileUploader]",
+    "/data?section=corpus": None,
     "/evaluate": ".sentences",
 }
 """The queues of Label and Team need other workspaces, and are typed at in the tests of those pages."""
+TAB_ROWS = "[role=radiogroup]:is([aria-label=Task], [aria-label=Tool], [aria-label=Section])"
 
 
 def test_typing_after_opening_any_control_decides_nothing(server, page):
     page.goto(f"{server.url}/story")
-    tried = set()
+    tried, offered, visited, tabs = set(), set(), set(), page.locator(TAB_ROWS)
     for path, last in PAGES.items():
         go(page, path)
-        if tool := path.partition("tool=")[2]:
-            expect(page.locator(f".st-key-tool-{tool}")).to_be_visible()
-        expect(page.locator(last).first).to_be_visible()
+        if part := re.search(r"(tool|section)=(\w+)", path):
+            expect(page.locator(f".st-key-{'tool' if part[1] == 'tool' else 'part'}-{part[2]}")).to_be_attached()
+        if last:
+            expect(page.locator(last).first).to_be_visible()
         type_at_every_control(page, tried)
+        offered.update(tabs.get_by_role("radio").all_inner_texts())
+        visited.update(tabs.get_by_role("radio", checked=True).all_inner_texts())
+    assert offered == visited >= {"History", "Adjudicate"}, "Every tool and section needs a line in PAGES"
     names = " ".join(name for name, _ in tried)
     assert all(name in names for name in ("Compare", "Search documents", "Legend", "Show the estimate", "Status"))
     assert not stored(server).history()
