@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn.kernel_ridge import KernelRidge as ExactKernelRidge
 from sklearn.linear_model import Ridge
 from sklearn.metrics import f1_score
+from sklearn.preprocessing import normalize
 
 import topiclens
 from topiclens import Corpus, MeHmm, MeHmmPlus
@@ -14,6 +16,7 @@ from topiclens.analysis.evaluation.sweep import Sweep
 from topiclens.analysis.sentence_predictions import decode_document
 from topiclens.models.base import without_repeats
 from topiclens.models.plus.sets.base_models import facets_of
+from topiclens.models.plus.sets.kernel_ridge import KernelRidge, kernel_scores
 from topiclens.models.plus.sets.one_vs_rest import fit_ridges
 from topiclens.models.plus.sets.stacking import SetProbabilities, choose_thresholds
 
@@ -139,6 +142,16 @@ def test_the_ridges_are_scikit_learns():
     targets = np.random.default_rng(0).normal(size=(60, 3))
     expected = Ridge(fit_intercept=False).fit((bags @ items).toarray(), targets).coef_.T
     np.testing.assert_allclose(fit_ridges(bags, items, targets), expected, atol=0.01)
+
+
+def test_the_kernel_ridge_is_near_the_exact_one_and_keeps_no_examples_vector():
+    vectors = normalize(np.random.default_rng(0).normal(size=(300, 5))).astype(np.float32)
+    targets, train = np.sin(3 * vectors[:, :2]), np.arange(200)
+    ridge = KernelRidge(np.vstack([vectors, *[vectors[-1:]] * 9]))
+    expected = ExactKernelRidge(0.4, kernel="rbf", gamma=1).fit(vectors[train], targets[train]).predict(vectors)
+    found = kernel_scores(vectors, ridge.landmarks, ridge.fit(train, targets[train]))
+    assert np.abs(found - expected).mean() < 0.02 * np.abs(expected).mean()
+    assert (vectors @ ridge.landmarks.T).max() < 0.9999
 
 
 @pytest.mark.parametrize(("right", "wrong"), [(0.22, 0.16), (0.62, 0.56)])

@@ -102,7 +102,7 @@ def test_labels_that_mean_nothing_score_near_chance(truth):
     labels[order] = np.random.default_rng(1).integers(0, 4, 120)
     corpus, settings = truth.with_labels(labels, list("ABCD")), TopicDescriptions(())
     assert (Guess.of(corpus, settings).topics[order] == labels[order]).mean() > 0.6  # so a leak would show
-    found = curve._point(corpus, labels, settings, order[::2]).accuracy()
+    found = curve._point(corpus, labels >= 0, settings, order[::2]).accuracy()
     interval = binomtest(found.right, 60).proportion_ci()
     assert found.low < 0.25 < found.high and (found.low, found.high) == pytest.approx(interval)
 

@@ -1,6 +1,6 @@
 """The base models that `stacking` combines: a CRF and a MaxEnt on words, ridge on n-grams, and two on embeddings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -24,7 +24,8 @@ from topiclens.models.plus.transitions import PRIOR_COUNT, change_rate
 
 _LONGEST_GAP = 12
 _ENOUGH_TEXT = 2500  # sentences, to tell what is usual
-_MOST_FOR_SET_NGRAMS = 8000  # labels
+MOST_FOR_SET_RIDGES = 8000
+"""With more labels, sets do without their ridge regressions, which would take most of the time."""
 _NOTHING: Floats = np.zeros((0, 0), np.float32)
 
 
@@ -75,11 +76,14 @@ class Inputs:
 
     def embedding_scores(self, weights: Floats) -> tuple[Floats, Floats]:
         """The last row of `weights` is the intercepts."""
+        return self.of_vectors(lambda vectors: linear_scores(vectors, weights))
+
+    def of_vectors(self, score: Callable[[Floats], Floats]) -> tuple[Floats, Floats]:
         assert self.encoder
-        whole = linear_scores(vectors_of(self.encoder, self.corpus.texts), weights)
+        whole = score(vectors_of(self.encoder, self.corpus.texts))
         (parts, texts), by_clause = self._clause_texts, whole[self.sentence_of]
         if texts:
-            by_clause[parts] = linear_scores(vectors_of(self.encoder, texts), weights)
+            by_clause[parts] = score(vectors_of(self.encoder, texts))
         return whole, by_clause
 
     @cached_property
@@ -141,7 +145,7 @@ class TrainingSet:
         spaced = np.arange(0, len(classes), 1 + len(classes) // _ENOUGH_TEXT)  # unlabelled text too tells the idf
         self._ridge = NgramRidge(corpus.tokens, labelled, np.union1d(labelled, spaced)) if is_small else None
         ngrams = self._ridge.ngrams if self._ridge else Ngrams({}, np.zeros(0, np.float32))
-        if corpus.allows_several and not is_small and len(labelled) <= _MOST_FOR_SET_NGRAMS:
+        if corpus.allows_several and not is_small and len(labelled) <= MOST_FOR_SET_RIDGES:
             ngrams = NgramRidge(corpus.tokens, labelled[:0], labelled).ngrams
         stems = features.learn_stems(vocabulary)
         of_words = features.word_features(list(vocabulary), vocabulary, stems)

@@ -11,16 +11,19 @@ from topiclens.arrays import Floats, Ints
 from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.groups import group_numbers, split_name, topic_groups
 from topiclens.models.features import presence
-from topiclens.models.plus.base_models import Inputs, TrainingSet
+from topiclens.models.plus.base_models import MOST_FOR_SET_RIDGES, Inputs, TrainingSet
 from topiclens.models.plus.char_ngrams import Ngrams, inverse_norms
+from topiclens.models.plus.sets.kernel_ridge import KernelRidge, kernel_scores
 from topiclens.models.plus.sets.one_vs_rest import fit_logistic_regressions, fit_ridges
 
 ANY = -1
 """The last target: that the sentence has a topic."""
 
+_NOTHING: Floats = np.zeros((0, 0), np.float32)
+
 
 class SetScores(NamedTuple):
-    """Arrays with a column for each target, under "logistic" and perhaps "ridge"."""
+    """Arrays with a column for each target, under "logistic" and perhaps "ridge" and "kernel"."""
 
     models: "SetModels"
     of_sentences: dict[str, Floats]
@@ -38,6 +41,8 @@ class SetModels:
     target_embedding_weights: Floats
     target_intercepts: Floats
     target_ngram_weights: Floats
+    landmarks: Floats
+    landmark_weights: Floats
 
     def scores(self, inputs: Inputs) -> SetScores:
         of_words, of_places = np.split(self.target_weights, [inputs.word_features.shape[1]])
@@ -51,6 +56,9 @@ class SetModels:
         if self.target_ngram_weights.size:
             ridge = (one + self.target_shares for one in inputs.ngram_scores(self.target_ngram_weights))
             scores.of_sentences["ridge"], scores.of_clauses["ridge"] = ridge
+        if self.landmarks.size and len(whole):
+            kernel = inputs.of_vectors(lambda vectors: kernel_scores(vectors, self.landmarks, self.landmark_weights))
+            scores.of_sentences["kernel"], scores.of_clauses["kernel"] = (one + self.target_shares for one in kernel)
         return scores
 
 
@@ -70,6 +78,8 @@ class SetTrainingSet:
         vectorizer = training_set.vectorizer
         ngrams = Ngrams(vectorizer.ngram_vocabulary, vectorizer.ngram_idf)
         self._ngrams = ngrams.of_words(list(vectorizer.vocabulary)) if ngrams.vocabulary else None
+        _, self._labelled, vectors = training_set.unchained()
+        self._kernel = KernelRidge(vectors) if vectors is not None and len(vectors) <= MOST_FOR_SET_RIDGES else None
 
     def has(self, sentences: Ints) -> Floats:
         """Shape (sentences, classes): 1 where the sentence has the class."""
@@ -83,12 +93,16 @@ class SetTrainingSet:
         examples, sentences, vectors = self._training_set.unchained(held_out)
         targets = self._targets[sentences]
         shares = ((targets.getnnz(axis=0) + 0.5) / (len(sentences) + 1)).astype(np.float32)
-        ngram_weights: Floats = np.zeros((0, 0), np.float32)
+        ngram_weights = landmarks = landmark_weights = _NOTHING
         if self._ngrams is not None:
             bags = presence(examples.bags[0][examples.rows])
             bags = sparse.diags(inverse_norms(bags, self._ngrams)) @ bags
             ngram_weights = fit_ridges(bags, self._ngrams, targets.toarray() - shares)
-        return SetModels(self._facets, shares, *fit_logistic_regressions(examples, vectors, targets), ngram_weights)
+        if self._kernel:
+            train, landmarks = np.searchsorted(self._labelled, sentences), self._kernel.landmarks
+            landmark_weights = self._kernel.fit(train, targets.toarray() - shares)
+        logistic = fit_logistic_regressions(examples, vectors, targets)
+        return SetModels(self._facets, shares, *logistic, ngram_weights, landmarks, landmark_weights)
 
 
 def facets_of(names: Sequence[str]) -> Ints:

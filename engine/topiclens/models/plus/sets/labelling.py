@@ -14,7 +14,7 @@ from topiclens.models.plus.sets.base_models import SetScores
 from topiclens.models.plus.sets.stacking import Evidence, SetStacker
 from topiclens.models.settings import LARGEST_SET
 
-_RIDGE = 5.0  # its scores lie near 0 to 1, and those of the logistic regression are log odds
+_RIDGE = 5.0  # a ridge's scores lie near 0 to 1, and those of the logistic regression are log odds
 _CLAIM, _IMPOSSIBLE = 1e3, -1e6
 _FIRM_CHANGE, _FAINT_CHANGE = 0.3, 0.1  # the weight of a change of topic, beside 1 for staying
 
@@ -69,10 +69,8 @@ class SetLabeller:
 
 def clause_evidence(scores: SetScores, clauses: Ints) -> Floats:
     """Shape (clauses, classes): how much each speaks of a class, of its group and of its attribute."""
-    total = scores.of_clauses["logistic"][clauses]
-    if "ridge" in scores.of_clauses:
-        total = total + _RIDGE * scores.of_clauses["ridge"][clauses]
-    return np.asarray(total[:, scores.models.facets].mean(axis=1))
+    total = sum((1 if name == "logistic" else _RIDGE) * own[clauses] for name, own in scores.of_clauses.items())
+    return np.asarray(np.asarray(total)[:, scores.models.facets].mean(axis=1))
 
 
 def clause_topics(scores: SetScores, clauses: Clauses, sets: Ints, mains: Ints) -> Ints:

@@ -20,7 +20,8 @@ from topiclens.models.settings import LARGEST_SET
 _FACETS = ("topic", "group", "attribute")
 _LIKELIEST, _OTHERS = 8, 3  # classes of each held-out sentence that are learned from; see `_sample`
 _PRIOR_STD, _INTERCEPT_STD = 0.4, 5.0  # for a feature with a standard deviation of 1
-_PRIOR_MEANS = {"main": 1.0, "topic logistic": 0.3, "topic ridge": 0.3, "topic clause": 0.2, "no topic": 0.8}
+_PRIOR_MEANS = {"main": 1.0, "topic logistic": 0.3, "topic ridge": 0.3, "topic kernel": 0.3, "topic clause": 0.2}
+_PRIOR_MEANS |= {"no topic": 0.8}
 _THRESHOLDS = np.arange(0.1, 0.71, 0.025)
 _NONE_THRESHOLDS = np.append(np.arange(0.15, 0.71, 0.05), 1.0)
 _SIZE_WEIGHT = 0.15
@@ -85,8 +86,8 @@ def pair_features(evidence: Evidence) -> Iterator[tuple[str, Floats]]:
         "clause": _log_sigmoid(_best_clause(by_clause["logistic"], firsts)),
         "share": np.log(models.target_shares)[None],
     }
-    if "ridge" in whole:
-        by_target |= {"ridge": whole["ridge"], "ridge clause": _best_clause(by_clause["ridge"], firsts)}
+    for name in sorted(whole.keys() - {"logistic"}):
+        by_target |= {name: whole[name], f"{name} clause": _best_clause(by_clause[name], firsts)}
     for name, feature in by_target.items():
         yield from ((f"{facet} {name}", feature[:, own]) for facet, own in zip(_FACETS, models.facets, strict=False))
     own, shares = logits[:, : (n_classes := models.facets.shape[1])], models.target_shares[:n_classes] + 0.01
