@@ -12,6 +12,7 @@ from topiclens.errors import NotSignedInError, TopicLensError
 from topiclens.project import Project
 from topiclens.project.labels import editing
 from topiclens.project.labels.editing import Edit, Seen, StaleEditError
+from topiclens.project.labels.sets import Amendment
 from topiclens.project.origins import BY_KEYS
 from topiclens.project.visibility import Shown
 from topiclens.store.database import WorkspaceError
@@ -84,12 +85,23 @@ def _edit(project: Project, message: dict[str, Any]) -> Edit:
         None if message.get("topic") is None else int(message["topic"]),
         _runs(message),
         str(message.get("comment", "")).encode(errors="replace").decode(),
-        single(int(message.get("suggested", UNLABELLED))),
+        _suggested(message.get("suggested", UNLABELLED)),
         bool(message.get("suggestionVisible")),
         None if message.get("amends") is None else int(message["amends"]),
         _seen(message["seen"]) if "seen" in message else None,
         _annotation(message.get("annotation") or {}),
+        _amendment(message["amendment"]) if "amendment" in message else None,
     )
+
+
+def _suggested(topics: int | list[int]) -> Annotation | None:
+    return Annotation(tuple(map(int, topics))) if isinstance(topics, list) else single(int(topics))
+
+
+def _amendment(message: dict[str, Any]) -> Amendment:
+    add, remove = (tuple(map(int, message[part])) if part in message else () for part in ("add", "remove"))
+    sentiment = (int(message["sentiment"][0]), int(message["sentiment"][1])) if "sentiment" in message else None
+    return Amendment(add, remove, int(message["main"]) if "main" in message else None, sentiment)
 
 
 def _seen(state: dict[str, Any]) -> Seen:

@@ -60,12 +60,15 @@ def _is_withheld(row: Data) -> bool:
 def add_advice(rows: Sequence[Data], sentences: range, advised: Annotations | None) -> None:
     if advised is not None:
         for row, at in zip(rows, sentences, strict=True):
-            if not _is_withheld(row):
-                row["advised"] = int(advised.main[at])
+            if not _is_withheld(row) and (offered := advised[at]):
+                row["advised"] = offered.topics
 
 
 def add_readings(rows: Sequence[Data], readings: Sequence[SentencePrediction]) -> None:
-    """Give each row one more model's outcomes: a topic, its runs, the split to offer and the part for the label."""
+    """Give each row one more model's outcomes: a topic, its runs, the split to offer and the part for the label.
+
+    A model that predicts sets adds the set.
+    """
 
     def short(values: list[Any]) -> list[Any]:  # one entry stands for every step
         return values if len(set(values)) > 1 else values[:1]
@@ -74,9 +77,9 @@ def add_readings(rows: Sequence[Data], readings: Sequence[SentencePrediction]) -
         if _is_withheld(row):
             continue
         words, outcomes = len(row["words"]), []
-        for topic, runs in reading.outcomes:
-            split = offered_split(runs, words)
-            outcomes.append((topic, runs, split, split and part_for_label(split, words)))
+        for at, (topic, runs) in enumerate(reading.outcomes):
+            split = offered_split(runs, words) if reading.topics_of(at) else None
+            outcomes.append((topic, runs, split, split and part_for_label(split, words), *reading.sets[at : at + 1]))
         said = short(list(map(certainty, reading.change_percent, reading.is_calibrated)))
         steps = {"at": short(reading.outcome_at), "percent": short(reading.change_percent), "said": said}
         row.setdefault("readings", []).append({"outcomes": outcomes, **steps})

@@ -16,7 +16,7 @@ def sentence_data(project: Project, origin: str, sentence: int) -> Data:
     """What the reviewer may see there. What is empty is left out."""
     visible, text = visible_sentence(project, origin, sentence), project.corpus.texts[sentence]
     data = {"state": _current(text, visible), "imported": _labels(text, visible.imported)}
-    votes = [(name, _annotation(vote)) for name, vote in visible.votes.items()]
+    votes = [(name, annotation_data(vote)) for name, vote in visible.votes.items()]
     return {**data, "votes": votes} if votes else data
 
 
@@ -45,7 +45,7 @@ def _current(text: str, visible: VisibleSentence) -> Data:
         said = {
             "reviewer": shown.reviewer,
             "action": shown.action,
-            **_annotation(shown.annotation),
+            **annotation_data(shown.annotation),
             **_runs(shown.runs),
         }
         said |= {"isWhole": True} if decision.new and decision.new.spans == () else {}
@@ -55,11 +55,11 @@ def _current(text: str, visible: VisibleSentence) -> Data:
 
 
 def _labels(text: str, state: State) -> Data:
-    data: Data = {**_annotation(state.annotation), "status": state.status, **_runs(shown_runs(text, state))}
-    return {**data, "proposed": _annotation(state.proposed)} if state.proposed else data
+    data: Data = {**annotation_data(state.annotation), "status": state.status, **_runs(shown_runs(text, state))}
+    return {**data, "proposed": annotation_data(state.proposed)} if state.proposed else data
 
 
-def _annotation(annotation: Annotation | None) -> Data:
+def annotation_data(annotation: Annotation | None) -> Data:
     """Its spans go as runs. An unlabelled sentence has no `topics`."""
     if annotation is None:
         return {}

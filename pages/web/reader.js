@@ -16,6 +16,7 @@ import { Toolbar } from "./reader/toolbar.js";
 import { View } from "./reader/view.js";
 import { WordCard } from "./reader/word.js";
 
+const SIGN_WIDTH = 20;
 const CARDS_AHEAD = 40;
 const ROWS_AHEAD = 1000; // where an item is a whole document
 
@@ -75,7 +76,7 @@ class Reader {
     this.root.classList.toggle("blind", data.isBlind);
     this.root.classList.toggle("compared", data.models.length > 1);
     this.root.classList.toggle("no-gold", !data.hasGold);
-    this.root.style.setProperty("--names", `${gutterWidth(data.topics)}px`);
+    this.root.style.setProperty("--names", `${gutterWidth(data.topics) + (data.showsSentiment ? SIGN_WIDTH : 0)}px`);
     this.#asked = 0; // a request for more can be lost to another rerun
     if (isNew) this.actions.forget();
     this.view.update();

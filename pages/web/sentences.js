@@ -1,6 +1,7 @@
 // A list of sentences, each linking into its review. A row may also have the label that it `becomes`,
-// a `tick` that can be taken off, or an `action`.
+// a `tick` that can be taken off, or an `action`. A label is a topic's number, or a whole annotation.
 import { component, el, fill, reviewLink, topicChip } from "./dom.js";
+import { annotationChips } from "./reader/annotations.js";
 
 export default component((root, send) => {
   let drawn = null;
@@ -19,12 +20,14 @@ export default component((root, send) => {
   }
 
   function item(row, topics, labelled) {
-    const becomes = "becomes" in row && el("span.becomes", {}, "→", topicChip(topics[row.becomes]));
+    const chips = (label) =>
+      label !== null && (typeof label === "object" ? annotationChips(label, topics) : topicChip(topics[label]));
+    const becomes = "becomes" in row && el("span.becomes", {}, "→", el("span.chips", {}, chips(row.becomes)));
     return el(
       "li",
       {},
       row.tick && tickBox(row.tick),
-      labelled && el("div.topics", {}, topicChip(topics[row.label]), becomes),
+      labelled && el("div.topics", {}, chips(row.label), becomes),
       el("div", {}, el("p", { dir: "auto" }, row.text), row.note && el("small.muted", {}, row.note)),
       el(
         "div.end",

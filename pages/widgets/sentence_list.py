@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from pages.server.states import annotation_data
 from pages.widgets import components, url_state
 from topiclens.arrays import Ints
 from topiclens.corpus import UNLABELLED
@@ -61,7 +62,9 @@ def sentence_row(project: Project, sentence: int, note: str = "") -> dict[str, A
         }
     return {
         "text": project.corpus.texts[sentence],
-        "label": int((project.corpus.labels if project.shows_imported else project.gold.kept.main)[sentence]),
+        "label": annotation_data(
+            (project.corpus.annotations if project.shows_imported else project.gold.kept)[sentence]
+        ),
         "place": url_state.place_of(project.corpus, sentence),
         "link": url_state.link_to(project.corpus, sentence),
         "note": note,

@@ -9,6 +9,7 @@ from tests.helpers import make_corpus, tiny_reviews
 from topiclens import Corpus
 from topiclens.analysis.search import Query, documents_matching, find_sentences, words_found
 from topiclens.analysis.topics.passages import Place
+from topiclens.corpus.annotation import Annotations
 
 
 def holding(texts, text):
@@ -54,7 +55,8 @@ def test_a_search_meets_every_part():
     corpus = tiny_reviews(2)
 
     def found(predicted=corpus.labels[::-1], among=None, **parts):
-        return find_sentences(corpus, Query(**parts.pop("query", {}), **parts), predicted, among).tolist()
+        sets = None if predicted is None else Annotations.of_labels(predicted)
+        return find_sentences(corpus, Query(**parts.pop("query", {}), **parts), sets, among).tolist()
 
     assert found(text="BRIGHT") == [0, 1, 6, 7]
     assert found(text=".*") == []

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from tests.benchmarks import decoding, encoding, pages
-from tests.benchmarks.corpus import in_batches, one_long_document, write_corpus_folder
+from tests.benchmarks.corpus import in_batches, one_long_document, with_sets, write_corpus_folder
 from tests.benchmarks.measure import TOPICLENS, PeakMemory, command, megabytes, seconds
 from tests.browser.server import Server, find_chromium, launch_chromium
 from tests.helpers import opened
@@ -175,6 +175,23 @@ def long(options, scratch, browser):
         floors = figures
 
 
+def sets(options, scratch, browser):
+    """A key painted with 81 topics and sets, beside its floor: the same text with one topic a sentence."""
+    plain, times = one_long_document(2_000, topics=81), []
+    for name, corpus in (("one topic a sentence", plain), ("sets", with_sets(plain))):
+        workspace = Workspace(scratch / f"sets-{len(times)}")
+        workspace.import_corpus(corpus, "x")
+        with Server(workspace.folder) as server:
+            page = pages.open_page(browser, f"{server.url}/?sentence=1000", ".figure.doubts")
+            wait_for_workers(server)
+            times.append(pages.key_press(page)[0])
+            say(f"81 topics, {name}: a key press, painted", times[-1])
+            if corpus.allows_several:
+                say("  against one topic a sentence", times[1] / times[0], "times as long")
+                say("81 topics, sets: a topic added or removed, painted", pages.topic_toggled(page))
+            page.close()
+
+
 def clicks(server, page):
     time.sleep(READING_SECONDS)
     say("Next document, after two seconds of reading", pages.next_document(page, pause=2))
@@ -205,7 +222,7 @@ def wait_for_workers(server):
         time.sleep(0.2)
 
 
-PARTS = {part.__name__: part for part in (decoders, sample, commands, app, slices, crowded, long, encoder)}
+PARTS = {part.__name__: part for part in (decoders, sample, commands, app, slices, crowded, long, sets, encoder)}
 
 
 def main():

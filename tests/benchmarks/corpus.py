@@ -41,6 +41,18 @@ def one_long_document(sentences=20_000, topics=77):
     return Corpus.from_documents([{"id": "long", "sentences": rows}])
 
 
+def with_sets(corpus):
+    """Three sentences in ten get a second topic, one in ten has none, and each main topic has a sentiment."""
+    documents, random = list(corpus.documents()), np.random.default_rng(0)
+    for sentence in (one for document in documents for one in document["sentences"]):
+        if (draw := random.random()) < 0.1:
+            sentence.update(label=None, labels=[])
+        else:
+            sentence["labels"] = [sentence["label"], *[str(random.choice(corpus.topics))] * (draw > 0.7)]
+            sentence["sentiment"] = {sentence["label"]: str(random.choice(["positive", "negative"]))}
+    return Corpus.from_documents(documents, corpus.topics)
+
+
 def in_batches(corpus):
     """With a column `batch`, to whose values the documents are dealt in turn."""
     documents = list(corpus.documents())

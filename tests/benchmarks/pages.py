@@ -129,6 +129,14 @@ def slice_change(page):
     return p95(times)
 
 
+def topic_toggled(page):
+    """A topic's key with Shift, which adds it to the selected sentence or removes it."""
+    script = """() => timed(() => document.body.dispatchEvent(
+        new KeyboardEvent("keydown", { key: "T", code: "KeyT", shiftKey: true, bubbles: true }),
+    ), ".row.selected .labels")"""
+    return repeated(page, script, pause=0.15)
+
+
 def key_press(page):
     """The seconds until it is painted, and until it is shown as saved."""
     script = """async (turn) => {

@@ -85,7 +85,7 @@ def test_a_row_of_open_blind_work_is_only_its_text(owed, origin, shows_imported)
     blank = {"status": "unreviewed"}
     assert rows[0].keys() == {"key", "document", "number", "words", "state", "imported"}
     assert (rows[0]["state"], rows[0]["imported"]) == ({**blank, "isWithheld": True}, blank)
-    assert (rows[1]["state"]["topics"], rows[1]["advised"]) == ((2,), 2)
+    assert (rows[1]["state"]["topics"], rows[1]["advised"]) == ((2,), (2,))
 
 
 def test_it_is_withheld_only_from_who_owes_the_answer_and_only_while_they_do(owed):

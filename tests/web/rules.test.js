@@ -7,9 +7,10 @@ import { preview } from "../../pages/web/reader/rules.js";
 
 const cases = JSON.parse(readFileSync(new URL("edit-cases.json", import.meta.url)));
 
-for (const [name, { given, edit, origin, after }] of Object.entries(cases)) {
+for (const [name, { imported, given, edit, origin, after }] of Object.entries(cases)) {
   test(name, () => {
-    const place = { reviewer: "reviewer1", origin, isBlind: origin === "blind" || origin === "sample" };
+    const isBlind = origin === "blind" || origin === "sample";
+    const place = { reviewer: "reviewer1", origin, isBlind, allowsSeveral: "labels" in imported };
     assert.deepEqual(JSON.parse(JSON.stringify(preview(given, edit, place))), after);
   });
 }

@@ -8,7 +8,11 @@ import numpy as np
 from topiclens.analysis.topics.passages import Passages, Place
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus import Corpus
+from topiclens.corpus.annotation import UNLABELLED, Annotations
 from topiclens.corpus.tokens import is_unspaced, split_words
+
+NO_TOPIC = -2
+"""In the place of a topic that is searched for."""
 
 
 def _containing(corpus: Corpus, text: str) -> Bools:
@@ -62,12 +66,19 @@ class Query:
     """Where in its document the sentence's passage stands."""
 
 
-def find_sentences(corpus: Corpus, query: Query, predicted: Ints | None, among: Bools | None = None) -> Ints:
+def _having(annotations: Annotations, topic: int) -> Bools:
+    """Any topic of a set counts."""
+    if topic == NO_TOPIC:
+        return np.asarray(annotations.is_labelled & (annotations.sizes == 0))
+    return ~annotations.is_labelled if topic == UNLABELLED else annotations.has(topic)
+
+
+def find_sentences(corpus: Corpus, query: Query, predicted: Annotations | None, among: Bools | None = None) -> Ints:
     """Of those that `among` marks, in reading order. Without predictions, none matches a predicted topic."""
     found = _containing(corpus, query.text) if query.text else np.ones(len(corpus.texts), dtype=bool)
-    for wanted, values in ((query.gold, corpus.labels), (query.predicted, predicted)):
+    for wanted, values in ((query.gold, corpus.annotations), (query.predicted, predicted)):
         if wanted is not None:
-            found &= values is not None and values == wanted
+            found &= values is not None and _having(values, wanted)
     if among is not None:
         found &= among
     if query.place is not None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from topiclens.analysis.quality.error_rate import SAMPLE_SIZE
-from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus import Corpus
 from topiclens.corpus.keys import Key
 from topiclens.corpus.marks import with_prediction
 from topiclens.corpus.matching import NOWHERE
@@ -20,6 +20,7 @@ from topiclens.project.labels.topics import first_names
 from topiclens.project.project import Project
 from topiclens.project.quality.sampling import sample_of
 from topiclens.project.team.roles import Right
+from topiclens.project.wording import spelt
 from topiclens.store import imports, version_plan
 from topiclens.store.layers import Entry, in_force
 from topiclens.store.ledger import Ledger
@@ -160,8 +161,8 @@ def _store(project: Project, planned: VersionPlan, original: "Original | None" =
 
 def _continued_sample(project: Project, planned: VersionPlan) -> list[int]:
     """The blind sample in its old order, with new sentences shuffled in, so that it is still a simple random one."""
-    places, labelled = np.array(planned.places), np.flatnonzero(planned.corpus.labels != UNLABELLED)
-    stayed = np.intersect1d(places[project.ledger.source.labels != UNLABELLED], labelled)
+    places, labelled = np.array(planned.places), np.flatnonzero(planned.corpus.annotations.is_labelled)
+    stayed = np.intersect1d(places[project.ledger.source.annotations.is_labelled], labelled)
     drawn = places[sample_of(project)]
     drawn = drawn[np.isin(drawn, stayed)]
     random = np.random.default_rng([int(project.version.content_hash[:16], 16), project.version.id])
@@ -175,7 +176,11 @@ def _preview(project: Project, planned: VersionPlan) -> Preview:
     decided, names = decided_keys(ledger, blind=True) | decided_keys(ledger), ledger.gold().corpus.topics
     contradictions = [
         Contradiction(
-            corpus.ids[corpus.document_of[at]], corpus.texts[at], names[label], corpus.topics[corpus.labels[at]], wins
+            corpus.ids[corpus.document_of[at]],
+            corpus.texts[at],
+            spelt(names, label),
+            spelt(corpus.topics, corpus.annotations[at]),
+            wins,
         )
         for at, label, wins in planned.contradictions
     ]

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from topiclens.corpus.annotation import Annotation, main_of
+from topiclens.corpus.annotation import NO_SENTIMENT, Annotation, main_of
 from topiclens.corpus.comparison import CONFLICT, RELABELLING, all_agree, difference
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.corpus.spans import Span
-from topiclens.store.log import ADJUDICATION, Batch, Decision
+from topiclens.store.log import ADJUDICATION, BLIND, Batch, Decision
 
 
 class Entry(NamedTuple):
@@ -113,9 +113,20 @@ def resolve(imported: State, entries: Iterable[Entry]) -> State:
         ruling = next((opinion(imported, one) for one in decided if one.overrules), imported.annotation)
         return state._replace(annotation=ruling, status="conflict")
     agreed = reduce(_completed, reversed(opinions))
+    if all(batch.origin == BLIND for batch, one in standing.values() if one.action == "label"):
+        agreed = _with_what_was_hidden(agreed, imported.annotation)
     same = not difference(agreed, imported.annotation) or not difference(agreed, imported.proposed) & RELABELLING
     status = "confirmed" if same and imported.status != "changed" else "changed"  # an export may come back
     return state._replace(annotation=agreed, status=status, proposed=None)
+
+
+def _with_what_was_hidden(answer: Annotation | None, imported: Annotation | None) -> Annotation | None:
+    """A blind answer takes away no sentiment on which it is silent. If it agrees, it leaves the topics' order too."""
+    if answer is None or imported is None:
+        return answer
+    known = dict(imported.pairs()) | {topic: one for topic, one in answer.pairs() if one != NO_SENTIMENT}
+    topics = imported.topics if set(imported.topics) == set(answer.topics) else answer.topics
+    return Annotation.of(((topic, known.get(topic, NO_SENTIMENT)) for topic in topics), answer.spans)
 
 
 def _completed(later: Annotation | None, earlier: Annotation | None) -> Annotation | None:

@@ -1,16 +1,19 @@
 """Working out what a newer version takes over from the current one. Nothing is stored here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
 from typing import NamedTuple
 
-from topiclens.corpus import UNLABELLED, Corpus, Record
-from topiclens.corpus.annotation import main_of
+import numpy as np
+
+from topiclens.corpus import Corpus, Record
+from topiclens.corpus.annotation import Annotation
 from topiclens.corpus.keys import Key, KeyIndex, spelt_keys
 from topiclens.corpus.marks import prediction_of, with_prediction
 from topiclens.corpus.matching import NOWHERE, Match
+from topiclens.corpus.said import as_keys, pairs_of, renamed
 from topiclens.corpus.tracing import Trace
 from topiclens.errors import TopicLensError
 from topiclens.store import assignments, imports
@@ -20,14 +23,12 @@ from topiclens.store.ledger import Ledger
 from topiclens.store.log import SAMPLE
 from topiclens.store.version_mapping import VersionMapping
 
-_NEW_TOPIC = -2
-
 
 class Contradiction(NamedTuple):
     """A sentence of the newer version, to which the file gives a new label that is not the decided one."""
 
     sentence: int
-    decided: int
+    decided: Annotation
     file_wins: bool
     """True if reviewers had only kept the file's old label."""
 
@@ -53,6 +54,8 @@ def of_file(
     ledger: Ledger, file: Corpus, answers: Mapping[Key, int] | None = None, keeps_added: bool = True
 ) -> VersionPlan:
     """`answers` has the chosen candidate for any of the unplaced sentences."""
+    if ledger.source.allows_several and not file.allows_several:
+        file = file.with_several()
     source, corpus = ledger.source, file
     places = list(Match(source, file).places)
     missing = [
@@ -96,11 +99,11 @@ def _with_predictions(ledger: Ledger, corpus: Corpus, places: list[int]) -> Corp
     # Which of several equal sentences is which does not matter enough to ask.
     unplaced = {source.texts[at]: at for at in stored if places[at] == NOWHERE}
     extras, is_changed = dict(corpus.sentence_extras), False
-    for place, label in enumerate(corpus.labels.tolist()):
+    for place, is_labelled in enumerate(corpus.annotations.is_labelled.tolist()):
         own, at = extras.get(place, {}), earlier.get(place, unplaced.get(corpus.texts[place], NOWHERE))
         is_open = own.get("status", "unreviewed") in ("unreviewed", "predicted")
-        if at in stored and label == UNLABELLED and is_open and not (own.get("label") or own.get("spans")):
-            prediction: Record = stored[at] | {"label": spelt[stored[at]["label"]]}
+        if at in stored and not is_labelled and is_open and not (own.get("label") or own.get("spans")):
+            prediction: Record = stored[at] | as_keys(renamed(pairs_of(stored[at]), spelt))
             if (spans := prediction.pop("spans", None)) and source.texts[at] == corpus.texts[place]:
                 prediction["spans"] = [[start, end, spelt[topic]] for start, end, topic in spans]
             extras[place], is_changed = with_prediction(own, prediction), True
@@ -184,8 +187,17 @@ def _contradictions(
 ) -> tuple[frozenset[int], list[Contradiction]]:
     """The decisions that lapse, and the sentences whose new label in the file goes against their decisions."""
     gold, numbers = ledger.gold(), _topic_numbers(ledger)
-    counts_as = {UNLABELLED: UNLABELLED} | dict(enumerate(gold.merged_into.tolist()))
-    labels = [*(counts_as.get(numbers.get(name, _NEW_TOPIC), _NEW_TOPIC) for name in corpus.topics), UNLABELLED]
+    unknown = count(len(gold.corpus.topics))
+    in_file = np.array([numbers[name] if name in numbers else next(unknown) for name in corpus.topics], np.int64)
+    labels = corpus.annotations.renumbered(in_file)
+
+    def counts_as(annotation: Annotation | None) -> Annotation | None:
+        """Without spans, and without the order of the topics after the main one."""
+        if annotation is None:
+            return None
+        pairs = Annotation.of((gold.merges(topic), sentiment) for topic, sentiment in annotation.pairs()).pairs()
+        return Annotation.of([*pairs[:1], *sorted(pairs[1:])])
+
     by_sentence = defaultdict(list)
     for entry in entries:
         is_decision = entry.batch.origin != SAMPLE and entry.decision.action != "comment"
@@ -194,17 +206,17 @@ def _contradictions(
 
     lapsed, found = set(ledger.mapping.lapsed), []
     for at, own in sorted(by_sentence.items()):
-        label, before = labels[corpus.labels[at]], {ledger.keys.find(decision.key) for _, decision in own}
-        if all(one is not None and counts_as[int(ledger.source.labels[one])] == label for one in before):
+        label, before = counts_as(labels[at]), {ledger.keys.find(decision.key) for _, decision in own}
+        if all(one is not None and counts_as(ledger.source.annotations[one]) == label for one in before):
             continue
         if all(decision.id in lapsed for _, decision in own):  # they count again if the file has gone back
             lapsed.difference_update(decision.id for _, decision in own)
         own = [entry for entry in own if entry.decision.id not in lapsed]
-        if label == UNLABELLED:
+        if label is None:
             continue
         keeps = _keeps(own, counts_as)
         state = resolve(State(), in_force([entry for entry in own if entry.batch.id not in ledger.undone]))
-        against = [one for _, one in state.standing if counts_as[main_of(one.new)] not in (label, UNLABELLED)]
+        against = [one for _, one in state.standing if counts_as(one.new) not in (label, None)]
         is_contradicted = bool(against) and len(against) == len(state.standing)
         if file_wins := is_contradicted and all(one.id in keeps for one in against):
             lapsed.update(decision.id for _, decision in own)
@@ -213,24 +225,21 @@ def _contradictions(
             lapsed.update(
                 one.id
                 for _, one in own
-                if one.id in keeps
-                and one.id not in standing
-                and not one.overrules
-                and counts_as[main_of(one.new)] != label
+                if one.id in keeps and one.id not in standing and not one.overrules and counts_as(one.new) != label
             )
-        if is_contradicted:
-            found.append(Contradiction(at, counts_as[main_of(against[-1].new)], file_wins))
+        if is_contradicted and (decided := counts_as(against[-1].new)):
+            found.append(Contradiction(at, decided, file_wins))
     return frozenset(lapsed), found
 
 
-def _keeps(entries: list[Entry], counts_as: dict[int, int]) -> set[int]:
+def _keeps(entries: list[Entry], counts_as: Callable[[Annotation | None], Annotation | None]) -> set[int]:
     """The decisions on one sentence that left the file's label as it was, and not someone's correction."""
     chosen, keeps = set(), set()
     for _, decision in entries:
-        label = counts_as[main_of(decision.new)]
+        label = counts_as(decision.new)
         if decision.action in ("clear", "aside"):  # another label is no reason to bring a sentence back
             continue
-        is_relabelled = decision.action == "label" and counts_as[main_of(decision.old)] != label
+        is_relabelled = decision.action == "label" and counts_as(decision.old) != label
         if is_relabelled or (decision.new and decision.new.spans):
             chosen.add(label)
         elif label not in chosen:

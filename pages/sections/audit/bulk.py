@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from pages.server.states import annotation_data
 from pages.widgets import components
 from pages.widgets.actions import attempt
 from pages.widgets.sentence_list import page_of, sentence_row, show_rows
@@ -19,7 +20,7 @@ from topiclens.project.labels.topic_styles import offered_titles
 
 
 def summary(plan: Plan) -> str:
-    parts = [f"**{counted(len(plan.chosen), 'sentence')} will {'be set aside' if plan.topic is None else 'change'}.**"]
+    parts = [f"**{counted(len(plan.chosen), 'sentence')} will {'be set aside' if plan.sets_aside else 'change'}.**"]
     parts += [f"{len(plan.protected):,} reviewed and protected."] if len(plan.protected) else []
     parts += [f"{len(plan.left_out):,} left out."] if len(plan.left_out) else []
     return " ".join(parts)
@@ -60,7 +61,7 @@ def preview(project: Project, sentences: Ints, key: str, plan: Plan | None, para
             return data
         if at in plan.protected:
             return {**data, "tick": {"sentence": at, "isLocked": True}}
-        becomes = {} if plan.topic is None else {"becomes": plan.topic}
+        becomes = {} if plan.sets_aside else {"becomes": annotation_data(plan.outcome(project.gold.kept[at]))}
         return {**data, **becomes, "tick": {"sentence": at, "isOn": at not in left_out}}
 
     def note_ticks(_: Any) -> None:

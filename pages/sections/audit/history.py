@@ -7,17 +7,18 @@ from typing import Any
 import streamlit as st
 
 from pages.sections.audit import bulk
+from pages.server.states import annotation_data
 from pages.widgets import url_state
 from pages.widgets.actions import do
 from pages.widgets.filters import topic_number, topic_titles
 from pages.widgets.questions import do_or_ask, show_question
 from pages.widgets.sentence_list import page_of, sentence_row, show_rows
 from pages.widgets.text import counted, time_text
-from topiclens.corpus import UNLABELLED
 from topiclens.project import Project
 from topiclens.project.labels import history
 from topiclens.project.labels.history import Event, Filter
 from topiclens.project.origins import REVERT, TITLES
+from topiclens.project.wording import label_name
 
 _FATES = {
     "undone": "undone",
@@ -68,8 +69,10 @@ def _bulk_row(project: Project, first: Event) -> dict[str, Any]:
     """It stands above the decisions of a bulk edit, on each page that has some."""
     batch, decision = first
     note = f"{batch.reviewer} · {time_text(batch.made_at)} · {TITLES[batch.origin]}"
-    label = history.labels_of(project, first)[1] if decision and decision.action == "label" else UNLABELLED
-    row: dict[str, Any] = {"text": f"{batch.description}.", "label": label, "note": note}
+    label = history.labels_of(project, first)[1] if decision and decision.action == "label" else None
+    is_alike = len({one.new and one.new.with_spans(None) for one in batch.decisions}) == 1
+    row: dict[str, Any] = {"text": f"{batch.description}.", "note": note}
+    row["label"] = annotation_data(label) if is_alike else None
     if history.may_revert_all(project, batch) and not project.shows_imported:
         row["action"] = {"name": f"Revert all {len(batch.decisions):,}", "value": f"batch {batch.id}"}
     return row
@@ -89,7 +92,7 @@ def _row(project: Project, event: Event) -> dict[str, Any]:
     if decision.action != "label" or is_split or old == new:
         notes.append("split into spans" if is_split else did)
     if decision.suggestion_visible and decision.suggested:
-        notes.append(f"suggested: {project.corpus.topics[decision.suggested.main]}")
+        notes.append(f"suggested: {label_name(project.gold, decision.suggested)}")
     notes += [f"“{decision.comment}”"] if decision.comment else []
     row: dict[str, Any] = {"text": f"A sentence of {decision.key.document} that a newer import no longer has."}
     if (at := project.keys.find(decision.key)) is not None:
@@ -97,5 +100,5 @@ def _row(project: Project, event: Event) -> dict[str, Any]:
         if history.may_revert(project, event) and not project.shows_imported:
             row["action"] = {"name": "Revert", "value": decision.id}
     if new != old and decision.action != "comment":
-        row["becomes"] = new
-    return {**row, "label": old, "note": " · ".join(notes)}
+        row["becomes"] = annotation_data(new)
+    return {**row, "label": annotation_data(old), "note": " · ".join(notes)}

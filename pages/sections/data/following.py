@@ -6,10 +6,10 @@ from pages.widgets import components
 from pages.widgets.section import section
 from pages.widgets.sentence_list import page_of
 from pages.widgets.text import counted, plain
-from topiclens.corpus.annotation import main_of
 from topiclens.corpus.keys import Key
 from topiclens.project import Project
 from topiclens.project.versions import LeftBehind, Preview
+from topiclens.project.wording import label_name
 
 _QUESTIONS_A_PAGE = 10
 _NAMED = 5
@@ -29,7 +29,7 @@ def ask(project: Project, unplaced: list[LeftBehind], key: str) -> None:
         f"{counted(len(questions), 'decision')} to place",
         "This version has the text, but it is not certain which sentence was meant. Nothing is guessed.",
     )
-    answers, names = answers_under(key), [*project.gold.corpus.topics, "no label"]
+    answers = answers_under(key)
 
     def chosen(sentence: Key, widget: str) -> None:
         answers.pop(sentence, None)
@@ -39,7 +39,7 @@ def ask(project: Project, unplaced: list[LeftBehind], key: str) -> None:
     place = st.container()
     for one in questions[page_of(len(questions), f"questions-{key}", _QUESTIONS_A_PAGE)]:
         options, widget = {**one.candidates, -1: "Leave it behind"}, f"place-{key}-{one.decision.id}"
-        decided = "blind answer" if one.is_blind_answer else names[main_of(one.decision.new)]
+        decided = "blind answer" if one.is_blind_answer else label_name(project.gold, one.decision.new)
         with place.container(border=True, gap="xsmall"):
             st.markdown(f"**{plain(one.text)}** · {plain(decided)}")
             st.caption(f"It was: {plain(one.where)}")

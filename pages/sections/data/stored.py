@@ -3,13 +3,13 @@
 import streamlit as st
 
 from pages.sections.data.following import answers_under, ask
+from pages.server.states import annotation_data
 from pages.widgets import url_state
 from pages.widgets.actions import attempt, do, on_click_in
 from pages.widgets.export import export_tool
 from pages.widgets.section import section
 from pages.widgets.sentence_list import page_of, show_rows
 from pages.widgets.text import counted, plain
-from topiclens.corpus.annotation import main_of
 from topiclens.project import Project, Right, corpora, switches
 from topiclens.project.labels.counts import totals
 from topiclens.project.memo import remembered
@@ -39,7 +39,7 @@ def corpus_section(project: Project, in_use: PredictionsInUse) -> None:
         rows = [
             {
                 "text": one.text,
-                "label": main_of(one.decision.new),
+                "label": annotation_data(one.decision.new),
                 "note": one.document + " · blind answer" * one.is_blind_answer,
             }
             for one in stranded[page_of(len(stranded), "left-behind")]

@@ -1,7 +1,8 @@
 // What keys and buttons do. Each edit names its sentences by key and is painted at once from its preview.
 import { outbox } from "../outbox.js";
+import { SENTIMENTS } from "./annotations.js";
 import { runsOf, UNLABELLED, WITHHELD, wordTopics } from "./row.js";
-import { preview, SET_ASIDE, toKeep } from "./rules.js";
+import { beyond, NO_SENTIMENT, preview, sentimentOf, SET_ASIDE, toKeep } from "./rules.js";
 
 /** While an undo is on its way, the label on the screen may not be the one that stands. */
 const isScreenCertain = () => outbox.pending.every(({ kind }) => kind === "decide");
@@ -37,7 +38,10 @@ export class Actions {
   }
 
   keep() {
-    if (this.reader.data.isBlind) return this.reader.panel.say("This review is blind: choose a topic.");
+    const { data, cursor } = this.reader;
+    // An answer that was built up topic by topic is saved already.
+    if (data.isBlind && (data.allowsSeveral || data.showsSentiment) && cursor.rows[0]?.state.topics) return cursor.advance();
+    if (data.isBlind) return this.reader.panel.say("This review is blind: choose a topic.");
     const canKeep = ({ state }) => toKeep(state) || !isScreenCertain();
     this.#label((row) => (canKeep(row) ? null : UNLABELLED), "There is no label to keep. Choose a topic.");
   }
@@ -45,7 +49,53 @@ export class Actions {
   accept() {
     if (this.reader.data.origin === "mixed") return this.acceptSplit();
     const why = this.reader.data.isAudited === false ? " The audit has not judged these labels yet." : "";
-    this.#label((row) => row.suggestion, `There is no suggestion here.${why}`);
+    const otherwise = `There is no suggestion here.${why}`;
+    if (!this.reader.data.allowsSeveral) return this.#label((row) => row.suggestion, otherwise);
+    if (this.#rowsToLabel.some(({ offer, state }) => !offer && !state.isWithheld)) return this.reader.panel.say(otherwise);
+    this.#amend(({ offer, state }) => ({ add: beyond(offer, state), remove: beyond(state, offer) }), true);
+  }
+
+  /** A topic is chosen from a list, by `event`. With Shift or Alt, or on its sign, it is added or removed. */
+  pick(topic, { shiftKey, altKey, target }) {
+    const toggles = this.reader.data.allowsSeveral && (shiftKey || altKey || target.matches(".toggle"));
+    toggles ? this.toggle(topic) : this.choose(topic);
+  }
+
+  /** Add a topic to the chosen sentences or, if all have it, remove it. Chosen words get it as a span. */
+  toggle(topic) {
+    const { cursor, data } = this.reader;
+    if (!this.#allowsSeveral()) return;
+    if (cursor.rows[0] && cursor.wordsIn(cursor.rows[0])?.isSpan && !data.isBlind) return this.choose(topic);
+    const part = this.#rowsToLabel.every(({ state }) => state.topics?.includes(topic)) ? "remove" : "add";
+    for (const row of this.#rowsToLabel) row.pointedTopic = topic;
+    this.#amend(() => ({ [part]: [topic] }));
+  }
+
+  noTopic() {
+    if (this.#allowsSeveral()) this.#decide(() => ({ action: "label", annotation: { topics: [] } }), true, this.#rowsToLabel);
+  }
+
+  selectNextTopic() {
+    const row = this.#rowWithTopics(2);
+    if (!row) return;
+    const { topics } = row.state;
+    row.pointedTopic = topics[(topics.indexOf(row.selectedTopic) + 1) % topics.length];
+  }
+
+  /** If the selected topic is the main one already, the last takes over, so that the key reaches each in turn. */
+  makeMain() {
+    const row = this.#rowWithTopics(2);
+    if (!row) return;
+    row.pointedTopic = row.selectedTopic === row.label ? row.state.topics.at(-1) : row.selectedTopic;
+    this.#amend(() => ({ main: row.pointedTopic }));
+  }
+
+  nextSentiment() {
+    if (!this.reader.data.showsSentiment) return this.reader.panel.say("This corpus has no sentiment. Switch it on under Data.");
+    const row = this.#rowWithTopics(1);
+    if (!row) return;
+    const next = sentimentOf(row.state, row.selectedTopic) + 1;
+    this.#amend(() => ({ sentiment: [row.selectedTopic, next < SENTIMENTS.length ? next : NO_SENTIMENT] }));
   }
 
   /** Label the chosen words, or else the chosen sentences. */
@@ -87,7 +137,8 @@ export class Actions {
 
   rejectSplit() {
     const row = this.#splitRow();
-    if (row) this.#split([[0, row.label === UNLABELLED ? row.suggestion : row.label]], true);
+    if (row?.state.topics?.length === 0) this.keep();
+    else if (row) this.#split([[0, row.label === UNLABELLED ? row.suggestion : row.label]], true);
   }
 
   /** Move the change nearest to the pointed word, or else the first, by one word. */
@@ -140,6 +191,23 @@ export class Actions {
     this.#decide((row) => ({ action: "label", topic: topicOf(row) }), true, this.#rowsToLabel);
   }
 
+  #amend(amendmentOf, advances = false) {
+    this.#decide((row) => ({ action: "label", amendment: amendmentOf(row) }), advances, this.#rowsToLabel);
+  }
+
+  #allowsSeveral() {
+    const { data, panel } = this.reader;
+    if (!data.allowsSeveral) panel.say("This corpus has one topic a sentence. A lead can allow several, or none, under Data.");
+    return data.allowsSeveral;
+  }
+
+  #rowWithTopics(fewest) {
+    const [row, ...more] = this.reader.cursor.rows;
+    if (row?.state.topics?.length >= fewest && !more.length) return row;
+    this.reader.panel.say(`Choose one sentence with ${fewest > 1 ? "several topics" : "a topic"}.`);
+    return null;
+  }
+
   #split(runs, advances = false) {
     this.#decide(() => ({ action: "spans", runs }), advances);
   }
@@ -154,8 +222,8 @@ export class Actions {
     const sentences = rows.map((row) => ({
       key: row.data.key,
       seen: isCertain ? row.state : undefined,
-      suggested: row.suggestion,
-      suggestionVisible: row.suggestion !== UNLABELLED,
+      suggested: row.offer?.topics,
+      suggestionVisible: Boolean(row.offer),
       painted: preview({ ...row.data, state: row.state }, request(row), data),
       ...request(row),
     }));

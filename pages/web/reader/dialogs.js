@@ -2,7 +2,7 @@
 import { el, fill, topicChip } from "../dom.js";
 import { draft, keepDraft } from "../drafts.js";
 import { post } from "../outbox.js";
-import { COMMANDS, keyName } from "./keys.js";
+import { COMMANDS, isOffered, keyName } from "./keys.js";
 import { wholeLegend } from "./legend.js";
 import { matching, shortChip, underHeadings } from "./picker.js";
 import { STATUSES } from "./row.js";
@@ -56,8 +56,8 @@ export class Dialogs {
     const list = el("div.choices");
     let found = [];
     let at = 0;
-    const choose = (number) => {
-      actions.choose(number);
+    const choose = (number, event) => {
+      actions.pick(number, event);
       this.close();
     };
     const show = () => {
@@ -66,7 +66,7 @@ export class Dialogs {
         underHeadings(topics, found, (number) =>
           el(
             "button",
-            { onclick: () => choose(number), tabIndex: -1, "aria-pressed": number === found[at] },
+            { onclick: (event) => choose(number, event), tabIndex: -1, "aria-pressed": number === found[at] },
             shortChip(topics[number]),
           ),
         ),
@@ -83,12 +83,14 @@ export class Dialogs {
       const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
       if (!found.length || !(by || event.key === "Enter")) return;
       event.preventDefault();
-      if (!by) return choose(found[at]);
+      if (!by) return choose(found[at], event);
       at = (at + by + found.length) % found.length;
       show();
     };
     const input = el("input", { placeholder: "Type a topic's name", "aria-label": "Topic", oninput, onkeydown });
-    this.#open("Choose a topic", input, list);
+    const key = (name) => el("kbd", {}, name);
+    const hint = this.reader.data.allowsSeveral && el("p.hint.muted", {}, key("↵"), " replaces the topics. ", key("⇧↵"), " adds or removes one.");
+    this.#open("Choose a topic", input, list, hint);
     oninput();
     this.#update = () => {
       if (JSON.stringify(topics) === JSON.stringify(this.reader.topics)) return;
@@ -135,7 +137,9 @@ export class Dialogs {
 
   help() {
     const line = (sign, meaning) => el("div", {}, el("span", {}, sign), meaning);
-    const keys = Object.values(COMMANDS).map(([names, meaning]) =>
+    const { data } = this.reader;
+    const offered = Object.entries(COMMANDS).filter(([command]) => isOffered(command, data));
+    const keys = offered.map(([, [names, meaning]]) =>
       line(
         names.map((name) => el("kbd", {}, keyName(name))),
         meaning,
@@ -147,14 +151,16 @@ export class Dialogs {
       el(
         "p.muted",
         {},
-        "A topic's own key stands beside its name. With the mouse, drag over words to select a span, or over sentences to select a run.",
+        "A topic's own key stands beside its name. ",
+        data.allowsSeveral && "With Shift or Alt, it adds or removes that topic. ",
+        "With the mouse, drag over words to select a span, or over sentences to select a run.",
       ),
       el("footer", {}, el("button", { onclick: () => this.close() }, "Close")),
     );
   }
 
   legend() {
-    this.#open("Legend", wholeLegend(STATUSES), el("footer", {}, el("button", { onclick: () => this.close() }, "Close")));
+    this.#open("Legend", wholeLegend(STATUSES, this.reader.data), el("footer", {}, el("button", { onclick: () => this.close() }, "Close")));
   }
 
   #about(row, verb, id) {

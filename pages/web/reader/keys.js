@@ -1,6 +1,12 @@
 // The keys. One table drives the keyboard, the help and the hints on buttons.
 
-/** [keys, what the help says, what it does]. With Shift, a key is written "⇧" and then the key. */
+const withSets = (data) => data.allowsSeveral;
+const withSentiment = (data) => data.showsSentiment;
+
+/**
+ * [keys, what the help says, what it does, and perhaps in which corpora it is offered].
+ * With Shift, a key is written "⇧" and then the key.
+ */
 export const COMMANDS = {
   next: [["j", "ArrowDown"], "Next", ({ cursor }) => cursor.next()],
   previous: [["k", "ArrowUp"], "Previous", ({ cursor }) => cursor.previous()],
@@ -13,6 +19,10 @@ export const COMMANDS = {
   keep: [["Enter"], "Keep the label", ({ actions }) => actions.keep()],
   accept: [["a"], "Accept the suggestion", ({ actions }) => actions.accept()],
   find: [["/"], "Find a topic by name", ({ dialogs }) => dialogs.findTopic()],
+  noTopic: [["⇧n"], "No topic", ({ actions }) => actions.noTopic(), withSets],
+  nextTopic: [[";"], "Select the sentence's next topic", ({ actions }) => actions.selectNextTopic(), withSets],
+  main: [["⇧p"], "Make the selected topic the main one", ({ actions }) => actions.makeMain(), withSets],
+  sentiment: [["'"], "Change the selected topic's sentiment", ({ actions }) => actions.nextSentiment(), withSentiment],
   unsure: [["u"], "Unsure", ({ actions }) => actions.unsure()],
   aside: [["⇧x", "Delete"], "Set aside, until it is labelled again", ({ actions }) => actions.setAside()],
   comment: [["c"], "Comment", ({ dialogs }) => dialogs.comment()],
@@ -46,6 +56,8 @@ export const keyName = (key) => key.replace(/[A-Z]\w+/, (name) => SYMBOLS[name])
 
 const BY_KEY = new Map(Object.entries(COMMANDS).flatMap(([name, [keys]]) => keys.map((key) => [key, name])));
 
+export const isOffered = (command, data) => Boolean(COMMANDS[command][3]?.(data) ?? !COMMANDS[command][3]);
+
 export function run(reader, command) {
   COMMANDS[command][2](reader);
   reader.paint();
@@ -73,6 +85,16 @@ function spelled({ key, shiftKey }) {
   return (shiftKey && /[a-z]/i.test(key) ? "⇧" : "") + key.toLowerCase();
 }
 
+/** The topic whose key is pressed with Shift or Alt. Either can change what the key types, so its place counts too. */
+function toggled({ topics, data }, event) {
+  const key = spelled(event);
+  if (!data.allowsSeveral || event.ctrlKey || event.metaKey || !(event.shiftKey || event.altKey)) return -1;
+  // A command comes first, and so does a digit on a keyboard that needs Shift for it.
+  if (event.altKey ? /^[[\]]$/.test(key) : BY_KEY.has(key) || /^\d$/.test(key)) return -1;
+  const plain = /^⇧?([a-z\d])$/.exec(key)?.[1] ?? /^(?:Key|Digit)(.)$/.exec(event.code)?.[1].toLowerCase();
+  return topics.findIndex((one) => one.offered && plain && one.key === plain);
+}
+
 /** Keys count only while the text itself has the focus, which `focus.js` gives it. */
 export function listenToKeys(reader, signal) {
   let held = null; // a key that went down elsewhere, such as the Enter that closed a box, must not repeat here
@@ -80,6 +102,13 @@ export function listenToKeys(reader, signal) {
     if (!event.key || event.target !== reader.root || (event.repeat && event.code !== held)) return;
     held = event.code;
     const key = spelled(event);
+    const among = toggled(reader, event);
+    if (among >= 0) {
+      event.preventDefault();
+      event.stopPropagation();
+      if (!event.repeat) reader.actions.toggle(among);
+      return reader.paint();
+    }
     // Many keyboards need AltGr, or Option on a Mac, for the square brackets.
     const hasModifier = event.metaKey || (event.altKey ? !/^[[\]]$/.test(key) : event.ctrlKey);
     if (hasModifier && (event.altKey || !/^⇧?z$/.test(key))) return;

@@ -1,5 +1,6 @@
 // What the marks mean: the main ones in a line above the text, and all of them in a box.
 import { el } from "../dom.js";
+import { SENTIMENTS, sentimentSign } from "./annotations.js";
 
 const EXAMPLE = { "--topic": "#5fb0f0", "data-name": "Topic" };
 
@@ -24,10 +25,15 @@ export function shortLegend({ hasGold, hasDoubts, hasSpans }) {
   return el("ul.legend", { "aria-label": "Legend" }, items.filter((item) => item !== false).map(entry));
 }
 
-/** @param {Record<string, string[]>} statuses Each one's mark and meaning. */
-export function wholeLegend(statuses) {
+/**
+ * @param {Record<string, string[]>} statuses Each one's mark and meaning.
+ * @param {{allowsSeveral: boolean, showsSentiment: boolean}} corpus
+ */
+export function wholeLegend(statuses, { allowsSeveral, showsSentiment }) {
+  const signs = SENTIMENTS.map((_, sentiment) => sentimentSign(sentiment));
   const items = [
-    [el("b", {}, "Topic"), "On the left: the gold label."],
+    [el("b", {}, "Topic"), allowsSeveral ? "On the left: the gold topics, the main one first." : "On the left: the gold label."],
+    ...(showsSentiment ? [[el("span.signs", {}, signs), "A topic's sentiment: positive, negative, neutral or mixed."]] : []),
     [doubt(), "The audit doubts the gold label, and offers the topic beside it. It turns grey once you have decided."],
     [el("b", {}, "→"), "The sentence has no label, and the model offers this one."],
     [tint(), "The model's topic. In the calm view, words that agree with gold have none until you select them, and a pale tint asks for nothing. Point at a word to see why it got its topic."],

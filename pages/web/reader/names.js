@@ -7,12 +7,12 @@ const AROUND_A_NAME = 56; // the status, the swatch and the padding
 const LETTER = 7;
 
 /**
- * A chip whose name may also break after an underscore or a slash.
+ * A chip whose name may also break after an underscore, a slash or a hash.
  * @param {{name: string, colour: string} | undefined} topic
  */
 export function wrappingChip(topic) {
   const chip = topicChip(topic);
-  const parts = topic?.name.split(/(?<=[_/])/) ?? [];
+  const parts = topic?.name.split(/(?<=[_/#])/) ?? [];
   if (parts.length > 1) fill(chip.firstChild, parts.flatMap((part) => [part, document.createElement("wbr")]));
   return chip;
 }

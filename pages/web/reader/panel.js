@@ -2,12 +2,12 @@
 import { counted, el, fill, refill, topicChip } from "../dom.js";
 import { outbox } from "../outbox.js";
 import { addTopicButton } from "./dialogs.js";
-import { COMMANDS, keyName, run } from "./keys.js";
+import { COMMANDS, isOffered, keyName, run } from "./keys.js";
 import { listed, shortChip, underHeadings } from "./picker.js";
-import { UNLABELLED } from "./row.js";
+import { toKeep } from "./rules.js";
 
 const SAID_MS = 5000;
-const REPEATING = ["undo", "redo", "previous", "next", "splitLeft", "splitRight"]; // each of two quick clicks counts
+const REPEATING = ["undo", "redo", "previous", "next", "splitLeft", "splitRight", "sentiment"]; // each of two quick clicks counts
 
 export class Panel {
   #buttons = {};
@@ -39,6 +39,8 @@ export class Panel {
       redo: "Redo",
       aside: "Set aside",
     });
+    this.sets = grid("sets", { noTopic: "No topic", main: "Main", sentiment: "Sentiment" });
+    this.hint = el("p.hint.muted", {}, el("kbd", {}, "⇧"), " and a key adds or removes");
     this.splits = grid("splits", { acceptSplit: "Split", rejectSplit: "Whole", splitLeft: "◂", splitRight: "▸" });
     this.topics = el("div.topics", { role: "toolbar", ariaOrientation: "vertical", ariaLabel: "Topics" });
     this.topics.onkeydown = (event) => this.#rove(event);
@@ -52,8 +54,10 @@ export class Panel {
       { "aria-label": "Labelling" },
       this.head,
       this.commands,
+      this.sets,
       this.splits,
       foot,
+      this.hint,
       this.topics,
       this.guideline,
       this.metadata,
@@ -65,8 +69,8 @@ export class Panel {
   update() {
     const { topics, actions, data } = this.reader;
     this.#topicButtons = topics.map((topic, number) => {
-      const onclick = () => {
-        actions.choose(number);
+      const onclick = (event) => {
+        actions.pick(number, event);
         this.reader.paint();
       };
       const point = () => this.#point(number);
@@ -75,6 +79,7 @@ export class Panel {
         "button",
         { tabIndex: -1, onclick, onpointermove: point, onfocus: point },
         shortChip(topic),
+        data.allowsSeveral && data.hasGold && el("span.toggle", { title: "Add or remove", ariaHidden: "true" }),
         key,
       );
     });
@@ -87,6 +92,9 @@ export class Panel {
     else if (data.isEditable)
       fill(this.topics, el("p.muted", {}, "There are no topics yet."), addTopicButton(this.reader));
     for (const node of this.editing) node.hidden = !data.hasGold;
+    for (const command of ["noTopic", "main", "sentiment"]) this.#buttons[command].hidden = !isOffered(command, data);
+    this.sets.hidden = !data.hasGold || !(data.allowsSeveral || data.showsSentiment);
+    this.hint.hidden = !data.hasGold || !data.allowsSeveral;
     this.guideline.hidden = !first;
     if (!topics[this.#pointed]) this.#pointed = null;
     this.#guidelineShown = null;
@@ -107,17 +115,20 @@ export class Panel {
     const mayEdit = data.isEditable && Boolean(row);
     const hasSplit = mayEdit && !more.length && Boolean(row.split);
     const enabled = {
-      keep: mayEdit && !data.isBlind && (row.label !== UNLABELLED || "proposed" in row.state),
-      accept: mayEdit && row.suggestion !== UNLABELLED,
+      keep: mayEdit && (!data.isBlind || !this.sets.hidden) && Boolean(toKeep(row.state)),
+      accept: mayEdit && Boolean(row.offer),
+      noTopic: mayEdit,
+      main: mayEdit && !more.length && row.state.topics?.length > 1,
+      sentiment: mayEdit && !more.length && row.state.topics?.length > 0,
       ...{ unsure: mayEdit, aside: mayEdit, comment: mayEdit, clear: mayEdit, find: mayEdit },
       ...{ undo: data.isEditable, redo: data.isEditable },
       ...{ acceptSplit: hasSplit, rejectSplit: hasSplit, splitLeft: hasSplit, splitRight: hasSplit },
     };
     for (const [command, isEnabled] of Object.entries(enabled)) this.#buttons[command].disabled = !isEnabled;
-    this.#topicButtons.forEach((button, topic) => button.setAttribute("aria-pressed", row?.label === topic));
+    this.#topicButtons.forEach((button, topic) => button.setAttribute("aria-pressed", Boolean(row?.state.topics?.includes(topic))));
     this.#paintSaving();
     this.#paintMetadata(more.length ? undefined : row?.data.metadata);
-    const shown = this.#pointed ?? [row?.label, row?.suggestion].find((topic) => topics[topic]);
+    const shown = this.#pointed ?? [row?.selectedTopic, row?.suggestion].find((topic) => topics[topic]);
     if (shown !== undefined) this.#paintGuideline(shown);
   }
 

@@ -22,6 +22,7 @@ export function listenToPointer(reader, signal) {
     } else {
       press = { row, word, x: event.clientX, y: event.clientY };
       cursor.select(row, row, false);
+      row.pointedTopic = event.target.closest(".labels .topic")?.topic ?? row.pointedTopic;
     }
     reader.paint();
   };

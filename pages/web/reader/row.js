@@ -1,7 +1,8 @@
 // One sentence: its gold label in the gutter, and its words tinted by each model.
-import { el, fill, topicChip } from "../dom.js";
+import { el, fill } from "../dom.js";
+import { annotationChips, offerChips, spelt } from "./annotations.js";
 import { wrappingChip } from "./names.js";
-import { mainOf, SET_ASIDE } from "./rules.js";
+import { beyond, mainOf, sameTopics, SET_ASIDE } from "./rules.js";
 import { votesLine } from "./votes.js";
 
 export const UNLABELLED = -1;
@@ -49,10 +50,11 @@ export class Row {
   /** Whether gold, the suggestion or a model names one of the topics that the view is focused on. */
   get isInFocus() {
     const { focus } = this.reader.view;
-    if (!focus.length || focus.includes(this.label) || focus.includes(this.suggestion)) return true;
+    const isNamed = (topics) => topics?.some((topic) => focus.includes(topic));
+    if (!focus.length || isNamed(this.state.topics) || isNamed(this.offer?.topics)) return true;
     const names = (runs) => runs?.some((run) => !run[2] && focus.includes(run[1]));
     const outcomes = this.reader.data.models.map((_, model) => this.outcome(model));
-    return names(this.state.runs) || outcomes.some((one) => one && (focus.includes(one[0]) || names(one[1])));
+    return names(this.state.runs) || outcomes.some((one) => one && (isNamed(one[4] ?? [one[0]]) || (one[4]?.length !== 0 && names(one[1]))));
   }
 
   /** [topic, runs] of `reading`, cheap enough to ask of every row at every key. */
@@ -65,25 +67,45 @@ export class Row {
   reading(model = 0, step = this.reader.step) {
     const reading = this.data.readings?.[model];
     if (!reading || this.state.isWithheld) return null;
-    const [topic, runs, split, labelPart] = this.outcome(model, step);
+    const [nearest, found, split, labelPart, topics = [nearest]] = this.outcome(model, step);
+    const [topic, runs] = topics.length ? [nearest, found] : [UNLABELLED, [[0, UNLABELLED]]];
     const [percent, said] = [reading.percent, reading.said].map((steps) => steps[step] ?? steps[0]);
-    return { topic, runs, split, labelPart, percent, said };
+    return { topic, topics, runs, split, labelPart, percent, said };
   }
 
   get label() {
     return mainOf(this.state);
   }
 
-  get suggestion() {
-    if (this.state.status === SET_ASIDE || this.state.isWithheld) return UNLABELLED;
+  /** The topic that the keys for the main topic and the sentiment are about. */
+  get selectedTopic() {
+    return this.state.topics?.includes(this.pointedTopic) ? this.pointedTopic : this.label;
+  }
+
+  /** All the topics that the sentence would have if the suggestion were accepted, or null. */
+  get offer() {
+    const { status, isWithheld, topics: own, proposed } = this.state;
+    if (status === SET_ASIDE || isWithheld) return null;
+    const outcome = this.outcome();
+    const usual = own ? this.data.advised : outcome ? (outcome[4] ?? [outcome[0]]) : proposed?.topics;
     const ofCard = this.isFocus ? this.card.suggested : undefined;
-    if (this.label !== UNLABELLED) return ofCard ?? this.data.advised ?? UNLABELLED;
-    return ofCard ?? this.outcome()?.[0] ?? mainOf(this.state.proposed);
+    let topics = ofCard === undefined ? usual : ofCard === UNLABELLED ? undefined : [ofCard].flat();
+    if (this.reader.data.allowsSeveral && typeof ofCard === "number") {
+      // One topic says less than a whole edit. Where nothing else offers it, it stands for the main one.
+      const imported = this.data.imported?.topics ?? [];
+      const isTold = ofCard === UNLABELLED || usual?.includes(ofCard) || imported.includes(ofCard);
+      topics = isTold ? usual : [ofCard, ...imported.slice(1)];
+    }
+    return topics ? { topics } : null;
+  }
+
+  get suggestion() {
+    return mainOf(this.offer);
   }
 
   get disagrees() {
-    const { suggestion } = this;
-    return this.label !== UNLABELLED && suggestion !== UNLABELLED && suggestion !== this.label;
+    const { offer } = this;
+    return Boolean(this.state.topics && offer && !sameTopics(offer, this.state));
   }
 
   get asks() {
@@ -93,7 +115,7 @@ export class Row {
   get predictedSplit() {
     const { split, labelPart } = this.reading() ?? {};
     const { label } = this;
-    if (!split || label === UNLABELLED || split.some(([, topic]) => topic === label)) return split ?? null;
+    if (!split || label === UNLABELLED || split.some(([, topic]) => this.state.topics.includes(topic))) return split ?? null;
     return split.map(([first, topic], part) => [first, part === labelPart ? label : topic]);
   }
 
@@ -105,11 +127,11 @@ export class Row {
   paint(previous) {
     const { models, version } = this.reader.data;
     const readings = models.map((_, model) => this.reading(model));
-    const continues = previous?.card === this.card && previous.label === this.label;
+    const continues = previous?.card === this.card && sameTopics(previous.state, this.state);
     const marked = this.reader.cursor.wordsIn(this);
     const refusal = previous?.refusal !== this.refusal && this.refusal; // said once for a run
-    const shown = readings.map((one) => (one?.runs.length > 1 ? one : one && [one.topic, one.runs]));
-    const looks = JSON.stringify([this.state, this.isPending, this.refusal, shown, continues, marked, version, this.suggestion, this.reader.view.focus]);
+    const shown = readings.map((one) => (one?.runs.length > 1 ? one : one && [one.topics, one.runs]));
+    const looks = JSON.stringify([this.state, this.isPending, this.refusal, shown, continues, marked, version, this.offer, this.selectedTopic, this.reader.view.focus]);
     if (looks === this.#drawn) return;
     this.#drawn = looks;
     const { classList, dataset, style } = this.node;
@@ -122,7 +144,8 @@ export class Row {
     classList.toggle("disagrees", disagrees);
     classList.toggle("asks", this.asks);
     classList.toggle("elsewhere", !this.isInFocus);
-    classList.toggle("models-differ", readings.length > 1 && readings[0].topic !== readings[1].topic);
+    classList.toggle("models-differ", readings.length > 1 && !sameTopics(readings[0], readings[1]));
+    classList.toggle("has-set", this.state.topics?.length > 1);
     dataset.status = this.state.status;
     style.setProperty("--gold", this.reader.topics[this.label]?.colour ?? "var(--line)");
     this.#paintGutter(readings[0]);
@@ -132,28 +155,26 @@ export class Row {
       this.#notes(),
       refusal && el("div.refusal", {}, el("b", {}, "Your edit was not saved."), refusal),
     );
-    const suggested = this.reader.topics[this.suggestion];
-    const isShown = suggested && this.reader.data.hasGold && this.suggestion !== this.label;
-    fill(
-      this.margin,
-      isShown &&
-        el(
-          "button.suggestion",
-          { title: `Accept the suggestion: ${suggested.name}`, tabIndex: -1 },
-          el("b", {}, disagrees ? "≠" : "→"),
-          wrappingChip(suggested),
-        ),
-      this.#dissent(readings[0]),
-    );
+    fill(this.margin, this.reader.data.hasGold && this.#offered(), this.#dissent(readings[0]));
   }
 
-  /** The model's topic where it is neither gold nor offered, so that the tint has a name. */
+  /** Exactly what accepting would do. */
+  #offered() {
+    const { offer, state, disagrees } = this;
+    if (!offer || (state.topics && !disagrees)) return null;
+    const { chips, said } = offerChips(state, offer, this.reader.topics);
+    const title = `Accept the suggestion: ${said}`;
+    return el("button.suggestion", { title, tabIndex: -1 }, el("b", {}, disagrees ? "≠" : "→"), chips);
+  }
+
+  /** The model's topics that are neither gold nor offered, so that the tint has a name. */
   #dissent(reading) {
-    const { label } = this;
-    if (this.state.status === SET_ASIDE) return null;
-    if (!reading || label === UNLABELLED || [label, this.suggestion].includes(reading.topic)) return null;
-    const { name } = this.reader.topics[reading.topic];
-    const sides = this.suggestion === label && el("span", {}, "Audit sides with gold");
+    const { state, offer } = this;
+    if (state.status === SET_ASIDE || !reading || !state.topics) return null;
+    const topics = beyond({ topics: beyond(reading, state) }, offer ?? {});
+    if (!topics.length) return null;
+    const name = spelt({ topics }, this.reader.topics);
+    const sides = offer && !this.disagrees && el("span", {}, "Audit sides with gold");
     return el("div.dissent", { title: `The model predicts ${name}` }, el("span", {}, `Model: ${name}`), sides);
   }
 
@@ -171,20 +192,28 @@ export class Row {
     const { label } = this;
     const { status, runs = [], isWithheld } = this.state;
     const [mark, meaning] = STATUSES[data.isBlind && status === "changed" ? "confirmed" : status];
-    const imported = mainOf(this.data.imported);
-    const was = status === "changed" && !data.isBlind && imported !== label && topics[imported];
-    const others = [...new Set(runs.map(([, topic]) => topic))].filter((topic) => topics[topic] && topic !== label);
-    const shown = topics[data.hasGold ? label : reading?.topic];
+    const imported = this.data.imported ?? {};
+    const gone = imported.topics?.length ? beyond(imported, this.state) : imported.topics;
+    const isOther = gone && (gone.length > 0 || (!imported.topics.length && label !== UNLABELLED));
+    const was = status === "changed" && !data.isBlind && isOther && spelt({ topics: gone }, topics);
+    const others = [...new Set(runs.map(([, topic]) => topic))].filter((topic) => topics[topic] && !this.state.topics?.includes(topic));
+    const shown = data.hasGold ? this.state : (reading ?? {});
+    const chips = annotationChips(shown, topics, wrappingChip);
+    if (data.hasGold && shown.topics?.length > 1)
+      chips.forEach((chip, at) => {
+        chip.topic = shown.topics[at];
+        chip.classList.toggle("pointed", chip.topic === this.selectedTopic);
+      });
     fill(
       this.gutter,
       el("span.status", { title: this.isPending ? "Saving…" : meaning, role: "img", "aria-label": meaning }, mark),
       el(
         "div.labels",
         {},
-        isWithheld ? el("small", { title: WITHHELD }, "Your blind work") : (shown || !data.isBlind) && wrappingChip(shown),
+        isWithheld ? el("small", { title: WITHHELD }, "Your blind work") : (shown.topics || !data.isBlind) && chips,
         others.map((topic) => wrappingChip(topics[topic])),
         status === SET_ASIDE && el("small", {}, "Set aside"),
-        was && el("s", { title: `Imported as ${was.name}` }, was.name),
+        was && el("s", { title: `Imported as ${spelt(imported, topics)}` }, was),
       ),
     );
   }
@@ -192,27 +221,27 @@ export class Row {
   #text(reading, marked) {
     const { topics, view } = this.reader;
     const { words } = this.data;
-    const { label } = this;
+    const own = this.state.topics;
     const { runs: goldRuns = [], isWhole, decisions } = this.state;
     const goldTopics = wordTopics(goldRuns, words.length);
     const goldStarts = new Map(goldRuns.slice(1));
     // Once a reviewer has settled where this sentence changes, the model's own changes step back.
     const isSettled = isWhole || (goldRuns.length > 0 && (decisions || this.isPending));
     const runs = reading?.runs ?? [[0, UNLABELLED]];
-    const named = new Set([label, reading?.topic, ...goldRuns.map(([, topic]) => topic)]);
+    const named = new Set([...(own ?? []), ...(reading?.topics ?? []), ...goldRuns.map(([, topic]) => topic)]);
     const nodes = runs.map(([first, topic, isShift], at) => {
       const run = el("span.run", topics[topic] ? { "--topic": topics[topic].colour, "data-topic": topic } : {});
       const gold = goldTopics.slice(first, runs[at + 1]?.[0]);
-      const agrees = Array.from(gold, (one) => (topics[one] ? one : label)).every((one) => one === topic);
-      if (label !== UNLABELLED) run.classList.add(agrees ? "agrees" : "differs");
+      const agrees = Array.from(gold).every((one) => (topics[one] ? one === topic : own?.includes(topic)));
+      if (own) run.classList.add(agrees ? "agrees" : "differs");
       if (view.focus.includes(topic)) run.classList.add("focused");
       const isQuiet = isShift || isSettled || goldStarts.get(first) === topic;
       if (at > 0 && isQuiet) run.append(el("span.shift", { title: `The model shifts to ${topics[topic].name} here` }));
       else if (at > 0) run.append(this.#changeTag(topics[topic], reading));
-      else if (reading && !isSettled && this.#needsName(reading))
+      else if (topics[topic] && !isSettled && this.#needsName(reading))
         run.append(el("span.lead", { "data-name": topics[topic].name }));
       if (run.querySelector("[data-name]")) named.add(topic);
-      if (!named.has(topic) && label !== UNLABELLED) run.classList.add("unnamed");
+      if (!named.has(topic) && own) run.classList.add("unnamed");
       for (let word = first; word < (runs[at + 1]?.[0] ?? words.length); word++) {
         const starting = topics[goldStarts.get(word)];
         if (starting) run.append(el("span.gold-change", { "--topic": starting.colour, "data-name": starting.name }));
@@ -246,7 +275,7 @@ export class Row {
     const { comments = [], decisions = [], status } = this.state;
     const { topics } = this.reader;
     const words = { unsure: "unsure", aside: SET_ASIDE };
-    const said = ({ reviewer, action, ...given }) => [reviewer, words[action] ?? topicChip(topics[mainOf(given)])];
+    const said = ({ reviewer, action, ...given }) => [reviewer, words[action] ?? annotationChips(given, topics)];
     const opinions = status === "conflict" || this.reader.data.origin === "adjudication" ? decisions.map(said) : [];
     return [
       this.#offeredSplit(),

@@ -2,7 +2,7 @@
 // once. The engine's answer replaces it a moment later. tests/web/edit-cases.json holds both to the same results.
 
 const UNLABELLED = -1;
-const NO_SENTIMENT = -1;
+export const NO_SENTIMENT = -1;
 export const SET_ASIDE = "set aside";
 
 /** @typedef {[first: number, topic: number]} Run */
@@ -25,8 +25,9 @@ export const SET_ASIDE = "set aside";
  * @property {true} [isDone] This queue asks nothing more of the reviewer.
  */
 /** @typedef {{state: State, imported: State, words: string[], votes?: [string, Annotation][]}} Sentence */
-/** @typedef {{action: string, topic?: number | null, annotation?: Annotation, runs?: Run[], comment?: string, amends?: number}} Edit */
-/** @typedef {{reviewer: string, origin: string, isBlind: boolean}} Place */
+/** @typedef {{add?: number[], remove?: number[], main?: number, sentiment?: [topic: number, sentiment: number]}} Amendment */
+/** @typedef {{action: string, topic?: number | null, annotation?: Annotation, amendment?: Amendment, runs?: Run[], comment?: string, amends?: number}} Edit */
+/** @typedef {{reviewer: string, origin: string, isBlind: boolean, allowsSeveral?: boolean}} Place */
 
 /** @param {Annotation | undefined} annotation */
 export const mainOf = (annotation) => annotation?.topics?.[0] ?? UNLABELLED;
@@ -39,7 +40,7 @@ export const mainOf = (annotation) => annotation?.topics?.[0] ?? UNLABELLED;
 export const toKeep = (state) => (state.topics ? state : state.proposed);
 
 /** @type {(annotation: Annotation | undefined, topic: number) => number} */
-const sentimentOf = (annotation, topic) =>
+export const sentimentOf = (annotation, topic) =>
   annotation?.sentiments?.[annotation.topics?.indexOf(topic) ?? -1] ?? NO_SENTIMENT;
 
 /**
@@ -55,8 +56,63 @@ function withSentiments(topics, sources) {
 }
 
 /** @type {(a: Annotation, b: Annotation) => boolean} */
-const sameTopics = (a, b) =>
+export const sameTopics = (a, b) =>
   a.topics?.length === b.topics?.length && (a.topics ?? []).every((topic) => b.topics?.includes(topic));
+
+/**
+ * The topics of `a` that `b` lacks.
+ * @type {(a: Annotation, b: Annotation) => number[]}
+ */
+export const beyond = (a, b) => (a.topics ?? []).filter((topic) => !b.topics?.includes(topic));
+
+/**
+ * Where one topic has gone and one has come, a function that gives the second for the first.
+ * @type {(before: Annotation, after: Annotation) => (topic: number) => number}
+ */
+function swapped(before, after) {
+  const [gone, come] = [beyond(before, after), beyond(after, before)];
+  return (topic) => (gone.length === 1 && come.length === 1 && topic === gone[0] ? come[0] : topic);
+}
+
+/** As the engine's `retopicked`. @type {(before: Annotation, wanted: number[]) => Annotation} */
+function retopicked(before, wanted) {
+  const topics = [...new Set(wanted)];
+  return withSentiments(topics, [{ ...before, topics: before.topics?.map(swapped(before, { topics })) }]);
+}
+
+/** As the engine's `amended`. @type {(before: Annotation, amendment: Amendment) => Annotation} */
+function amended(before, { add = [], remove = [], main, sentiment }) {
+  const instead = add.length === 1 && remove.length === 1 ? add : [];
+  const topics = [...(before.topics ?? []).flatMap((topic) => (remove.includes(topic) ? instead : topic)), ...add];
+  const after = retopicked(before, main !== undefined && topics.includes(main) ? [main, ...topics] : topics);
+  const sentiments = after.topics?.map((one) => (one === sentiment?.[0] ? sentiment[1] : sentimentOf(after, one)));
+  return withSentiments(after.topics, [{ ...after, sentiments }]);
+}
+
+/** Spans that only repeat the main topic are not shown. @type {(runs: Run[] | undefined, under: Annotation) => Run[] | undefined} */
+const shownRuns = (runs, under) => (runs?.some(([, one]) => one !== mainOf(under) && one !== UNLABELLED) ? runs : undefined);
+
+/** As the engine's `spans_within`. @type {(before: State, after: Annotation) => Omit<Decision, "reviewer" | "action">} */
+function withinSet(before, after) {
+  const { runs, isWhole } = before;
+  const isSeveral = (after.topics?.length ?? 0) > 1;
+  const stays = (/** @type {number} */ topic) => topic === UNLABELLED || after.topics?.includes(topic);
+  if (!runs || runs.every(([, topic]) => stays(topic))) return { ...after, runs, isWhole: isSeveral ? undefined : isWhole };
+  const swap = swapped(before, after);
+  /** @type {Run[]} */
+  const moved = runs.map(([first, topic]) => [first, isSeveral && stays(swap(topic)) ? swap(topic) : UNLABELLED]);
+  const left = moved.filter(([, topic], at) => topic !== moved[at - 1]?.[1]);
+  return { ...after, runs: shownRuns(left, after), isWhole: left.every(([, one]) => one === UNLABELLED) || undefined };
+}
+
+/** As the engine's `under_spans`. @type {(before: State, runs: Run[], words: string[]) => Annotation} */
+function underRuns(before, runs, words) {
+  const named = runs.map(([, topic]) => topic).filter((topic) => topic !== UNLABELLED);
+  if (!before.topics?.length) return retopicked({}, [mainTopic(words, runs), ...named]);
+  if (runs.length === 1 && !before.topics.includes(named[0])) return retopicked(before, named);
+  const stays = (/** @type {number} */ topic) => named.includes(topic) || !before.runs?.some(([, one]) => one === topic);
+  return retopicked(before, [...before.topics.filter(stays), ...named]);
+}
 
 /** As the engine's `DISAGREEMENT`, turned round. @type {(a: Annotation, b: Annotation) => boolean} */
 const agree = (a, b) =>
@@ -122,18 +178,21 @@ function commented(state, { comment, amends }, { reviewer }) {
  * @param {Place} place
  * @returns {Omit<Decision, "reviewer">}
  */
-function decided({ state, words }, { action, topic, annotation, runs: asked }, { isBlind }) {
+function decided({ state, words }, { action, topic, annotation, amendment, runs: asked }, { isBlind, allowsSeveral }) {
   const current = { topics: state.topics, sentiments: state.sentiments };
   if (asked) {
-    const kept = asked.some(([, one]) => state.topics?.includes(one)) ? current : { topics: [mainTopic(words, asked)] };
-    const isSplit = asked.some(([, one]) => one !== mainOf(kept) && one !== UNLABELLED);
-    return { action: "label", ...kept, runs: isSplit ? asked : undefined, isWhole: asked.length === 1 || undefined };
+    const shares = asked.some(([, one]) => state.topics?.includes(one));
+    const alone = shares ? current : retopicked(current, [mainTopic(words, asked)]);
+    const kept = allowsSeveral ? underRuns(state, asked, words) : alone;
+    return { action: "label", ...kept, runs: shownRuns(asked, kept), isWhole: asked.length === 1 || undefined };
   }
   const runs = "proposed" in state ? undefined : state.runs;
   if (action === "unsure" || action === "aside")
     return { action, ...(isBlind ? {} : current), runs, isWhole: state.isWhole };
   const source = annotation ?? toKeep(state);
-  const chosen = withSentiments(typeof topic === "number" ? [topic] : source?.topics, [source]);
+  const whole = typeof topic === "number" ? retopicked(source ?? {}, [topic]) : withSentiments(source?.topics, [source]);
+  const chosen = amendment ? amended(current, amendment) : whole;
+  if (allowsSeveral && state.topics) return { action, ...withinSet(state, chosen) };
   const dropsRuns =
     state.runs && !sameTopics(chosen, state) && !state.runs.some(([, one]) => chosen.topics?.includes(one));
   return dropsRuns ? { action, ...chosen, isWhole: true } : { action, ...chosen, runs, isWhole: state.isWhole };

@@ -6,10 +6,9 @@ const UNLABELLED = -1;
 /**
  * @typedef {object} Row
  * @property {number} index
- * @property {{status: string}} state
- * @property {number} label
+ * @property {{status: string, topics?: number[]}} state
  * @property {boolean} asks
- * @property {(model: number, step: number) => [number, [number, number, boolean][]] | undefined} outcome
+ * @property {(model: number, step: number) => [number, [number, number, boolean][], unknown, unknown, number[]?] | undefined} outcome
  */
 /** @typedef {{topics: Int32Array, changes: number, shifts: number}} Predicted */
 
@@ -18,6 +17,8 @@ export class Tally {
   asking = new Set();
   #rows;
   #labels;
+  /** @type {Map<string, number>} */
+  #sets = new Map();
   /** @type {Map<string, Predicted>} */
   #predicted = new Map();
 
@@ -29,8 +30,20 @@ export class Tally {
 
   /** @param {Row} row Its state is new. */
   note(row) {
-    this.#labels[row.index] = row.state.status === SET_ASIDE ? UNLABELLED : row.label;
+    this.#labels[row.index] = row.state.status === SET_ASIDE ? UNLABELLED : this.#numberOf(row.state.topics);
     this.asking[row.asks ? "add" : "delete"](row);
+  }
+
+  /**
+   * A topic's own number, or one below `UNLABELLED` for a set of several or none.
+   * @param {number[] | undefined} topics
+   */
+  #numberOf(topics) {
+    if (!topics || topics.length === 1) return topics?.[0] ?? UNLABELLED;
+    const name = [...topics].sort().join();
+    const number = this.#sets.get(name) ?? UNLABELLED - 1 - this.#sets.size;
+    this.#sets.set(name, number);
+    return number;
   }
 
   /**
@@ -42,8 +55,8 @@ export class Tally {
     if (found) return found;
     found = { topics: new Int32Array(this.#rows.length), changes: 0, shifts: 0 };
     for (const row of this.#rows) {
-      const [topic, runs] = row.outcome(model, step) ?? [UNLABELLED, []];
-      found.topics[row.index] = topic;
+      const [topic, runs, , , set] = row.outcome(model, step) ?? [UNLABELLED, []];
+      found.topics[row.index] = set ? this.#numberOf(set) : topic;
       for (let at = 1; at < runs.length; at++) found[runs[at][2] ? "shifts" : "changes"]++;
     }
     this.#predicted.set(`${model} ${step}`, found);

@@ -1,7 +1,6 @@
 // What stays above the text: α with its live counts and the strips of a document, or the progress of a queue.
 import { AlphaSlider } from "../alpha.js";
 import { counted, el, fill, refill } from "../dom.js";
-import { UNLABELLED } from "./row.js";
 import { Strips } from "./strips.js";
 
 const figure = (name, value, meaning, title) =>
@@ -123,7 +122,7 @@ export class Toolbar {
       row ? "sentences" : "at the end",
     );
     if (data.queue.cardsAhead) {
-      const done = sheet.rows.filter((one) => one.isFocus && one.label !== UNLABELLED).length;
+      const done = sheet.rows.filter((one) => one.isFocus && one.state.topics).length;
       return [figure("place", (data.guess.labelledElsewhere + done).toLocaleString("en"), "labelled"), this.#guessFigure()];
     }
     if (!data.queue.rate) return [place, this.#guessFigure()];

@@ -1,23 +1,26 @@
 // The imported annotators' votes, on one quiet line under a sentence.
-import { el, topicChip } from "../dom.js";
-import { mainOf } from "./rules.js";
+import { el } from "../dom.js";
+import { annotationChips } from "./annotations.js";
 
 const MOST_NAMES = 3;
 
 /**
- * Each main topic with those who gave it, the most first.
+ * Each annotation with those who gave it, the most first.
  * @param {[string, import("./rules.js").Annotation][]} votes
- * @param {object[]} topics
+ * @param {import("./annotations.js").Topic[]} topics
  */
 export function votesLine(votes, topics) {
-  /** @type {Map<number, string[]>} */
+  /** @type {Map<string, string[]>} */
   const voters = new Map();
-  for (const [name, vote] of votes) voters.set(mainOf(vote), [...(voters.get(mainOf(vote)) ?? []), name]);
+  for (const [name, vote] of votes) {
+    const said = JSON.stringify(vote);
+    voters.set(said, [...(voters.get(said) ?? []), name]);
+  }
   const groups = [...voters]
     .sort(([, one], [, other]) => other.length - one.length)
-    .map(([topic, names]) => {
+    .map(([said, names]) => {
       const title = names.join(", ");
-      return el("span", {}, topicChip(topics[topic]), el("bdi", { title }, names.length > MOST_NAMES ? `${names.length} annotators` : title));
+      return el("span", {}, annotationChips(JSON.parse(said), topics), el("bdi", { title }, names.length > MOST_NAMES ? `${names.length} annotators` : title));
     });
   return el("div.votes", {}, "Votes", groups);
 }

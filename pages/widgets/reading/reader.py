@@ -18,7 +18,7 @@ from topiclens.corpus.annotation import Annotations
 from topiclens.jobs.results import Results
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import ALPHAS, PAPER_ALPHA, Decoder
-from topiclens.project import Project, Right
+from topiclens.project import Project, Right, switches
 from topiclens.project.labels import topics
 from topiclens.project.memo import remembered
 from topiclens.project.origins import READER
@@ -148,6 +148,8 @@ def common_data(project: Project, in_use: PredictionsInUse, origin: str, models:
         "step": in_use.step,
         "whyRanked": why_ranked(project, in_use) if models else "",
         "hasGold": True,
+        "allowsSeveral": project.corpus.allows_several,
+        "showsSentiment": switches.shows_sentiment(project),
         "isBlind": is_blind(origin),
         "withheld": len(withheld(project)),
         "isEditable": not project.shows_imported,

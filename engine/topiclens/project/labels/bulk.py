@@ -1,21 +1,23 @@
 """Bulk edits. One is planned first, so that it changes exactly the sentences that its preview showed."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
 import numpy as np
 
 from topiclens.arrays import Ints
+from topiclens.corpus.annotation import Annotation
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.errors import TopicLensError
 from topiclens.project.labels.editing import Edit, decision_for
+from topiclens.project.labels.sets import Amendment, amended, retopicked
 from topiclens.project.origins import BULK
 from topiclens.project.project import Project
 from topiclens.project.reviewed import reviewed
 from topiclens.project.team.roles import Right
 from topiclens.project.visibility import in_sight
-from topiclens.project.wording import describe
+from topiclens.project.wording import describe, describe_amendment
 from topiclens.store import imports
 from topiclens.store.ledger import Gold
 from topiclens.store.log import Batch
@@ -27,7 +29,7 @@ class Plan:
     """Each of `sentences` is in one of `chosen`, `protected` and `left_out`."""
 
     topic: int | None
-    """None sets them aside."""
+    """It replaces all of a sentence's topics. With neither this nor `amendment`, they are set aside."""
     sentences: Ints
     chosen: Ints
     protected: Ints
@@ -37,6 +39,17 @@ class Plan:
     version: int
     last_batch: int
     merges: Merges
+    amendment: Amendment | None = None
+
+    @property
+    def sets_aside(self) -> bool:
+        return self.topic is None and self.amendment is None
+
+    def outcome(self, annotation: Annotation | None) -> Annotation | None:
+        """What a chosen sentence's annotation would become."""
+        if self.amendment is not None:
+            return amended(annotation, self.amendment, self.merges)
+        return annotation if self.topic is None else retopicked(annotation or Annotation(()), [self.topic])
 
     def require_unchanged(self, project: Project, db: Connection) -> None:
         """Call it inside the write's transaction."""
@@ -72,7 +85,25 @@ def plan_relabel(
     project: Project, sentences: Ints, topic: int, left_out: Collection[int] = (), protects: bool = True
 ) -> Plan:
     """As `plan`, without the sentences that have that label already."""
-    return plan(project, sentences[project.gold.corpus.labels[sentences] != topic], topic, left_out, protects)
+    gold = project.gold.corpus.annotations
+    is_other = (gold.main[sentences] != topic) | (gold.sizes[sentences] != 1)
+    return plan(project, sentences[is_other], topic, left_out, protects)
+
+
+def plan_amendment(
+    project: Project, sentences: Ints, amendment: Amendment, left_out: Collection[int] = (), protects: bool = True
+) -> Plan:
+    """As `plan`, for adding, removing or replacing topics among others, without the sentences that would not change.
+
+    A topic is replaced only where it is. Sentences that are set aside stay so.
+    """
+    gold = project.gold.corpus.annotations
+    if removed := set(amendment.remove).difference(amendment.add):
+        changes = np.any([gold.has(topic) for topic in removed], axis=0)
+    else:
+        changes = ~np.all([gold.has(topic) for topic in amendment.add], axis=0) & (not amendment.remove)
+    changes = changes & ~project.gold.has_status(SET_ASIDE)
+    return replace(plan(project, sentences[changes[sentences]], None, left_out, protects), amendment=amendment)
 
 
 def plan_set_aside(project: Project, sentences: Ints, left_out: Collection[int] = (), protects: bool = True) -> Plan:
@@ -81,15 +112,19 @@ def plan_set_aside(project: Project, sentences: Ints, left_out: Collection[int] 
 
 
 def relabel(project: Project, planned: Plan) -> None:
-    """Give the chosen sentences the plan's topic, or set them aside if it has none."""
-    sets_aside = planned.topic is None
+    """Carry out a plan."""
+    sets_aside, amendment = planned.sets_aside, planned.amendment
 
     def compose(gold: Gold, db: Connection) -> Batch:
         planned.require_unchanged(project, db)
         if not len(planned.chosen):
             raise TopicLensError(f"There is no sentence left to {'set aside' if sets_aside else 'relabel'}.")
-        edits = (Edit(at, "aside" if sets_aside else "label", planned.topic) for at in planned.chosen.tolist())
+        chosen = planned.chosen.tolist()
+        edits = (Edit(at, "aside" if sets_aside else "label", planned.topic, amendment=amendment) for at in chosen)
         decisions = [decision_for(project, gold, edit, BULK, True) for edit in edits]
-        return Batch(project.reviewer.name, BULK, describe(gold, project.keys, decisions), decisions)
+        if amendment is None:
+            return Batch(project.reviewer.name, BULK, describe(gold, project.keys, decisions), decisions)
+        description = describe_amendment(gold, amendment.add, amendment.remove, len(chosen))
+        return Batch(project.reviewer.name, BULK, description, decisions)
 
     project.record(compose, planned.right)

@@ -144,7 +144,8 @@ def work(project: Project) -> Work:
     for batch in batches:
         by_reviewer[batch.reviewer] += len(batch.decisions)
     relabels = [one for one in read if one.action == "label" and difference(one.old, one.new) & RELABELLING]
+    other_topics = Difference.TOPICS | Difference.LABELLED
     as_suggested = sum(
-        one.suggestion_visible and not difference(one.suggested, one.new) & RELABELLING for one in relabels
+        one.suggestion_visible and not difference(one.suggested, one.new) & other_topics for one in relabels
     )
     return Work(by_reviewer.most_common(), batches[-1].made_at if batches else None, len(relabels), as_suggested)

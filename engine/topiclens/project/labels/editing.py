@@ -11,6 +11,7 @@ from topiclens.corpus.comparison import RELABELLING, Difference, difference
 from topiclens.corpus.spans import Run, Span, main_topic, runs_to_spans, spans_to_runs
 from topiclens.corpus.tokens import word_offsets
 from topiclens.errors import TopicLensError
+from topiclens.project.labels.sets import Amendment, amended, retopicked, spans_within, under_spans, unmerged
 from topiclens.project.origins import ADJUDICATION, BLIND, READER, SAMPLE
 from topiclens.project.project import Project
 from topiclens.project.team.roles import Right
@@ -59,6 +60,8 @@ class Edit:
     seen: Seen | None = None
     annotation: Annotation | None = None
     """For `label`: all the topics and sentiments that the sentence is to have."""
+    amendment: Amendment | None = None
+    """For `label`: what is to change in them."""
 
 
 def decide(
@@ -115,7 +118,7 @@ def decision_for(project: Project, gold: Gold, edit: Edit, origin: str, overrule
     base = seen
     if origin == BLIND:  # a doubt, or an answer that agrees, must not wipe out what is hidden
         base = resolve(imported, (one for one in state.standing if one.batch.reviewer == name))
-    new = _outcome(gold, edit, seen, base, imported)
+    new = _outcome(gold, edit, seen, base, imported, ledger.source.allows_several)
     for named in filter(None, (new, edit.suggested)):
         for topic in (*named.topics, *(topic for *_, topic in named.spans or ())):
             topic_name(gold, topic)
@@ -167,16 +170,21 @@ def _changed_meanwhile(gold: Gold, sentence: int, other: Shown, name: str) -> st
     return f"{who} {did.format(place_of(gold, sentence), label_name(gold, other.annotation))}. Look again, then decide."
 
 
-def _outcome(gold: Gold, edit: Edit, seen: State, base: State, imported: State) -> Annotation | None:
+def _outcome(gold: Gold, edit: Edit, seen: State, base: State, imported: State, has_sets: bool) -> Annotation | None:
     """What an edit leaves, as `Decision.new`."""
     spans = None if base.spans == imported.spans and not base.is_whole else base.spans
     if edit.action == "spans":
-        return _split(gold, edit, base.annotation, imported)
+        return _split(gold, edit, base, imported, has_sets)
     if edit.action == "clear":
         return imported.annotation and imported.annotation.with_spans(None)
     if edit.action != "label":
         return base.annotation and base.annotation.with_spans(spans)
     chosen = _chosen(gold, edit, seen)
+    if has_sets and base.annotation:
+        if (left := spans_within(base.annotation, chosen, base.spans)) != base.spans:
+            return chosen.with_spans(left)
+        is_whole_no_more = spans == () and len(chosen.topics) > 1 and not imported.spans
+        return chosen.with_spans(None if is_whole_no_more else spans)
     is_other = difference(chosen, base.annotation) & (Difference.TOPICS | Difference.LABELLED)
     is_unrelated = base.spans and is_other and not _share_a_topic(chosen, base.spans)
     return chosen.with_spans(() if is_unrelated else spans)
@@ -196,7 +204,7 @@ def _unmerged(project: Project, gold: Gold, sentence: int, decision: Decision) -
     if (kept := before.to_keep) and not difference(gold.merges.annotation(kept, text), new) & RELABELLING:
         old = before.annotation and before.annotation.with_spans(None)
         return replace(decision, old=old, new=kept.with_spans(new.spans))
-    return replace(decision, new=new)
+    return replace(decision, new=unmerged(kept, new, gold.merges) if kept else new)
 
 
 def _rulings(project: Project, sentence: int) -> tuple[int, ...]:
@@ -219,7 +227,9 @@ def _amended(project: Project, state: State, edit: Edit) -> tuple[int, ...]:
 def _chosen(gold: Gold, edit: Edit, seen: State) -> Annotation:
     chosen = edit.annotation or seen.to_keep
     if edit.topic is not None:
-        chosen = (chosen or Annotation(())).with_topics([gold.merges(edit.topic)])
+        chosen = retopicked(chosen or Annotation(()), [gold.merges(edit.topic)])
+    if edit.amendment is not None:
+        chosen = amended(seen.annotation, edit.amendment, gold.merges)
     if chosen is None:
         raise TopicLensError(f"There is no label to keep in {place_of(gold, edit.sentence)}. Choose a topic.")
     if min(chosen.topics, default=0) < 0:
@@ -229,8 +239,8 @@ def _chosen(gold: Gold, edit: Edit, seen: State) -> Annotation:
     return Annotation.of((gold.merges(topic), sentiment) for topic, sentiment in chosen.pairs())
 
 
-def _split(gold: Gold, edit: Edit, annotation: Annotation | None, imported: State) -> Annotation:
-    """A split keeps the sentence's topics if one of its parts has one. Else the topic of most words takes over."""
+def _split(gold: Gold, edit: Edit, base: State, imported: State, has_sets: bool) -> Annotation:
+    """With one topic a sentence, a split keeps that if one of its parts has it. Else that of most words takes over."""
     text, place = gold.corpus.texts[edit.sentence], place_of(gold, edit.sentence)
     edges = [*(first for first, _ in edit.runs), len(word_offsets(text))]
     if edges[0] != 0 or any(a >= b for a, b in pairwise(edges)):
@@ -239,8 +249,12 @@ def _split(gold: Gold, edit: Edit, annotation: Annotation | None, imported: Stat
     runs = [next(same) for _, same in groupby(merged, key=lambda run: run[1])]
     if not (spans := tuple(runs_to_spans(text, runs))):
         raise TopicLensError(f"There are no words to label in {place}.")
-    if annotation is None or not _share_a_topic(annotation, spans):
-        annotation = Annotation((main_topic(text, spans),))
+    if has_sets:
+        annotation = under_spans(base.annotation, base.spans, spans, text)
+    elif base.annotation and _share_a_topic(base.annotation, spans):
+        annotation = base.annotation
+    else:
+        annotation = retopicked(base.annotation or Annotation(()), [main_topic(text, spans)])
     # Files may put a span's edge anywhere between two words, so the words decide whether it has moved.
     if not imported.proposed and imported.spans and spans_to_runs(text, imported.spans) == runs:
         return annotation.with_spans(None)

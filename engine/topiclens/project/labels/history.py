@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
-from topiclens.corpus.annotation import UNLABELLED, main_of
+from topiclens.corpus.annotation import UNLABELLED, Annotation
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.errors import QuestionError, TopicLensError
 from topiclens.project.origins import BULK, REVERT, SAMPLE
@@ -68,13 +68,14 @@ def events(project: Project, wanted: Filter) -> list[Event]:
     return found
 
 
-def labels_of(project: Project, event: Event) -> tuple[int, int]:
-    """Before and after a decision, under the merges that had been made by then."""
+def labels_of(project: Project, event: Event) -> tuple[Annotation | None, Annotation | None]:
+    """Before and after a decision, without spans, under the merges that had been made by then."""
     assert event.decision
     merges = project.ledger.merges
+    by_then = {topic: merges(topic) for topic, batch in merges.batches.items() if batch.id < event.batch.id}
     old, new = (
-        merges(label) if label in merges.batches and merges.batches[label].id < event.batch.id else label
-        for label in (main_of(event.decision.old), main_of(event.decision.new))
+        one and Annotation.of((by_then.get(topic, topic), sentiment) for topic, sentiment in one.pairs())
+        for one in (event.decision.old, event.decision.new)
     )
     return old, new
 

@@ -1,0 +1,64 @@
+// How an annotation looks: its topics with the main one first, each with the sign of its sentiment.
+import { el, topicChip } from "../dom.js";
+import { wrappingChip } from "./names.js";
+import { beyond, sentimentOf } from "./rules.js";
+
+/** @typedef {import("./rules.js").Annotation} Annotation */
+/** @typedef {{name: string, colour: string}} Topic */
+
+/** In the engine's order, each with its sign. */
+export const SENTIMENTS = [
+  ["positive", "+"],
+  ["negative", "−"],
+  ["neutral", "="],
+  ["mixed", "±"],
+];
+
+/** @param {number} sentiment */
+export function sentimentSign(sentiment) {
+  const [name, sign] = SENTIMENTS[sentiment];
+  return el("i.sentiment", { "data-sentiment": name, title: name, role: "img", "aria-label": name }, sign);
+}
+
+/**
+ * @param {Annotation} annotation
+ * @param {Topic[]} topics
+ * @param {(topic: Topic | undefined) => HTMLElement} chip
+ * @returns {HTMLElement[]}
+ */
+export function annotationChips(annotation, topics, chip = topicChip) {
+  if (!annotation.topics) return [chip(undefined)];
+  if (!annotation.topics.length) return [el("span.topic.no-topic", {}, el("span", {}, "No topic"))];
+  return annotation.topics.map((topic) => {
+    const [node, sentiment] = [chip(topics[topic]), sentimentOf(annotation, topic)];
+    if (sentiment in SENTIMENTS) node.append(sentimentSign(sentiment));
+    return node;
+  });
+}
+
+/** @type {(annotation: Annotation, topics: Topic[]) => string} */
+export const spelt = (annotation, topics) => annotation.topics?.map((one) => topics[one].name).join(", ") || "No topic";
+
+/**
+ * The edit that leads from a sentence's annotation to the one that is offered.
+ * @param {Annotation} own
+ * @param {Annotation} offer
+ * @param {Topic[]} topics
+ */
+export function offerChips(own, offer, topics) {
+  const [added, removed] = [beyond(offer, own), beyond(own, offer)];
+  const isWhole = !own.topics || (own.topics.length === 1 && added.length === 1 && removed.length === 1);
+  if (isWhole) {
+    const chips = annotationChips(offer, topics, wrappingChip);
+    return { chips: chips.length > 1 ? el("span.chips", {}, chips) : chips[0], said: spelt(offer, topics) };
+  }
+  /** @type {[string, number[]][]} */
+  const parts = [
+    [added.length ? "Replace" : "Remove", removed],
+    [removed.length ? "with" : "Add", added],
+  ];
+  const steps = parts.filter(([, numbers]) => numbers.length);
+  const nodes = steps.flatMap(([verb, numbers]) => [el("small", {}, verb), ...numbers.map((one) => wrappingChip(topics[one]))]);
+  const said = steps.map(([verb, numbers]) => `${verb.toLowerCase()} ${spelt({ topics: numbers }, topics)}`).join(" ");
+  return { chips: el("span.chips", {}, nodes), said };
+}
