@@ -67,7 +67,7 @@ def test_what_is_sent_back_names_whole_sets(project):
     [item] = annotator_queue(project, ANNOTATOR, "kim", "questioned", (-1, B)).items
     assert item.reason == "kim gave A. Settled in review: A and B."
     examples = annotators(project, ANNOTATOR).examples("kim")
-    assert len(examples) == 3 and b"A and C,A," in examples_csv(project, "kim", examples)
+    assert len(examples) == 3 and b'"A and C","A",' in examples_csv(project, "kim", examples)
 
 
 def test_counts_leave_out_open_blind_work_as_their_lists_do(project):
