@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import binomtest
 
 from tests.helpers import acting, finish, opened
+from tests.models.plus.test_sets import reviews
 from topiclens import TopicLensError, load, read_corpus, write_corpus
 from topiclens.analysis.active_learning import curve
 from topiclens.analysis.active_learning.guess import Guess, TopicDescriptions
@@ -151,3 +152,23 @@ def test_the_list_adds_describes_and_removes_but_keeps_a_topic_in_use(project, t
     with pytest.raises(TopicLensError, match="'Sound' has sentences"):
         topics.save_topic_list(acting(project), {"New": ""}, {"Sound": "bass"})
     assert "New" not in acting(project).corpus.topics
+
+
+def test_with_sets_no_topic_is_an_answer_and_the_rest_get_their_whole_sets(workspace):
+    truth = reviews(40)
+    is_open = truth.document_of >= 30
+    project = opened(
+        workspace, workspace.import_corpus(truth.with_annotations(truth.annotations.only(~is_open)), "sets")
+    )
+    np.testing.assert_array_equal(open_sentences(project), is_open)
+    assert is_open[[*dealt(project, 12).item_of]].all()
+    guess = waited(exact_guess, project)
+    counts = labelling.topic_counts(project, guess)
+    assert sum(one.labelled + one.guessed for one in counts) == len(truth.annotations.topics)
+    rest.label_the_rest(project, guess, 0)
+    project = opened(workspace, project.id)
+    stored = [sentence for document in corrected_corpus(project).documents() for sentence in document["sentences"]]
+    for at in np.flatnonzero(is_open).tolist():
+        names = {truth.topics[topic] for topic in truth.annotations[at].topics}
+        assert (stored[at]["status"], set(stored[at].get("labels", [stored[at]["label"]]))) == ("predicted", names)
+    np.testing.assert_array_equal(open_sentences(project), is_open)

@@ -16,7 +16,7 @@ from topiclens.models.numerics.lda import fit_lda, linear_scores
 from topiclens.models.paper.transitions import count_sentence_transitions, labelled_pairs, smooth
 from topiclens.models.plus import features
 from topiclens.models.plus.chain import RESTART
-from topiclens.models.plus.char_ngrams import MOST_EXAMPLES, NgramRidge, Ngrams, inverse_norms
+from topiclens.models.plus.char_ngrams import MOST_EXAMPLES, NgramRidge, Ngrams, inverse_norms, learn_ngrams
 from topiclens.models.plus.clauses import Clauses, clause_texts, find_clauses
 from topiclens.models.plus.pseudo_examples import pseudo_examples_of, with_pseudo_examples
 from topiclens.models.plus.training import FOLLOWS, Examples, crf_margin, train, train_maxent
@@ -146,7 +146,7 @@ class TrainingSet:
         self._ridge = NgramRidge(corpus.tokens, labelled, np.union1d(labelled, spaced)) if is_small else None
         ngrams = self._ridge.ngrams if self._ridge else Ngrams({}, np.zeros(0, np.float32))
         if corpus.allows_several and not is_small and len(labelled) <= MOST_FOR_SET_RIDGES:
-            ngrams = NgramRidge(corpus.tokens, labelled[:0], labelled).ngrams
+            ngrams = learn_ngrams(list(vocabulary), bags)
         stems = features.learn_stems(vocabulary)
         of_words = features.word_features(list(vocabulary), vocabulary, stems)
         values = features.feature_values(of_words.T @ sentence_frequency(bags), len(rows))

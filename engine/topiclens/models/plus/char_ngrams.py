@@ -33,15 +33,20 @@ class Ngrams(NamedTuple):
         return sparse.csr_matrix((self.idf[ids], ids, starts), (len(words), len(self.vocabulary)))
 
 
+def learn_ngrams(words: Sequence[str], bags: sparse.csr_matrix) -> Ngrams:
+    """Those of `words`, with their idf in the sentences whose `bags` these are."""
+    seen = dict.fromkeys(ngram for word in words for ngram in _ngrams(word))
+    plain = Ngrams({ngram: column for column, ngram in enumerate(seen)}, np.ones(len(seen), np.float32))
+    return plain._replace(idf=inverse_frequency(bags @ plain.of_words(words)))
+
+
 class NgramRidge:
     """The sentences `rows` and their Gram matrix, made once for all folds. `idf_rows` must include them."""
 
     def __init__(self, tokens: Tokens, rows: Ints, idf_rows: Ints) -> None:
         self.words, counts = learn_vocabulary(tokens, idf_rows, 1)
         bags, words = presence(counts), list(self.words)
-        seen = dict.fromkeys(ngram for word in words for ngram in _ngrams(word))
-        plain = Ngrams({ngram: column for column, ngram in enumerate(seen)}, np.ones(len(seen), np.float32))
-        self.ngrams = plain._replace(idf=inverse_frequency(bags @ plain.of_words(words)))
+        self.ngrams = learn_ngrams(words, bags)
         self.of_words, bags = self.ngrams.of_words(words), bags[np.searchsorted(idf_rows, rows)]
         self._features = sparse.diags(inverse_norms(bags, self.of_words)) @ bags @ self.of_words
         self.gram = (self._features @ self._features.T).toarray()
