@@ -102,7 +102,7 @@ def _agreement(project: Project, rated: Ratings, independent: bool) -> None:
         ]
         columns = ["Pair", "Kappa, exact set" if project.corpus.allows_several else "Cohen's kappa", "n"]
         if rated.of_sentiment.alpha().n:
-            columns += ["Sentiment", "n"]
+            columns += ["Kappa, sentiment", "n, topics"]
             for row, pair in zip(rows, names, strict=True):
                 row += [_figure(kappa := rated.of_sentiment.kappa(*pair)), f"{kappa.n:,}"]
         _table("pairs", columns, rows)

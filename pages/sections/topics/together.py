@@ -8,15 +8,14 @@ from pages.widgets.figures.heatmap import (
     crop,
     heatmap,
     map_and_panel,
-    note_left_out,
-    shown_topics,
+    offer_more_topics,
+    topics_of_sets,
 )
 from pages.widgets.section import section
 from pages.widgets.sentence_list import sentence_list
 from pages.widgets.text import counted
 from topiclens.corpus.counts import sentence_counts, sentences_with_both, together_counts
 from topiclens.project import Project
-from topiclens.project.labels.topic_styles import chart_order
 from topiclens.project.memo import remembered
 from topiclens.project.visibility import corpus_in_sight
 
@@ -29,7 +28,7 @@ def together_section(project: Project) -> None:
         section(_TITLE, "No sentence has several topics yet.")
         return
     table, sizes = remembered(together_counts)(corpus), sentence_counts(corpus)
-    topics = chart_order(project, shown_topics(sizes), sizes)
+    topics = topics_of_sets(project, "together", sizes)
     cell = chosen_cell("together", topics, table)
     left, right = map_and_panel("together", topics)
     with left:
@@ -39,8 +38,10 @@ def together_section(project: Project) -> None:
             "Click a pair to read its sentences.",
         )
         steps = [{"cells": crop(table, topics).tolist(), "totals": sizes[topics].tolist()}]
-        heatmap(project, "together", topics, cell, steps=steps)
-        note_left_out(sizes)
+        heatmap(
+            project, "together", topics, cell, steps=steps, several=several / int(corpus.annotations.is_labelled.sum())
+        )
+        offer_more_topics("together", sizes)
     with right:
         sentences = sentences_with_both(corpus, *cell)
         title = f"{counted(len(sentences), 'sentence')} with {'only this topic' if cell[0] == cell[1] else 'both'}"

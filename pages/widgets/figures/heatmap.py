@@ -9,10 +9,13 @@ from streamlit.delta_generator import DeltaGenerator
 from pages.widgets import components, url_state
 from topiclens.analysis.evaluation.confusion import largest_topics
 from topiclens.arrays import Floats, Ints
+from topiclens.corpus.counts import sentence_counts
 from topiclens.project import Project
+from topiclens.project.labels.topic_styles import chart_order
 
 MOST_TOPICS = 60
 _FEW_TOPICS = 20
+_TOPICS_AT_FIRST = 24
 
 NOTHING = {"name": "Nothing", "colour": "#868e9e"}
 """After the topics, where `UNLABELLED` indexes it."""
@@ -31,6 +34,21 @@ def shown_topics(sizes: Ints) -> list[int]:
 def note_left_out(sizes: Ints) -> None:
     if (topics := np.count_nonzero(sizes)) > MOST_TOPICS:
         st.caption(f"Showing the {MOST_TOPICS} largest of {topics:,} topics.")
+
+
+def topics_of_sets(project: Project, kind: Kind, sizes: Ints) -> list[int]:
+    """By group. Such corpora have a long tail, which waits for `offer_more_topics` or a cell in the address."""
+    few, more = largest_topics(sizes, _TOPICS_AT_FIRST).tolist(), shown_topics(sizes)
+    named = (url_state.get(_PARAMETERS[kind]) or "").replace("--1", "").removeprefix("-1").split("-")
+    if (key := f"more-{kind}") not in st.session_state:
+        st.session_state[key] = any(str(topic) in named for topic in more if topic not in few)
+    return chart_order(project, more if st.session_state[key] else few, sentence_counts(project.corpus))
+
+
+def offer_more_topics(kind: Kind, sizes: Ints) -> None:
+    if (topics := np.count_nonzero(sizes)) > _TOPICS_AT_FIRST:
+        more = f"the {MOST_TOPICS} largest of {topics:,}" if topics > MOST_TOPICS else f"all {topics}"
+        st.toggle(f"Show {more} topics, and not only {_TOPICS_AT_FIRST}", key=f"more-{kind}")
 
 
 def crop(table: Ints | Floats, topics: list[int]) -> Any:
