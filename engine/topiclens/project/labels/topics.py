@@ -26,7 +26,9 @@ _LONGEST_GUIDELINE = 5000
 
 class MergePreview(NamedTuple):
     sentences: Ints
-    """Those that have the topic as their label."""
+    """Those that have the topic among theirs."""
+    both: Ints
+    """Those of them that have the other topic too, and so are left with one topic fewer."""
     spans: dict[int, bool]
     """The sentences that have it in a span, each with whether a change of topic inside it would go."""
 
@@ -43,7 +45,7 @@ def guidelines(project: Project) -> list[str]:
 
 
 def set_guideline(project: Project, topic: int, text: str) -> None:
-    text = _checked_guideline(text)
+    text = checked_guideline(text)
     with project.writing() as db:
         imports.set_guideline(db, project.id, topic, text)
 
@@ -56,9 +58,9 @@ def descriptions(project: Project) -> dict[str, str]:
 
 def save_topic_list(project: Project, listed: Mapping[str, str], shown: Mapping[str, str]) -> None:
     """Make the changes from the list that was `shown` to the one that is `listed`. A topic in use is never removed."""
-    added = {_checked(name): _checked_guideline(text) for name, text in listed.items() if name not in shown}
+    added = {checked_name(name): checked_guideline(text) for name, text in listed.items() if name not in shown}
     described = {
-        name: _checked_guideline(text) for name, text in listed.items() if text != one_line(shown.get(name, text))
+        name: checked_guideline(text) for name, text in listed.items() if text != one_line(shown.get(name, text))
     }
     removed = [name for name in shown if name not in listed]
     if removed:
@@ -66,7 +68,7 @@ def save_topic_list(project: Project, listed: Mapping[str, str], shown: Mapping[
 
     def adding(gold: Gold, db: Connection) -> Batch:
         _removable(project, gold, removed)
-        return _addition(project, gold, db, added, insists=True)
+        return addition(project, gold, db, added, insists=True)
 
     def removal(gold: Gold, _: Connection) -> Batch:
         edits = [TopicEdit(topic, gold.corpus.topics[topic], False) for topic in _removable(project, gold, removed)]
@@ -101,12 +103,12 @@ def _removable(project: Project, gold: Gold, names: Sequence[str]) -> list[int]:
 
 
 def add_topic(project: Project, name: str, insists: bool = False, guideline: str = "") -> int:
-    added = {_checked(name): _checked_guideline(guideline)}
-    project.record(lambda gold, db: _addition(project, gold, db, added, insists))
+    added = {checked_name(name): checked_guideline(guideline)}
+    project.record(lambda gold, db: addition(project, gold, db, added, insists))
     return project.ledger.gold().corpus.topics.index(name.strip())
 
 
-def _addition(project: Project, gold: Gold, db: Connection, added: Mapping[str, str], insists: bool) -> Batch:
+def addition(project: Project, gold: Gold, db: Connection, added: Mapping[str, str], insists: bool) -> Batch:
     """`added` has each new topic's guideline, by its name."""
     names, edits = gold.corpus.topics, []
     if len({*names, *added}) > max(limits.TOPICS, len(names)):
@@ -127,20 +129,26 @@ def _the_topics(names: Sequence[str]) -> str:
 
 
 def rename_topic(project: Project, topic: int, name: str, insists: bool = False) -> None:
-    name = _checked(name)
+    renamed = {topic: checked_name(name)}
+    project.record(lambda gold, _: renaming(project, gold, renamed, insists), Right.EDIT_TOPICS)
 
-    def compose(gold: Gold, db: Connection) -> Batch:
-        old = _offered_name(gold, topic)
+
+def renaming(project: Project, gold: Gold, renamed: Mapping[int, str], insists: bool) -> Batch:
+    """`renamed` has the new names, by topic."""
+    edits: list[TopicEdit] = []
+    old = [offered_name(gold, topic) for topic in renamed]
+    for topic, name in renamed.items():
         _require_free(gold, name, insists, renamed=topic)
+        if any(edit.name == name for edit in edits):
+            raise TopicLensError(f"Two topics cannot both be called {name!r}. To join them, merge them.")
         # Imported names stay taken, or a newer version of the file would be read into the wrong topic.
         if project.version.topic_numbers.get(name, topic) != topic:
             raise TopicLensError(f"{name!r} is another topic's imported name. To join two topics, merge them.")
-        edits = [TopicEdit(topic, name, True)]
+        edits.append(TopicEdit(topic, name, True))
         if name in gold.corpus.topics:  # of a topic that is no longer in use
             edits.append(TopicEdit(gold.corpus.topics.index(name), f"{name} (unused)", False))
-        return Batch(project.reviewer.name, TOPICS, f"Renamed the topic {old} to {name}", [], edits)
-
-    project.record(compose, Right.EDIT_TOPICS)
+    said = f"Renamed {_the_topics(old)}" + (f" to {edits[0].name}" if len(old) == 1 else "")
+    return Batch(project.reviewer.name, TOPICS, said, [], edits)
 
 
 @remembered
@@ -151,7 +159,8 @@ def preview_merge(project: Project, topic: int, into: int) -> MergePreview:
         before = ledger.state(at).spans
         if any(one == topic for *_, one in before):
             spans[at] = len(merge.spans(before, project.corpus.texts[at])) < len(before)
-    return MergePreview(np.flatnonzero(project.gold.corpus.labels == topic), spans)
+    has, has_other = map(project.gold.corpus.annotations.has, (topic, into))
+    return MergePreview(np.flatnonzero(has), np.flatnonzero(has & has_other), spans)
 
 
 def merge_topics(project: Project, topic: int, into: int) -> None:
@@ -160,7 +169,7 @@ def merge_topics(project: Project, topic: int, into: int) -> None:
         raise TopicLensError("Choose two different topics to merge.")
 
     def compose(gold: Gold, db: Connection) -> Batch:
-        name, target = _offered_name(gold, topic), _offered_name(gold, into)
+        name, target = offered_name(gold, topic), offered_name(gold, into)
         edit = TopicEdit(topic, name, False, into)
         return Batch(project.reviewer.name, TOPICS, f"Merged the topic {name} into {target}", [], [edit])
 
@@ -183,7 +192,7 @@ def take_back(project: Project, merge: Batch) -> None:
     project.record(compose, Right.EDIT_TOPICS)
 
 
-def _offered_name(gold: Gold, topic: int) -> str:
+def offered_name(gold: Gold, topic: int) -> str:
     name = topic_name(gold, topic)
     if topic < 0 or not gold.offered[topic]:
         raise TopicLensError(f"{name!r} is no longer among the topics.")
@@ -196,21 +205,21 @@ def _require_free(gold: Gold, name: str, insists: bool, renamed: int | None = No
             raise TopicLensError(f"{name!r} is merged into {topic_name(gold, into)!r}. Take that merge back first.")
         if other == name and gold.offered[topic]:
             raise TopicLensError(f"There is already a topic called {name!r}.")
-        if gold.offered[topic] and topic != renamed and not insists and _folded(other) == _folded(name):
+        if gold.offered[topic] and topic != renamed and not insists and folded(other) == folded(name):
             raise QuestionError(f"There is a topic called {other!r}. Is {name!r} really another one?")
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return "".join(name.casefold().split())
 
 
-def _checked(name: str) -> str:
+def checked_name(name: str) -> str:
     if not 0 < len(name.strip()) <= _LONGEST_NAME:
         raise TopicLensError(f"A topic needs a name of 1 to {_LONGEST_NAME} characters.")
     return name.strip()
 
 
-def _checked_guideline(text: str) -> str:
+def checked_guideline(text: str) -> str:
     if len(text := text.strip()) > _LONGEST_GUIDELINE:
         raise TopicLensError(f"A guideline can have at most {_LONGEST_GUIDELINE:,} characters.")
     return text
