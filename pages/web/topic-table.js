@@ -122,7 +122,8 @@ class TopicTable {
     const shown = this.#lines.filter(({ node }) => !node.hidden).length;
     const changes = Object.values(this.#edits).flatMap(Object.keys).length;
     const topics = (shown < this.#lines.length ? `${shown} of ` : "") + counted(this.#lines.length, "topic");
-    this.said.textContent = changes ? `${topics} · ${counted(changes, "change")} not saved` : topics;
+    const state = changes ? `${counted(changes, "change")} not saved` : this.#data.saved && "✓ Saved";
+    this.said.textContent = state ? `${topics} · ${state}` : topics;
     for (const button of this.buttons) button.disabled = !changes;
   }
 }

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from pages.widgets import url_state
 from pages.widgets.current import tool_state
 from topiclens.analysis.suspicion import KINDS
 from topiclens.project import Project
+from topiclens.project.labels.topic_styles import offered_titles
 from topiclens.project.queues.filters import EVERYTHING, STATUS_FILTERS, Filter, slicer_of
 
 STATUS_TITLES = {one: one.capitalize() for one in STATUS_FILTERS}
@@ -73,10 +73,8 @@ def column_box(project: Project, then: _Then = None, **looks: Any) -> str | None
 
 
 def topic_titles(project: Project) -> dict[str, str]:
-    """By number, in the order of their names."""
-    names = project.corpus.topics
-    offered = sorted(np.flatnonzero(project.gold.offered).tolist(), key=lambda topic: names[topic].casefold())
-    return {str(topic): names[topic] for topic in offered}
+    """By number, in the order of lists."""
+    return {str(topic): title for topic, title in offered_titles(project).items()}
 
 
 def topic_number(topic: str | None) -> int | None:

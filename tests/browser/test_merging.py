@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.controls import choose
@@ -17,6 +19,17 @@ def test_a_merge_reviews_nothing_and_slips_draw_questions(server, page, sample):
     expect(page.get_by_text("really another one?")).to_be_visible()
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("really another one?")).to_have_count(0)
+    page.get_by_label("Key of Sound").fill("j")
+    page.get_by_label("Group of Sound").fill("<b>Output</b>")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("cannot be a key")).to_be_visible()
+    page.get_by_label("Key of Sound").fill("7")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("✓ Saved")).to_be_visible()
+    table = {"name": "topics.csv", "mimeType": "text/csv", "buffer": b"Topic;Group\nwebcam;<b>Output</b>\n"}
+    page.locator("input[type=file]").set_input_files(table)
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_label("Group of Webcam")).to_have_value("<b>Output</b>")
     choose(page, "Merge", "Display")
     choose(page, "Into", "Build/Case")
     expect(page.get_by_text(f"{moving} sentences will move")).to_be_visible()
@@ -28,6 +41,8 @@ def test_a_merge_reviews_nothing_and_slips_draw_questions(server, page, sample):
     page.goto(f"{server.url}/audit?tool=errors")
     expect(page.locator(".card.current")).to_be_visible()
     expect(page.locator(".cards").get_by_title("Display", exact=True)).to_have_count(0)
+    grouped = page.locator(".panel").get_by_role("group", name="<b>Output</b>").get_by_role("button")
+    expect(grouped).to_have_text(["Sound7", re.compile("Webcam")])
 
     project = opened(Workspace(server.workspace), name="second")
     for topic in ("Sound", "Webcam"):

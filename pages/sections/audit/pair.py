@@ -17,11 +17,13 @@ from pages.widgets.section import section
 from pages.widgets.sentence_list import sentence_list
 from pages.widgets.text import counted, plain
 from topiclens.analysis.audit import find_habits
-from topiclens.analysis.evaluation.metrics import Scores, score, share
+from topiclens.analysis.evaluation.metrics import score, share
 from topiclens.analysis.topics.pairs import if_merged, labelled_both_ways, opening_pair
 from topiclens.analysis.topics.passages import Passages
+from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.counts import sentence_counts
 from topiclens.project import Project
+from topiclens.project.labels.topic_styles import listed_order, topic_styles
 from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.queues.contents import openings_queue
@@ -31,10 +33,8 @@ Pair = tuple[int, int]
 
 def choose_pair(project: Project, in_use: PredictionsInUse, between: str) -> Pair | None:
     """Two lists of topics with some words `between` them. None while there is no pair to open on."""
-    names = project.corpus.topics
-    used = [
-        str(topic) for topic in np.flatnonzero(sentence_counts(project.gold.imported) + sentence_counts(project.corpus))
-    ]
+    styles, sizes = topic_styles(project), sentence_counts(project.gold.imported) + sentence_counts(project.corpus)
+    used = [str(topic) for topic in listed_order(styles) if sizes[topic]]
     if len(used) < 2:
         st.info("Label sentences of two topics on the Review page, to compare them here.", icon=":material/info:")
         return None
@@ -49,7 +49,7 @@ def choose_pair(project: Project, in_use: PredictionsInUse, between: str) -> Pai
     def choose(name: str, options: list[str], wanted: list[str]) -> str:
         value = url_state.read(name, options, next(one for one in (*wanted, *options) if one in options))
         shown: dict[str, Any] = {
-            "format_func": lambda one: names[int(one)],
+            "format_func": lambda one: styles[int(one)].title,
             "label_visibility": "collapsed",
             "width": 230,
         }
@@ -69,11 +69,11 @@ def pair_tool(project: Project, in_use: PredictionsInUse) -> None:
     for topic, other in (pair, pair[::-1]):
         habit_note(project, in_use, topic, other)
     predictions = in_use.predictions()
-    scores = (
-        score(project.corpus.annotations, predictions.annotations, len(project.corpus.topics)) if predictions else None
-    )
     comparison = tables.topic_words(project).compare(*pair, most=10)
-    components.show("evidence", {"cards": _evidence(project, pair, scores, comparison.pvo)})
+    components.show(
+        "evidence",
+        {"cards": _evidence(project, pair, predictions.annotations if predictions else None, comparison.pvo)},
+    )
     left, right = st.columns(2, gap="large")
     with left:
         positions_section(project, pair)
@@ -107,7 +107,7 @@ def _go_to_openings(first: int, second: int) -> None:
         url_state.write(name, value)
 
 
-def _evidence(project: Project, pair: Pair, scores: Scores | None, pvo: float) -> list[dict[str, Any]]:
+def _evidence(project: Project, pair: Pair, predicted: Annotations | None, pvo: float) -> list[dict[str, Any]]:
     topics, documents = components.topics_data(project), len(project.corpus.ids)
     passages = remembered(Passages.of)(project.corpus)
     opens = {one: len(passages.openings(one)) for one in pair}
@@ -124,14 +124,18 @@ def _evidence(project: Project, pair: Pair, scores: Scores | None, pvo: float) -
             "note": "Of their words, those both use.",
         },
     ]
-    if scores is None:
+    if predicted is None:
         return cards
-    merged = if_merged(scores, *pair)
+    gold = project.corpus.annotations
+    scores, merged = score(gold, predicted, len(topics)), if_merged(gold, predicted, len(topics), *pair)
     mistaken = {one: scores.confusion[one, other] for one, other in (pair, pair[::-1])}
     confusion = [[topics[one], f"{n:,}", f"{share(n, scores.support[one]):.0%}"] for one, n in mistaken.items()]
     gains = [
         [name, f"{after:.1%}", f"{100 * (after - before):+.1f}"]
-        for name, before, after in (("Accuracy", scores.accuracy, merged.accuracy), ("F1", scores.f1, merged.f1))
+        for name, before, after in (
+            ("Accuracy" if gold.is_plain else "Whole set right", scores.accuracy, merged.accuracy),
+            ("F1", scores.f1, merged.f1),
+        )
     ]
     return [
         {"title": "Predicted as the other", "rows": confusion, "note": "Sentences, out of fold."},

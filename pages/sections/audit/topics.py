@@ -47,8 +47,8 @@ def _table(project: Project, table: dict[int, dict[str, Any]]) -> None:
         tool_state()["saved"] = sent["id"]
 
     with st.container(key="topic-notes"):
-        if (notes := tool_state().get("notes")) is not None:
-            st.success(plain(" ".join(["The table is saved.", *_few(notes)])), icon=":material/check:")
+        if notes := tool_state().get("notes"):
+            st.info(plain(" ".join(_few(notes))), icon=":material/info:")
     data = {
         "corpus": project.id,
         "rows": [{"topic": topic, **row} for topic, row in table.items()],
@@ -73,7 +73,7 @@ def _few(notes: list[str], most: int = 5) -> list[str]:
 
 
 def _add(project: Project) -> None:
-    section("Add a topic", "It gets a colour and a key, and has no sentences until you give it some.")
+    section("Add a topic", "A name like Food > Soup or FOOD#SOUP puts it in a group.")
     with st.form("add-topic", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name")
         is_pressed = st.form_submit_button("Add")
@@ -128,9 +128,9 @@ def _merge(project: Project) -> None:
                 st.markdown(said, width="stretch")
                 st.button("Take back", key=f"take-back-{merge.id}", **on_click(partial(take_back, project, merge)))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        with st.container(width=230):
+        with st.container(width=340):
             topic = bulk.topic_box(project, "Merge", "merge-from")
-        with st.container(width=230):
+        with st.container(width=340):
             into = bulk.topic_box(project, "Into", "merge-into")
     if topic is not None and into is not None and topic != into:
         _preview(project, topic, into)

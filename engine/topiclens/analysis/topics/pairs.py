@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topiclens.analysis.evaluation.metrics import Scores, confusion_matrix
+from topiclens.analysis.evaluation.metrics import Scores, confusion_matrix, score
 from topiclens.arrays import Ints
 from topiclens.corpus import Corpus
+from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.counts import sentence_counts
 from topiclens.corpus.tokens import Tokens
 
@@ -35,7 +36,7 @@ def opening_pair(corpus: Corpus, predicted: Ints | None) -> tuple[int, int] | No
 
 def position_counts(corpus: Corpus, topic: int) -> Ints:
     """The topic's sentences in each tenth of a document."""
-    bins = (corpus.positions[corpus.labels == topic] * POSITION_BINS).astype(int)
+    bins = (corpus.positions[corpus.annotations.has(topic)] * POSITION_BINS).astype(int)
     return np.bincount(bins, minlength=POSITION_BINS)
 
 
@@ -71,10 +72,8 @@ def _fingerprints(tokens: Tokens, sentences: Ints) -> Ints:
     return marks
 
 
-def if_merged(scores: Scores, first: int, second: int) -> Scores:
+def if_merged(gold: Annotations, predicted: Annotations, n_topics: int, first: int, second: int) -> Scores:
     """The scores of the same predictions if the two topics counted as one. Nothing is retrained."""
-    confusion = scores.confusion.copy()
-    for table in (confusion, confusion.T):
-        table[first] += table[second]
-        table[second] = 0
-    return Scores(confusion)
+    numbers = np.arange(n_topics)
+    numbers[second] = first
+    return score(gold.renumbered(numbers), predicted.renumbered(numbers), n_topics)
