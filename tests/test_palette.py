@@ -51,4 +51,4 @@ def test_a_groups_topics_are_distinct_shades_of_one_hue():
     for group in range(64):
         shades = group_colours([group] * 9)
         hues = np.array([rgb_to_hsv(*rgb(colour))[0] for colour in shades])
-        assert len(set(shades)) == 9 and np.abs((hues - hues[0] + 0.5) % 1 - 0.5).max() < 0.12
+        assert len(set(shades)) == 9 and np.abs((hues - hues[0] + 0.5) % 1 - 0.5).max() < 1 / 6

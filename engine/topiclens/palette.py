@@ -62,9 +62,9 @@ def _bases() -> Floats:
 def _shades(group: int, count: int) -> list[str]:
     lab = base = _bases()[group : group + 1]
     if count > 1:
-        hues = np.arctan2(base[0, 2], base[0, 1]) + np.radians([-10, 0, 10])
+        hues = np.arctan2(base[0, 2], base[0, 1]) + np.radians([-20, -10, 0, 10, 20])
         near = _grid(np.linspace(0.66, 0.82, 9), np.linspace(0.07, 0.17, 6), hues)
-        lab = _spread(np.r_[base, near[np.linalg.norm(near - base, axis=1) < 0.11]], 0, count)
+        lab = _spread(np.r_[base, near[np.linalg.norm(near - base, axis=1) < 0.14]], 0, count)
     return list(map(_hex, _linear(lab)))
 
 

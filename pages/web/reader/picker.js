@@ -8,6 +8,7 @@ const UNGROUPED = "Other topics";
  * @property {string} name
  * @property {string} shortName Its name under its group's.
  * @property {string} group
+ * @property {string} key
  * @property {string} colour
  * @property {number} place In a list of all topics.
  * @property {boolean} offered
@@ -40,9 +41,13 @@ export function matching(topics, text) {
   const found = listed(topics).filter((number) =>
     words.every((word) => `${names[number]} ${folded(topics[number].group)}`.includes(word)),
   );
-  // Names that hold the words in one piece come first.
-  const where = names.map((name) => (name.includes(typed) ? name.indexOf(typed) : Number.MAX_VALUE));
-  found.sort((a, b) => where[a] - where[b] || names[a].length - names[b].length);
+  // Names that hold the words in one piece come first. Among equals, those with a key are the commoner ones.
+  const where = topics.map(({ shortName }, number) => {
+    const places = [folded(shortName), names[number]].map((name) => name.indexOf(typed));
+    return places.find((place) => place >= 0) ?? Number.MAX_VALUE;
+  });
+  const rarity = topics.map(({ key, group }) => Number(Boolean(group) && !key));
+  found.sort((a, b) => where[a] - where[b] || rarity[a] - rarity[b] || names[a].length - names[b].length);
   return groups(topics, found).flatMap(([, members]) => members);
 }
 

@@ -30,6 +30,13 @@ def test_cells_are_saved_and_one_undo_takes_back_the_names(project):
     assert column(project, "name") == ["Display", "Keyboard", "Sound"]
 
 
+def test_grouping_two_topics_leaves_the_colours_of_the_others(project):
+    before = column(project, "colour")
+    edit(project, {0: {"group": "Lid"}, 1: {"group": "Lid"}})
+    after = column(project, "colour")
+    assert after[::2] == before[::2] and after[1] not in before
+
+
 def test_a_key_that_is_taken_moves_no_other(project):
     assert edit(project, {2: {"key": "D"}}) == ["Display gives its key d to Sound."]
     assert column(project, "key") == ["", "e", "d"]

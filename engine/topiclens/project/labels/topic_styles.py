@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import count, groupby
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -83,15 +83,30 @@ def _largest_first(first: _FirstVersion) -> list[int]:
 @remembered
 def _styles(names: Sequence[str], settings: Sequence[TopicSettings], ranked: Sequence[int]) -> list[TopicStyle]:
     first_names = [one.first_name for one in settings]
-    named = zip(settings, topic_groups(names), topic_groups(first_names), strict=True)
+    first_groups = topic_groups(first_names)
+    named = zip(settings, topic_groups(names), first_groups, strict=True)
     groups = [now or first if one.group is None else one.group for one, now, first in named]
     spelling = {group.casefold(): group for group in reversed(groups)}
     groups = [spelling[group.casefold()] for group in groups]
     later = groupby(range(len(ranked), len(names)), lambda topic: settings[topic].first_batch or -topic)
     keys = assign_keys(first_names, [one.key for one in settings], [ranked, *(list(topics) for _, topics in later)])
-    colours = group_colours(group_numbers(groups).tolist())
+    order = [*(ranked if any(first_groups[: len(ranked)]) else sorted(ranked)), *range(len(ranked), len(names))]
+    coloured = _colours([groups[topic] for topic in order], [first_groups[topic] for topic in order])
+    colours = [colour for _, colour in sorted(zip(order, coloured, strict=True))]
     rows = zip(names, groups, keys, colours, settings, strict=True)
     return [TopicStyle(name, group, key, one.colour or colour) for name, group, key, colour, one in rows]
+
+
+def _colours(groups: Sequence[str], first_groups: Sequence[str]) -> list[str]:
+    """The first get the most distinct ones. A group has the colour that its first topic came with, if that is free,
+    so that regrouping some topics leaves the other groups' colours."""
+    now, first = group_numbers(groups).tolist(), group_numbers(first_groups).tolist()
+    numbers: dict[int, int] = {}
+    spare = count(len(set(first)))
+    for group, number in zip(now, first, strict=True):
+        if group not in numbers:
+            numbers[group] = next(spare) if number in numbers.values() else number
+    return group_colours(numbers[group] for group in now)
 
 
 def listed_order(styles: Sequence[TopicStyle]) -> list[int]:
