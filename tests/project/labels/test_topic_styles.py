@@ -31,7 +31,7 @@ def keys(project):
 def test_no_topic_key_is_a_command_of_the_reader():
     script = (Path(__file__).parents[3] / "pages/web/reader/keys.js").read_text(encoding="utf-8")
     commands = {key for listed in re.findall(r"\[\s*\[(\".+?\")\],", script) for key in re.findall(r'"(.+?)"', listed)}
-    assert {"j", "a", "z"} <= commands and not commands & set(KEYS)
+    assert {"j", "a", "⇧x"} <= commands and not {key.removeprefix("⇧") for key in commands} & set(KEYS)
 
 
 def test_a_few_topics_without_groups_have_their_initials_and_a_colour_each(project):

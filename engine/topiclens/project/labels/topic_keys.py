@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-KEYS = tuple("1234567890bdefghilmoqrstvwx")
-"""Those that are none of the reader's commands. A test holds them to `web/reader/keys.js`."""
+KEYS = tuple("1234567890bdefghilmoqrstvw")
+"""Those that are none of the reader's commands, even with Shift. A test holds them to `web/reader/keys.js`."""
 
 
 def assign_keys(names: Sequence[str], chosen: Sequence[str | None], arrivals: Iterable[Sequence[int]]) -> list[str]:
