@@ -15,7 +15,7 @@ def cells(content):
     "content",
     [
         'name,key\n"Soupe, crème",s\nBed,\n'.encode(),
-        "Our topics\r\n\r\nShortcut;Topic Name;Count\r\ns;Soupe, crème;3\r\n;;\r\n;Bed;4\r\n".encode(),
+        "Our topics\r\n\r\nShortcut;Topic Name;Count\r\ns;Soupe, crème;3\r\n;;\r\n;Bed;4\r\n;Total;7\r\n".encode(),
         "NAME\tKEY\nSoupe, crème\ts\nBed\n".encode("utf-16"),
         "sep=;\nlabel;hotkey\nSoupe, crème;s\nBed;\n".encode(),
         write_rows([["Topics"], ["Name", "Key"], ["Soupe, crème", "s"], ["Bed", ""]], 3),

@@ -66,6 +66,8 @@ def read_topic_table(name: str, content: bytes) -> TopicFile:
         if unit == "line" and len(cells) > len(header.cells):
             raise TopicLensError(f"{place} has more fields than the header. Quote text that holds the separator.")
         rows += _row(place, {field: cells[at] for field, at in columns.items() if field in FIELDS and at < len(cells)})
+    if "count" in columns and rows and [cell.casefold() for cell in rows[-1].cells.values()] in (["total"], ["sum"]):
+        context.warn("the row of totals was left out.", rows.pop().place)
     if not rows:
         raise TopicLensError(f"{name} lists no topics under its header.")
     return TopicFile(rows, context.warnings)

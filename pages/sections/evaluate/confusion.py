@@ -40,7 +40,7 @@ def confusion_section(project: Project, in_use: PredictionsInUse) -> None:
     if not (ready := [scores for scores in steps if scores]):
         return
     sizes, now = involvement(ready), steps[in_use.step]
-    if not (topics := shown_topics(sizes)):
+    if not (topics := chart_order(project, shown_topics(sizes))):
         return
     if has_sets := project.corpus.allows_several:
         topics = [UNLABELLED, *chart_order(project, topics, sentence_counts(project.corpus))]

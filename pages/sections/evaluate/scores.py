@@ -22,6 +22,7 @@ from topiclens.formats.corpora.fetch import is_laptop_corpus
 from topiclens.models.registry import MODELS, how_to_install
 from topiclens.models.settings import PAPER_ALPHA, alpha_text
 from topiclens.project import Project, Right
+from topiclens.project.labels.topic_styles import chart_order
 from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.visibility import corpus_in_sight
@@ -33,7 +34,7 @@ _Data = dict[str, Any]
 
 def scores_section(project: Project, in_use: PredictionsInUse, contenders: list[Contender]) -> None:
     corpus = corpus_in_sight(project)
-    topics, has_sets = shown_topics(sentence_counts(corpus)), corpus.allows_several
+    topics, has_sets = chart_order(project, shown_topics(sentence_counts(corpus))), corpus.allows_several
     if in_use.results.predictions() is None or not topics:
         return
     bar = "A bar is a topic's F1." if has_sets else "A bar is a topic's accuracy, and the line is MaxEnt's over all."

@@ -14,13 +14,14 @@ from pages.widgets.figures.pair_words import pair_words
 from pages.widgets.section import section
 from topiclens.corpus.counts import sentence_counts
 from topiclens.project import Project
+from topiclens.project.labels.topic_styles import chart_order
 
 
 def overlap_section(project: Project) -> None:
     words, sizes = tables.topic_words(project), sentence_counts(project.corpus)
     if (mean := words.mean_overlap) is None:
         return
-    topics = shown_topics(sizes)
+    topics = chart_order(project, shown_topics(sizes))
     cell = chosen_cell("overlap", topics, words.overlaps)
     left, right = map_and_panel("overlap", topics)
     with left:

@@ -16,6 +16,7 @@ from topiclens.corpus.counts import sentence_counts
 from topiclens.jobs.results import Results
 from topiclens.models.registry import MODELS, how_to_install
 from topiclens.project import Project, Right
+from topiclens.project.labels.topic_styles import chart_order
 from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
 
@@ -41,7 +42,8 @@ def top_words_section(project: Project, in_use: PredictionsInUse) -> None:
                 on_change=withdraw if is_paired else crf.whole_job.request,
                 help="The paper's Table 1. The CRF is slow to train.",
             )
-        described, topics = components.topics_data(project), shown_topics(sentence_counts(project.corpus))
+        described = components.topics_data(project)
+        topics = chart_order(project, shown_topics(sentence_counts(project.corpus)))
         if is_paired:
             maxent, others = (_awaited(project, in_use, results) for results in (in_use.results_of("maxent"), crf))
             rows = [{"topic": described[j], "lists": [_chips(maxent, j), _chips(others, j)]} for j in topics]

@@ -26,6 +26,7 @@ from topiclens.models.paper.transitions import count_sentence_transitions
 from topiclens.models.registry import MODELS
 from topiclens.models.settings import ALPHAS
 from topiclens.project import Project
+from topiclens.project.labels.topic_styles import chart_order
 from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.visibility import corpus_in_sight
@@ -41,7 +42,7 @@ def transitions_section(project: Project, in_use: PredictionsInUse) -> None:
         return
     corpus = project.corpus
     sizes = sentence_counts(corpus) * np.isin(np.arange(len(corpus.topics)), model.classes_)
-    if len(topics := shown_topics(sizes)) < 2:
+    if len(topics := chart_order(project, shown_topics(sizes))) < 2:
         return
     steps = _steps(in_use.results, topics)
     cell = chosen_cell(

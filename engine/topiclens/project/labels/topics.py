@@ -1,5 +1,6 @@
 """The list of topics: adding, renaming and merging them, and their guidelines."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -210,7 +211,7 @@ def _require_free(gold: Gold, name: str, insists: bool, renamed: int | None = No
 
 
 def folded(name: str) -> str:
-    return "".join(name.casefold().split())
+    return "".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def checked_name(name: str) -> str:
