@@ -1,7 +1,7 @@
 // A list of sentences, each linking into its review. A row may also have the label that it `becomes`,
 // a `tick` that can be taken off, or an `action`. A label is a topic's number, or a whole annotation.
 import { component, el, fill, reviewLink, topicChip } from "./dom.js";
-import { annotationChips } from "./reader/annotations.js";
+import { annotationChips, changeChips } from "./reader/annotations.js";
 
 export default component((root, send) => {
   let drawn = null;
@@ -22,12 +22,16 @@ export default component((root, send) => {
   function item(row, topics, labelled) {
     const chips = (label) =>
       label !== null && (typeof label === "object" ? annotationChips(label, topics) : topicChip(topics[label]));
-    const becomes = "becomes" in row && el("span.becomes", {}, "→", el("span.chips", {}, chips(row.becomes)));
+    const isChange = row.label instanceof Object && row.becomes instanceof Object;
+    const { old, fresh } = isChange
+      ? changeChips(row.label, row.becomes, topics)
+      : { old: chips(row.label), fresh: "becomes" in row ? [chips(row.becomes)].flat() : [] };
+    const becomes = fresh.length > 0 && el("span.becomes", {}, "→", el("span.chips", {}, fresh));
     return el(
       "li",
       {},
       row.tick && tickBox(row.tick),
-      labelled && el("div.topics", {}, chips(row.label), becomes),
+      labelled && el("div.topics", {}, old, becomes),
       el("div", {}, el("p", { dir: "auto" }, row.text), row.note && el("small.muted", {}, row.note)),
       el(
         "div.end",
@@ -44,6 +48,8 @@ export default component((root, send) => {
       const looks = JSON.stringify([rows, topics, labelled], (name, value) => (name === "isOn" ? undefined : value));
       if (looks === drawn) return;
       drawn = looks;
+      const longest = Math.max(0, ...topics.map(({ name }) => name.length));
+      root.style.setProperty("--names", `${longest > 20 ? Math.min(longest * 9, 310) : 150}px`);
       fill(
         root,
         el(

@@ -36,6 +36,22 @@ export function annotationChips(annotation, topics, chip = topicChip) {
   });
 }
 
+/**
+ * A change in a list. What stays is not said twice: of several topics, those that go are struck out.
+ * @param {Annotation} before
+ * @param {Annotation} after
+ * @param {Topic[]} topics
+ */
+export function changeChips(before, after, topics) {
+  const [old, fresh] = [before, after].map((one) => annotationChips(one, topics));
+  const [had, has] = [before.topics ?? [], after.topics ?? []];
+  if (!had.length || !has.length || had.length + has.length === 2) return { old, fresh };
+  had.forEach((topic, at) => has.includes(topic) || old[at].classList.add("gone"));
+  const stays = (/** @type {number} */ topic) => had.includes(topic) && sentimentOf(before, topic) === sentimentOf(after, topic);
+  const isReordered = had[0] !== has[0] && has.includes(had[0]);
+  return { old, fresh: fresh.filter((_, at) => isReordered || !stays(has[at])) };
+}
+
 /** @type {(annotation: Annotation, topics: Topic[]) => string} */
 export const spelt = (annotation, topics) => annotation.topics?.map((one) => topics[one].name).join(", ") || "No topic";
 

@@ -9,6 +9,7 @@ from topiclens.analysis.search import NO_TOPIC, Query, find_sentences
 from topiclens.corpus.annotation import NO_SENTIMENT, Annotation, single
 from topiclens.project.corpora import import_version
 from topiclens.project.labels import bulk, counts, topics
+from topiclens.project.labels.changes import changes
 from topiclens.project.labels.editing import Edit, decide, next_undo, undo
 from topiclens.project.labels.sets import Amendment
 from topiclens.project.origins import BLIND, SAMPLE
@@ -123,3 +124,15 @@ def test_a_newer_file_with_another_second_topic_wins_over_a_keep_but_not_over_a_
         ("B (positive) and A", "B (positive) and C", False),
     ]
     assert sets_of(opened(several.workspace, several.id)) == ["AC", "BA", "", "CA"]
+
+
+def test_a_download_that_comes_back_counts_the_changes_to_its_sets(workspace):
+    both = {"labels": ["A", "B"], "original_label": "A"}
+    sentences = [
+        {"text": "Kept", **both, "status": "confirmed"},
+        {"text": "Added to", **both, "status": "changed"},
+        {"text": "Doubted", **both, "original_labels": ["A", "B"], "status": "unsure"},
+        {"text": "Cut", **both, "original_labels": ["A", "B", "Gone"], "status": "changed"},
+    ]
+    project = opened(workspace, workspace.import_corpus(Corpus.from_documents([{"sentences": sentences}]), "back"))
+    assert changes(project).relabelled.tolist() == [False, True, False, True]

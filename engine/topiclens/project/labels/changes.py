@@ -1,14 +1,16 @@
 """What has changed since the corpus was delivered. Pages, the CSV of changes and the report all count these."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from topiclens.arrays import Bools, Ints
-from topiclens.corpus import UNLABELLED
-from topiclens.corpus.annotation import Annotations, single
+from topiclens.corpus import UNLABELLED, Record
+from topiclens.corpus.annotation import SENTIMENTS, Annotation, Annotations
 from topiclens.corpus.comparison import RELABELLING, differ
 from topiclens.corpus.records import SET_ASIDE
+from topiclens.corpus.said import Pairs, annotation_of, as_keys, named, pairs_of
 from topiclens.project.memo import remembered
 from topiclens.project.project import Imported, Project
 from topiclens.store import imports
@@ -41,13 +43,14 @@ class Changes:
 @remembered
 def changes(project: Project) -> Changes:
     ledger, gold = project.ledger, project.gold
-    spellings, spelled, was_decided, has_spans = _delivered(project.imported)
+    spellings, spelled, originals, has_spans = _delivered(project.imported)
+    was_decided = np.isin(np.arange(len(spelled)), list(originals))
     names = tuple(dict.fromkeys([*gold.corpus.topics, *spellings]))
     current = {name: number for number, name in enumerate(names)}
     known = current | _earlier_names(ledger) | ledger.version.topic_numbers
     delivered = np.array([*(current[name] for name in spellings), UNLABELLED])[spelled]
-    meant = np.array([*(gold.merges(known[name]) for name in spellings), UNLABELLED])[spelled]
-    came_back = {at: single(int(meant[at])) for at in np.flatnonzero(was_decided).tolist()}
+    meant = {name: gold.merges(known[name]) for name in spellings}
+    came_back = {at: annotation_of(as_keys(pairs), meant) for at, pairs in originals.items()}
     before = gold.merges.annotations(ledger.source_annotations).replaced(came_back)
     relabelled, renamed = differ(gold.corpus.annotations, before, RELABELLING), gold.corpus.labels != delivered
     respanned = gold.has_status("changed")
@@ -63,22 +66,37 @@ def changes(project: Project) -> Changes:
 
 
 @remembered
-def _delivered(imported: Imported) -> tuple[list[str], Ints, Bools, list[int]]:
-    """The delivered names, each sentence's index into them, which came back decided, and which have gold spans."""
+def _delivered(imported: Imported) -> tuple[list[str], Ints, dict[int, Pairs | None], list[int]]:
+    """The delivered names, each sentence's index into them, what was delivered where it came back decided, and
+    which have gold spans."""
     ledger, source = imported.ledger, imported.ledger.source
     index = {name: number for number, name in enumerate(dict.fromkeys(source.topics))}
     spelled = np.array([*(index[name] for name in source.topics), UNLABELLED])[ledger.source_annotations.main]
-    was_decided, has_spans = np.zeros(len(spelled), dtype=bool), []
+    originals: dict[int, Pairs | None] = {}
+    has_spans = []
     for at, extras in source.sentence_extras.items():
         if extras.get("status") == "predicted":
             continue
         if "original_label" in extras:
             name = extras["original_label"]
             spelled[at] = UNLABELLED if name in (None, "") else index.setdefault(str(name), len(index))
-            was_decided[at] = extras.get("status") in _MAY_DIFFER
+            if extras.get("status") in _MAY_DIFFER:
+                originals[at] = pairs = _original(extras, ledger.source_annotations[at], source.topics)
+                for name, _ in pairs or ():
+                    index.setdefault(name, len(index))
         if extras.get("spans"):
             has_spans.append(at)
-    return list(index), spelled, was_decided, has_spans
+    return list(index), spelled, originals, has_spans
+
+
+def _original(extras: Record, now: Annotation | None, topics: Sequence[str]) -> Pairs | None:
+    """What one of our downloads says that a sentence had. One that was only kept had what it has."""
+    name = None if extras["original_label"] in (None, "") else str(extras["original_label"])
+    if extras["status"] == "confirmed" and now and [topics[one] for one in now.topics[:1]] == [name]:
+        return named(now, topics)
+    given = {"label": name, "labels": extras.get("original_labels"), "sentiment": extras.get("original_sentiment")}
+    pairs = pairs_of(given)
+    return pairs and [(str(topic), one if one in SENTIMENTS else None) for topic, one in pairs]
 
 
 def _earlier_names(ledger: Ledger) -> dict[str, int]:
