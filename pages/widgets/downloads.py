@@ -38,7 +38,7 @@ def choose_format(corpus: Callable[[], Corpus], key: str, usual: str | None = No
 
     If the corpus `has_table`, that comes first. The `usual` one is chosen at the start.
     """
-    titles = {ORIGINAL: "The imported table"} if has_table else {}
+    titles = {ORIGINAL: "The imported file"} if has_table else {}
     titles |= {name: FORMATS[name].title for name in WRITABLE}
     first = list(titles).index(usual) if usual in titles else 0
     chosen = st.selectbox(

@@ -80,7 +80,10 @@ def _offer_report(project: Project, in_use: PredictionsInUse) -> None:
 
 def _describe_table(project: Project) -> None:
     original = original_of(project)
-    st.caption(f"{plain(original.name)} with all its rows and columns, its labels corrected and their status added.")
+    if original.format == "semeval":
+        st.caption(f"{plain(original.name)} as it came, but for the opinions that were corrected.")
+    else:
+        st.caption(f"{plain(original.name)} with all its columns, its labels corrected and their status added.")
     if notes := table_notes(project, original):
         st.info("\n\n".join(map(plain, notes)))
 

@@ -123,7 +123,7 @@ def test_a_reviewer_cannot_do_what_only_a_lead_may(direct, page):
     page.get_by_role("radio", name="Import").click()
     expect(page.locator("input[type=file]")).to_be_attached()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    expect(page.get_by_role("button", name="Download the laptop corpus")).to_have_count(0)
+    expect(page.get_by_role("button", name="Download and import")).to_have_count(0)
     tokens.issue(workspace.database, "First")
     expect(page.get_by_label("Access token")).to_be_visible()
 

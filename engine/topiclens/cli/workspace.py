@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from topiclens.project.predictions.in_use import PredictionsInUse
     from topiclens.project.versions import LeftBehind, Preview
 
-Fetched = Literal["laptop", "oposum-tv", "oposum-keyboards", "oposum-bluetooth", "csabstruct"]
+Fetched = Literal["laptop", "oposum-tv", "oposum-keyboards", "oposum-bluetooth", "mams", "csabstruct"]
 NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="A corpus in the workspace.")]
 
 
@@ -49,7 +49,7 @@ def fetch(
         typer.Argument(
             metavar="NAME",
             help="laptop: the ME+HMM paper's reviews. oposum-tv, oposum-keyboards, oposum-bluetooth: product reviews, "
-            "labelled by clause. csabstruct: abstracts.",
+            "labelled by clause. mams: several topics a sentence, with sentiments. csabstruct: abstracts.",
         ),
     ],
     workspace: WorkspaceOption = None,
@@ -147,7 +147,7 @@ def export(
         str | None,
         typer.Option(
             metavar="FORMAT",
-            help=f"What to write: {WRITTEN}; or original, for the table that was imported. [default: by the name]",
+            help=f"What to write: {WRITTEN}; or original, for the file that was imported. [default: by the name]",
         ),
     ] = None,
     changes: Annotated[

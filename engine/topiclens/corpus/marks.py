@@ -11,6 +11,8 @@ BESIDE = {
     "sentiment": "set_aside_sentiment",
 }
 """Where a file has what a set-aside sentence keeps, so that no other program learns from it."""
+BEFORE = {"label": "original_label", "labels": "original_labels", "sentiment": "original_sentiment"}
+"""Where a file has what a sentence had before its review."""
 CHOICES = "conflict_choices"
 """Who chose what in a conflict: each `reviewer` with their `label` and any `spans`, or with the `status` set aside."""
 
@@ -31,6 +33,11 @@ def _beyond_main(sentence: Mapping[str, Any]) -> dict[str, Any]:
     """A `sentiment` that is a word or a score is the file's own column."""
     kinds = {"labels": list, "sentiment": dict}
     return {key: sentence[key] for key, kind in kinds.items() if isinstance(sentence.get(key), kind)}
+
+
+def original_of(sentence: Mapping[str, Any]) -> dict[str, Any]:
+    """What a sentence had before its review, under the keys of a sentence."""
+    return {key: sentence[name] for key, name in BEFORE.items() if name in sentence}
 
 
 def take_back(sentence: dict[str, Any]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from topiclens.corpus.marks import BESIDE, CHOICES
+from topiclens.corpus.marks import BEFORE, BESIDE, CHOICES
 
 if TYPE_CHECKING:
     from topiclens.corpus.corpus import Corpus, Record
@@ -18,7 +18,7 @@ OWN_KEYS = frozenset(
         "votes",
         "vote_spans",
         "status",
-        "original_label",
+        *BEFORE.values(),
         "comment",
         *BESIDE.values(),
         CHOICES,

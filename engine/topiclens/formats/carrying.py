@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from topiclens.corpus import Corpus
-from topiclens.corpus.marks import CHOICES
+from topiclens.corpus.marks import BEFORE, CHOICES
 from topiclens.corpus.metadata import OWN_KEYS
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.formats.catalogue import format_named
@@ -17,6 +17,7 @@ from topiclens.formats.tools.spans import label_of, spans_agree
 
 _TABLES = ("csv", "xlsx")
 _TOOLS = ("doccano", "label-studio")
+_WITH_A_LABEL = {"labels", *BEFORE.values()}
 _IN_CHOICES = {CHOICES, "vote_spans"}
 _REVIEW_KEYS = {
     "status": "The review status of {} is left out.",
@@ -31,18 +32,33 @@ def losses(corpus: Corpus, format: str) -> list[str]:
     format = format_named(format, writing=True)
     if format == "jsonl":
         return []
-    dialect = list(_of_dialect(corpus, format))
+    first = [*_of_sets(corpus, format), *_of_dialect(corpus, format)]
     format = "conll" if format.startswith("conll") else format
-    return [*dialect, *_of_text(corpus, format), *_of_labels(corpus, format), *_of_other_keys(corpus, format)]
+    return [*first, *_of_text(corpus, format), *_of_labels(corpus, format), *_of_other_keys(corpus, format)]
 
 
 def keeps_marks(format: str) -> bool:
-    """Whether predictions, conflicts and what is set aside come back from `format`."""
+    """Whether sets of topics, sentiments, predictions, conflicts and what is set aside come back from `format`."""
     return format in ("jsonl", *_TABLES, *_TOOLS)
 
 
 def _sentences(count: int) -> str:
     return f"{count:,} sentence{'' if count == 1 else 's'}"
+
+
+def _of_sets(corpus: Corpus, format: str) -> Iterator[str]:
+    gold = corpus.annotations
+    several, none = int((gold.sizes > 1).sum()), int((gold.is_labelled & (gold.sizes == 0)).sum())
+    if several and format == "doccano":
+        yield f"Each topic of {_sentences(several)} is a span. The project must allow overlapping spans."
+    if keeps_marks(format):
+        return
+    if several:
+        yield f"It holds one topic a sentence, so {_sentences(several)} will keep only the main one."
+    if none:
+        yield f'It cannot say "no topic", so {_sentences(none)} will come back unlabelled.'
+    if corpus.has_sentiment:
+        yield "The sentiments are left out."
 
 
 def _of_dialect(corpus: Corpus, format: str) -> Iterator[str]:
@@ -121,6 +137,7 @@ def _of_other_keys(corpus: Corpus, format: str) -> Iterator[str]:
         format
     )
     filled = {key for extras in corpus.sentence_extras.values() for key, value in extras.items() if value is not None}
+    filled -= _WITH_A_LABEL
     if keys := (filled & OWN_KEYS - _IN_CHOICES if reserved or format in _TABLES else filled).difference(SENTENCE_KEYS):
         yield f"These keys of sentences are left out: {listing(sorted(keys))}."
     keys = set().union(*corpus.document_extras.values())

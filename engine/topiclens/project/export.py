@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from topiclens.corpus import UNLABELLED, Corpus, Record
-from topiclens.corpus.annotation import main_of
-from topiclens.corpus.marks import CHOICES, without_probabilities
+from topiclens.corpus import UNLABELLED, Corpus, Record, marks, said
+from topiclens.corpus.annotation import Annotation, main_of
+from topiclens.corpus.marks import BEFORE, CHOICES, without_probabilities
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.corpus.spans import Span
 from topiclens.errors import TopicLensError
@@ -16,7 +16,7 @@ from topiclens.formats import WRITABLE, rewriting
 from topiclens.formats.carrying import keeps_marks
 from topiclens.formats.options import Original
 from topiclens.formats.tables import xlsx
-from topiclens.formats.tables.cells import protected_csv
+from topiclens.formats.tables.cells import as_text, protected_csv
 from topiclens.project.labels.changes import changes
 from topiclens.project.memo import remembered
 from topiclens.project.origins import BULK
@@ -24,6 +24,7 @@ from topiclens.project.project import Project
 from topiclens.project.team.roles import Right
 from topiclens.store import originals
 from topiclens.store.layers import State, opinion
+from topiclens.store.ledger import Ledger
 from topiclens.store.log import Batch
 
 ORIGINAL = "original"
@@ -42,6 +43,8 @@ _CHANGE_COLUMNS = (
     *("document", "sentence", "original_label", "label", "spans", "status"),
     *("reviewer", "when", "comment", "suggested", "suggestion_visible", "text", "how", "set_aside_label"),
 )
+_OF_SETS = ("original_labels", "labels", "added", "removed")
+_OF_SENTIMENTS = ("original_sentiment", "sentiment")
 
 
 def corrected_corpus(project: Project) -> Corpus:
@@ -52,30 +55,44 @@ def corrected_corpus(project: Project) -> Corpus:
     ledger = project.ledger
     with ledger.held() as gold:
         names, original_names = gold.corpus.topics, [*ledger.source.topics, None]
-        renamed = {name: names[gold.merges(number)] for name, number in ledger.version.topic_numbers.items()}
+        renamed = _renamed(ledger)
         # Most sentences have nothing of their own, and share one record for each original label.
         untouched = {
             label: {"status": "unreviewed", "original_label": original_names[label]}
             for label in range(UNLABELLED, len(ledger.source.topics))
         }
         extras = {at: untouched[label] for at, label in enumerate(ledger.source_annotations.main.tolist())}
-        for at in {*ledger.source.sentence_extras, *ledger.decided()}:
+        delivered = ledger.source_annotations
+        for at in {*ledger.source.sentence_extras, *ledger.decided(), *delivered.beyond_main.tolist()}:
             imported = ledger.source.sentence_extras.get(at, {})
-            extras[at] = _extras({**extras[at], **imported}, ledger.state(at), names, renamed)
+            before = {} if BEFORE["label"] in imported else _keys(delivered[at], ledger.source.topics)
+            own = extras[at] | {BEFORE[key]: value for key, value in before.items()} | imported
+            extras[at] = _extras(own, ledger.state(at), names, renamed)
             if extras[at]["status"] == "conflict":
                 extras[at] |= _choices(extras[at], ledger.state(at), ledger.imported_state(at), names)
     return replace(gold.corpus, sentence_extras=extras)
 
 
+def _renamed(ledger: Ledger) -> dict[str, str]:
+    """What each of the file's topics is called now."""
+    with ledger.held() as gold:
+        return {name: gold.corpus.topics[gold.merges(number)] for name, number in ledger.version.topic_numbers.items()}
+
+
+def _keys(annotation: Annotation | None, names: Sequence[str]) -> Record:
+    return said.as_keys(said.named(annotation, names) if annotation else None)
+
+
 def _extras(extras: Record, state: State, names: Sequence[str], renamed: dict[str, str]) -> Record:
+    for key in said.as_keys(said.pairs_of(extras)).keys() | {"labels"}:
+        extras.pop(key, None)
     extras["status"] = state.status
-    extras.pop("label", None)
     if state.status != "conflict":
         extras.pop(CHOICES, None)
-    if state.status == SET_ASIDE and state.label != UNLABELLED:
-        extras["label"] = names[state.label]
+    if state.status == SET_ASIDE and state.annotation:
+        extras |= _keys(state.annotation, names)
     if state.proposed and state.status not in ("conflict", SET_ASIDE):  # whatever anyone's doubts
-        extras |= {"label": names[state.proposed.main], "status": "predicted"}
+        extras |= _keys(state.proposed, names) | {"status": "predicted"}
     elif "change_probability" in extras:  # both were of a prediction that has been decided
         extras = without_probabilities(extras)
     if state.spans and (not state.proposed or extras["status"] == "predicted"):
@@ -83,7 +100,8 @@ def _extras(extras: Record, state: State, names: Sequence[str], renamed: dict[st
     elif extras.get("spans"):
         del extras["spans"]
     if extras.get("votes"):
-        extras["votes"] = {annotator: renamed.get(label, label) for annotator, label in extras["votes"].items()}
+        votes = {annotator: said.renamed(said.pairs_of(vote), renamed) for annotator, vote in extras["votes"].items()}
+        extras["votes"] = {annotator: said.as_vote(pairs) for annotator, pairs in votes.items()}
     if state.comments:
         earlier = [] if extras.get("comment") in (None, "") else [str(extras["comment"])]
         added = [decision.comment for _, decision in state.comments]
@@ -93,13 +111,15 @@ def _extras(extras: Record, state: State, names: Sequence[str], renamed: dict[st
 
 def _choices(extras: Record, state: State, imported: State, names: Sequence[str]) -> Record:
     """Who chose what in a conflict. Their labels also join the `votes`, and `vote_spans` has their splits."""
-    said = {batch.reviewer: opinion(imported, one) for batch, one in state.standing if one.action == "label"}
-    if not said:  # it was imported as a conflict
+    chosen = {batch.reviewer: opinion(imported, one) for batch, one in state.standing if one.action == "label"}
+    if not chosen:  # it was imported as a conflict
         return {}
-    votes = {**(extras.get("votes") or {}), **{name: names[one.main] for name, one in said.items() if one}}
-    splits = {name: _named_spans(one.spans, names) for name, one in said.items() if one and one.spans}
+    votes = {name: said.as_vote(said.named(one, names)) for name, one in chosen.items() if one}
+    votes = {**(extras.get("votes") or {}), **votes}
+    splits = {name: _named_spans(one.spans, names) for name, one in chosen.items() if one and one.spans}
     choices = [
-        {"reviewer": name, "label": votes[name]} | ({"spans": splits[name]} if name in splits else {}) for name in said
+        {"reviewer": name, **_keys(one, names)} | ({"spans": splits[name]} if name in splits else {})
+        for name, one in chosen.items()
     ]
     choices += [
         {"reviewer": batch.reviewer, "status": SET_ASIDE} for batch, one in state.standing if one.action == "aside"
@@ -128,24 +148,25 @@ def original_of(project: Project) -> Original:
     if came_from_table(project) is None:
         raise TopicLensError(NOT_KEPT)
     raise TopicLensError(
-        "This corpus did not come from one table (CSV, TSV, a workbook, Parquet or flat JSON), so there is none to "
-        "give back. Choose another format."
+        "This corpus did not come from one table (CSV, TSV, a workbook, Parquet or flat JSON) or SemEval file, "
+        "so there is none to give back. Choose another format."
     )
 
 
 def corrected_table(project: Project, original: Original) -> bytes:
     """The imported file with the labels that were corrected, and with our own columns at the right."""
-    return rewriting.rewrite(original, project.ledger.source, corrected_corpus(project))
+    return rewriting.rewrite(original, project.ledger.source, corrected_corpus(project), _renamed(project.ledger))
 
 
 def table_notes(project: Project, original: Original) -> list[str]:
     """What to say before `corrected_table` is handed over."""
-    is_apart = original.format == "xlsx" and not _sorts_as_one(project, original)
-    return rewriting.notes(original, corrected_corpus(project)) + [_APART] * is_apart
+    return rewriting.notes(original, corrected_corpus(project)) + [_APART] * (not _sorts_as_one(project, original))
 
 
 @remembered
 def _sorts_as_one(project: Project, original: Original) -> bool:
+    if original.format != "xlsx":
+        return True
     return rewriting.sorts_as_one(original, project.ledger.source, corrected_corpus(project))
 
 
@@ -157,24 +178,48 @@ def usual_format(project: Project, uploaded_as: str | None = None) -> str:
             return ORIGINAL
         uploaded_as = "csv" if original.format == "tsv" else original.format
     is_marked = project.gold.has_status("predicted", "conflict", SET_ASIDE).any()
+    is_marked |= not project.gold.corpus.annotations.is_plain
     return uploaded_as if uploaded_as in WRITABLE and (keeps_marks(uploaded_as) or not is_marked) else "jsonl"
 
 
 def changes_csv(project: Project) -> bytes:
-    return protected_csv(_CHANGE_COLUMNS, _changed_rows(project))
+    return protected_csv(*_changes(project))
 
 
 def changes_workbook(project: Project) -> bytes:
-    rows = _changed_rows(project)
-    return xlsx.write_rows([_CHANGE_COLUMNS, *rows], len(rows))
+    header, rows = _changes(project)
+    return xlsx.write_rows([header, *rows], len(rows))
 
 
-def _changed_rows(project: Project) -> list[Sequence[str | int]]:
+def _changes(project: Project) -> tuple[list[str], list[list[str | int]]]:
+    """The header and the rows. Only a corpus that has sets or sentiments gets columns for them."""
+    rows, corpus = _changed_rows(project), project.gold.corpus
+    has_sentiment = corpus.has_sentiment or project.ledger.source.has_sentiment
+    header = [*_CHANGE_COLUMNS, *_OF_SETS * corpus.allows_several, *_OF_SENTIMENTS * has_sentiment]
+    return header, [[row[name] for name in header] for row in rows]
+
+
+def _beyond_main(delivered: Record, gold: Record, renamed: dict[str, str]) -> Record:
+    """The cells that tell a sentence's topics and sentiments, as delivered and now."""
+    old, new = said.pairs_of(delivered), said.pairs_of(gold)
+    before, after = dict(said.renamed(old, renamed) or ()), dict(new or ())
+    cells = {
+        "original_labels": None if old is None else list(dict(old)),
+        "labels": None if new is None else list(after),
+        "added": [name for name in after if name not in before] or None,
+        "removed": [name for name in before if new is not None and name not in after] or None,
+        "original_sentiment": delivered.get("sentiment"),
+        "sentiment": gold.get("sentiment"),
+    }
+    return {name: as_text(cell) for name, cell in cells.items()}
+
+
+def _changed_rows(project: Project) -> list[Record]:
     """A row for each sentence that is set aside or has not the delivered label or spans, in reading order."""
-    rows: list[Sequence[str | int]] = []
+    rows = []
     with project.held() as project:
         ledger, corpus, changed = project.ledger, project.gold.corpus, changes(project)
-        names, topic_edits = [*changed.names, ""], _topic_edits(project)
+        names, topic_edits, renamed = [*changed.names, ""], _topic_edits(project), _renamed(ledger)
         for at in np.flatnonzero(changed.relabelled | changed.respanned | changed.renamed | changed.set_aside).tolist():
             state, document = ledger.state(at), corpus.document_of[at]
             standing = [one for one in state.standing if one.decision.action == "aside" or not changed.set_aside[at]]
@@ -207,7 +252,10 @@ def _changed_rows(project: Project) -> list[Sequence[str | int]]:
                 how,
                 names[state.label] if changed.set_aside[at] else "",
             )
-            rows.append(row)
+            delivered = marks.original_of(ledger.source.sentence_extras.get(at, {}))
+            delivered = delivered or _keys(ledger.source_annotations[at], ledger.source.topics)
+            gold = _keys(None if changed.set_aside[at] else state.annotation, names)
+            rows.append(dict(zip(_CHANGE_COLUMNS, row, strict=True)) | _beyond_main(delivered, gold, renamed))
     return rows
 
 

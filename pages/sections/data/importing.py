@@ -8,6 +8,7 @@ import numpy as np
 import streamlit as st
 
 from pages.sections.data.following import answers_under, show_preview
+from pages.sections.data.public import public_corpora
 from pages.sections.data.upload import forget_upload, upload
 from pages.server.visit import Visit
 from pages.widgets import components, url_state
@@ -21,7 +22,6 @@ from topiclens.corpus.metadata import sentence_metadata
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.errors import TopicLensError
 from topiclens.formats import ParsedFile, merge_similar_labels, similar_labels
-from topiclens.formats.corpora.fetch import DOCUMENTS, SENTENCES, compare_with_published, download_laptop
 from topiclens.formats.records import listing
 from topiclens.project import Project, Right, corpora, versions
 from topiclens.project.memo import remembered
@@ -70,7 +70,7 @@ def _first_steps(visit: Visit) -> None:
         components.show("table", {"columns": ["Document", "Text", "Label"], "rows": _EXAMPLE, "isProse": True})
     if visit.reviewer.may(Right.USE_THE_MACHINE):
         with right:
-            _fetch(visit)
+            public_corpora(visit)
 
 
 def _preview(corpus: Corpus) -> None:
@@ -161,28 +161,3 @@ def _version_preview(earlier: Project, corpus: Corpus, key: str) -> Preview:
     except TopicLensError as error:  # the questions must stay, so that the answer can be changed
         st.error(plain(str(error)), icon=":material/error:")
         return under({})
-
-
-def _fetch(visit: Visit) -> None:
-    section(
-        "The paper's corpus",
-        f"fact.ai's {DOCUMENTS:,} expert laptop reviews with {SENTENCES:,} labelled sentences (CC0), from GitHub.",
-    )
-    if not st.button("Download the laptop corpus", icon=":material/cloud_download:"):
-        return
-    visit.reviewer.require(Right.USE_THE_MACHINE)
-    bar = st.progress(0.0, "Downloading…")
-    try:
-        corpus = download_laptop(lambda done: _show(bar, done)).corpus
-        corpus_id = corpora.import_once(visit.workspace, visit.reviewer, corpus, "laptop")
-    finally:
-        bar.empty()
-    if differences := compare_with_published(corpus):
-        st.warning(f"Imported, but it differs from what was published:\n{bullets(differences)}")
-    else:
-        st.success("Imported. The counts match the published ones.")
-    st.button("Open it", type="primary", on_click=url_state.open_corpus, args=[corpus_id])
-
-
-def _show(bar: Any, done: float) -> None:
-    bar.progress(done, "Downloading…" if done < 1 else "Importing…")

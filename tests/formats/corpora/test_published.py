@@ -1,3 +1,4 @@
+import hashlib
 import threading
 from dataclasses import replace
 from functools import partial
@@ -7,12 +8,15 @@ from typing import get_args
 import pytest
 
 from tests.formats.examples import lines, read, sentences
-from tests.helpers import run_cli
+from tests.helpers import opened, run_cli
 from topiclens.cli.workspace import Fetched
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
 from topiclens.formats import read_path
-from topiclens.formats.corpora.published import PUBLISHED, content_digest
+from topiclens.formats.corpora.published import PUBLISHED, content_digest, download_published
+from topiclens.project import corpora
+from topiclens.project.labels.editing import Edit, decide
+from topiclens.project.team.roles import OWNER
 from topiclens.store.workspace import Workspace
 
 TOPICS = "Image|None|Sound\n\n"
@@ -31,7 +35,12 @@ REVIEWS = [
     [{"text": "Dim.", "label": "Image", "spans": [[0, 4, "Image"]]}],
 ]
 ABSTRACTS = [[{"text": f"We count {things}.", "label": "method"}] for things in ("cafés", "bees", "ferns")]
+MAMS = """<?xml version="1.0" encoding="utf-8"?>
+<sentences><sentence><text>Fine soup, rude waiter.</text><aspectCategories>
+<aspectCategory category="food" polarity="positive"/><aspectCategory category="staff" polarity="negative"/>
+</aspectCategories></sentence></sentences>"""
 SERVED = {
+    "mams": ([[{"text": "Fine soup, rude waiter."}]], [MAMS]),
     "oposum-tv": (REVIEWS, [TOPICS + FIRST, TOPICS + SECOND]),
     "csabstruct": (
         ABSTRACTS,
@@ -52,6 +61,7 @@ def served(monkeypatch, tmp_path):
     for name, (documents, contents) in SERVED.items():
         one = PUBLISHED[name]
         digest = content_digest(Corpus.from_documents({"sentences": listed} for listed in documents))
+        digest = hashlib.sha256(contents[0].encode()).hexdigest() if one.of_bytes else digest
         monkeypatch.setitem(PUBLISHED, name, replace(one, digest=digest))
         for path, content in zip(one.paths, contents, strict=True):
             file = files[name] = tmp_path / one.repository / one.commit / path
@@ -68,6 +78,7 @@ def served(monkeypatch, tmp_path):
 def test_oposum_s_clauses_become_sentences_with_spans():
     reading = read(TOPICS + FIRST + SECOND)
     assert (reading.format, reading.corpus.ids) == ("oposum", ["a-1", "a-2"])
+    assert [document["product"] for document in reading.corpus.documents()] == ["a", "a"]
     assert sentences(reading) == [*REVIEWS[0], *REVIEWS[1]]
     assert "line 6: of a clause's several topics, only the first was kept." in reading.warnings[0]
 
@@ -78,7 +89,9 @@ def test_a_faulty_clause_is_named(line, fault):
         read(f"{TOPICS}a-1\nDim.\t0\n{line}\n")
 
 
-@pytest.mark.parametrize(("name", "credit"), [("oposum-tv", "Angelidis and Lapata"), ("csabstruct", "Cohan")])
+@pytest.mark.parametrize(
+    ("name", "credit"), [("oposum-tv", "Angelidis and Lapata"), ("csabstruct", "Cohan"), ("mams", "Jiang")]
+)
 def test_the_command_stores_the_corpus_and_gives_credit(served, tmp_path, name, credit):
     run = run_cli("fetch", name, "--workspace", tmp_path / "w")
     assert run.code == 0, run.stderr
@@ -101,11 +114,28 @@ def test_a_missing_or_changed_file_stores_nothing(served, tmp_path, content, fau
     assert not (tmp_path / "w").exists()
 
 
+def test_mams_comes_with_its_sentiments_and_only_in_the_publisher_s_bytes(served):
+    [sentence] = sentences(download_published("mams", lambda _: None))
+    assert sentence["sentiment"] == {"food": "positive", "staff": "negative"}
+    served["mams"].write_text(MAMS.replace("negative", "neutral"))
+    with pytest.raises(TopicLensError, match="have the SHA-256"):
+        download_published("mams", lambda _: None)
+
+
+def test_oposum_that_was_stored_without_its_products_gains_them_and_keeps_its_decisions(served, workspace):
+    stored = Corpus.from_documents({"id": f"a-{at}", "sentences": one} for at, one in enumerate(REVIEWS, start=1))
+    corpora.import_new(workspace, OWNER, stored, "oposum-tv")
+    decide(opened(workspace), [Edit(3, "label", stored.topics.index("Sound"))])
+    assert run_cli("fetch", "oposum-tv", "--workspace", workspace.folder).code == 0
+    *_, last = opened(workspace).gold.corpus.documents()
+    assert (last["product"], last["sentences"][0]["label"]) == ("a", "Sound")
+
+
 def test_the_command_offers_every_corpus():
     assert set(get_args(Fetched)) == {"laptop", *PUBLISHED}
 
 
 def test_the_hashes_are_those_of_the_measured_corpora(shared):
-    for name, one in PUBLISHED.items():
+    for name, one in [(name, one) for name, one in PUBLISHED.items() if not one.of_bytes]:
         corpus = read_path(shared / "corpora" / f"{name.replace('-', '_')}.jsonl.gz").corpus
         assert content_digest(corpus) == one.digest, name

@@ -1,6 +1,7 @@
 """OpoSum's aspect files: the topics, joined by bars, and then each review's id and its clauses, a line each.
 
 A clause is followed by a tab and the numbers of its topics. The files mark no sentences, so punctuation does.
+A review's id is its product's, a hyphen and a number.
 """
 
 import re
@@ -16,6 +17,7 @@ from topiclens.formats.options import Context
 from topiclens.formats.records import Draft, as_name, tidy_text
 
 _CLAUSE = re.compile(r"([^\t]+)\t([0-9]{1,4}(?: [0-9]{1,4})*)")
+_OF_A_PRODUCT = re.compile(r"(.+)-[0-9]+")
 _ENDS_A_SENTENCE = re.compile(r"""[.!?][)"']{0,3}$""")
 _WORD = re.compile(r"\w+(?:['-]\w+)*")
 
@@ -52,7 +54,8 @@ def read(sources: list[Source], context: Context) -> Iterator[Draft]:
             else:
                 reviews[-1][2].append(_clause(line, topics, place, context))
         for place, id_, clauses in reviews:
-            yield Draft(source, place, as_name(id_, "an id", place), list(_sentences(clauses)))
+            of_review = {"product": found[1]} if (found := _OF_A_PRODUCT.fullmatch(id_)) else {}
+            yield Draft(source, place, as_name(id_, "an id", place), list(_sentences(clauses)), of_review)
 
 
 def _clause(line: str, topics: list[str], place: str, context: Context) -> _Clause:

@@ -17,8 +17,9 @@ HOST = "https://raw.githubusercontent.com"
 
 @dataclass(frozen=True)
 class Published:
-    """A corpus in its publisher's repository on GitHub. `digest` is its `content_digest`."""
+    """A corpus in its publisher's repository on GitHub. `digest` is its `content_digest`, or else `of_bytes`."""
 
+    title: str
     about: str
     licence: str
     repository: str
@@ -26,14 +27,16 @@ class Published:
     paths: tuple[str, ...]
     format: str
     digest: str
+    of_bytes: bool = False
 
     @property
     def credit(self) -> str:
         return f"{self.about} Licence: {self.licence}. https://github.com/{self.repository}"
 
 
-def _oposum(product: str, digest: str) -> Published:
+def _oposum(product: str, title: str, digest: str) -> Published:
     return Published(
+        f"OpoSum: 100 reviews of {title}",
         "OpoSum: product reviews, labelled by clause. Angelidis and Lapata, Summarizing Opinions, EMNLP 2018.",
         "Apache-2.0",
         "stangelid/oposum",
@@ -45,10 +48,27 @@ def _oposum(product: str, digest: str) -> Published:
 
 
 PUBLISHED = {
-    "oposum-tv": _oposum("tv", "ce7070b79195f0d7f6d46ff1342a7e1a25ef54d13274ec658864497b411756d6"),
-    "oposum-keyboards": _oposum("keyboards", "b8b9859ed11f7d0d30bc002fe77474eeae49f0dbfc872f4b6297dd4d0dbd4f5a"),
-    "oposum-bluetooth": _oposum("bluetooth", "2da50e497e4a16d3320c0625c8318cf6a3f6763ca60d023b85775e6f4e41dd88"),
+    "oposum-tv": _oposum("tv", "TVs", "ce7070b79195f0d7f6d46ff1342a7e1a25ef54d13274ec658864497b411756d6"),
+    "oposum-keyboards": _oposum(
+        "keyboards", "keyboards", "b8b9859ed11f7d0d30bc002fe77474eeae49f0dbfc872f4b6297dd4d0dbd4f5a"
+    ),
+    "oposum-bluetooth": _oposum(
+        "bluetooth", "headsets", "2da50e497e4a16d3320c0625c8318cf6a3f6763ca60d023b85775e6f4e41dd88"
+    ),
+    "mams": Published(
+        "MAMS: 3,149 sentences about restaurants",
+        "MAMS: sentences from restaurant reviews, each with several topics and their sentiments. Jiang, Chen, Xu, Ao "
+        "and Yang, A Challenge Dataset and Effective Models for Aspect-Based Sentiment Analysis, EMNLP 2019.",
+        "Apache-2.0",
+        "siat-nlp/MAMS-for-ABSA",
+        "cddcdb0f423b3fdb2c76b70744737abed3a00d17",
+        ("data/MAMS-ACSA/raw/train.xml",),
+        "semeval",
+        "24c6a1a9f769ec5a9a1fc9a63077001339cec65317e3e72cf053d8055ec5f1ac",
+        of_bytes=True,
+    ),
     "csabstruct": Published(
+        "CSAbstruct: 2,189 abstracts",
         "CSAbstruct: abstracts in computer science, labelled by crowd workers. Cohan, Beltagy, King, Dalvi and Weld, "
         "Pretrained Language Models for Sequential Sentence Classification, EMNLP 2019.",
         "Apache-2.0",
@@ -77,7 +97,8 @@ def download_published(name: str, progress: Callable[[float], None]) -> ParsedFi
         reading = read_uploads(files, Options(published.format, "utf-8"))
     except TopicLensError as error:
         raise TopicLensError(f"The download is not {name}. {error} Nothing was imported. {by_hand}") from error
-    if (found := content_digest(reading.corpus)) != published.digest:
+    found = hashlib.sha256(files[0][1]).hexdigest() if published.of_bytes else content_digest(reading.corpus)
+    if found != published.digest:
         raise TopicLensError(
             f"The download's text and labels have the SHA-256 {found}, not {published.digest}. "
             f"Nothing was imported. You can import it unchecked. {by_hand}"

@@ -11,7 +11,7 @@ from topiclens.corpus.said import as_keys, joined
 from topiclens.errors import TopicLensError
 from topiclens.formats.files.sources import Source
 from topiclens.formats.options import Context
-from topiclens.formats.records import Draft, as_name, shown, tidy
+from topiclens.formats.records import ROWS, Draft, as_name, shown, tidy
 from topiclens.formats.sentiments import sentiment_of
 from topiclens.formats.tools.offsets import Mark, resolve
 
@@ -35,12 +35,17 @@ def read(sources: list[Source], context: Context) -> Iterator[Draft]:
         is_annotated = (
             context.options.empty_means != "unlabelled" and root.find(".//sentence//*[@category]") is not None
         )
+        numbers = {sentence: number for number, sentence in enumerate(root.iter("sentence"), start=1)}
         # The sentences of 2014 are shuffled, so each is a document.
         for number, element in enumerate(list(root.iter("Review")) or root.iter("sentence"), start=1):
             id_ = element.get("rid") or element.get("id")
             place = f"{source.name}, {element.tag.lower()} {shown(id_) if id_ else number}"
-            sentences = [_sentence(sentence, is_annotated, place, context) for sentence in element.iter("sentence")]
-            yield Draft(source, place, as_name(id_, "an id", place), [sentence for sentence in sentences if sentence])
+            sentences = [
+                sentence | {ROWS: [numbers[one]]}
+                for one in element.iter("sentence")
+                if (sentence := _sentence(one, is_annotated, place, context))
+            ]
+            yield Draft(source, place, as_name(id_, "an id", place), sentences)
 
 
 def _parsed(source: Source) -> Element:

@@ -1,14 +1,18 @@
 """The imported table again, with its corrected labels. Each container's module edits the file in place."""
 
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from topiclens.corpus import Corpus
 from topiclens.formats.catalogue import FORMATS
 from topiclens.formats.options import Original
-from topiclens.formats.rewriting.corrections import corrections, holds_all, notes
+from topiclens.formats.rewriting.corrections import corrections
 from topiclens.formats.rewriting.delimited import DelimitedTable
 from topiclens.formats.rewriting.json_records import JsonTable
+from topiclens.formats.rewriting.layout import holds_all, notes
 from topiclens.formats.rewriting.parquet import ParquetTable
+from topiclens.formats.rewriting.semeval import OpinionFile
+from topiclens.formats.rewriting.slots import changes_of
 from topiclens.formats.rewriting.table import Table
 from topiclens.formats.rewriting.workbook import WorkbookTable
 
@@ -17,16 +21,22 @@ __all__ = ["extension_of", "holds_all", "notes", "rewrite", "sorts_as_one"]
 _PACKED = (".gz", ".tgz", ".bz2", ".xz", ".zip")
 
 
-def rewrite(original: Original, imported: Corpus, corrected: Corpus) -> bytes:
-    """The file with the labels in which `corrected` differs from `imported`, and our own columns at the right."""
+def rewrite(original: Original, imported: Corpus, corrected: Corpus, renamed: Mapping[str, str] | None = None) -> bytes:
+    """The file with the labels in which `corrected` differs from `imported`. A table gets our columns at the right.
+
+    `renamed` has the topics' names after merges and renames, so that each keeps its rows and opinions.
+    """
+    changes = changes_of(original, imported, corrected)
+    if original.format == "semeval":
+        return OpinionFile(original).write(changes, renamed or {})
     table = _open(original)
-    return table.write(*corrections(table, original, imported, corrected))
+    return table.write(*corrections(table, original, changes, renamed or {}))
 
 
 def sorts_as_one(original: Original, imported: Corpus, corrected: Corpus) -> bool:
     """For a workbook: false if something else stands where our columns would adjoin the table."""
     table = WorkbookTable(original)
-    return table.has_room(len(corrections(table, original, imported, corrected)[1]))
+    return table.has_room(len(corrections(table, original, changes_of(original, imported, corrected), {})[1]))
 
 
 def extension_of(original: Original) -> str:

@@ -1,6 +1,7 @@
 """A text file's characters, from which its bytes come back as they were, byte-order mark and stray bytes included."""
 
 import codecs
+from collections.abc import Iterable
 
 from topiclens.formats.options import Original
 
@@ -24,6 +25,15 @@ def bytes_of(original: Original, text: str) -> bytes:
     if can_hold(original, text):
         return text.encode(_codec(original), "surrogateescape")
     return text.encode("utf-8-sig", "replace")
+
+
+def spliced(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
+    """With each edit's text from its start to its end. Edits that start at one place keep their order."""
+    pieces, at = [], 0
+    for start, end, new in sorted(edits, key=lambda edit: edit[0]):
+        pieces += [text[at:start], new]
+        at = end
+    return "".join([*pieces, text[at:]])
 
 
 def _codec(original: Original) -> str:

@@ -5,8 +5,7 @@ import re
 from topiclens.formats.options import Original
 from topiclens.formats.rewriting.characters import bytes_of, text_of
 from topiclens.formats.rewriting.table import Cells
-from topiclens.formats.tables.cells import protect, restore
-from topiclens.formats.tables.table import as_text
+from topiclens.formats.tables.cells import as_text, protect, restore
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _NO_FORMULA = re.compile(r"[+-]|[+-]?[0-9]+(?:\.[0-9]+)?")
@@ -38,20 +37,23 @@ class DelimitedTable:
         all_quoted = all(field.startswith('"') for field in self._rows[top] if field)
         width = max(len(fields) for number, fields in self._rows.items() if top <= number <= last)
         places = self._places | {name: width + at for at, name in enumerate(added)}
-        lines = []
+        line_end, lines = next(filter(str.isspace, self._ends.values()), "\n"), []
         for number, old in self._rows.items():
-            fields, values = list(old), cells.get(number, {})
+            versions = cells.get(number, [{}])
             if titles and number >= top and number not in cells and list(map(self._value, old)) == titles:
-                values = {name: name for name in added}  # tables that were joined end to end repeat their header
-            if values or (number >= top and len(fields) > 1):
-                fields += [""] * (width + len(added) - len(fields))
-            for name, value in values.items():
-                field, text = fields[places[name]], as_text(value)
-                if text != self._value(field):
-                    fields[places[name]] = self._field(text, field.lstrip().startswith('"') if field else all_quoted)
+                versions = [{name: name for name in added}]  # tables that were joined end to end repeat their header
             runs = _RUNS_AS_TITLE if number == self._original.header or old == header else _RUNS
-            fields = [self._defused(field, found.end()) if (found := runs.match(field)) else field for field in fields]
-            lines.append(self._separator.join(fields) + self._ends[number])
+            for at, values in enumerate(versions, start=1):
+                fields = list(old)
+                if values or (number >= top and len(fields) > 1):
+                    fields += [""] * (width + len(added) - len(fields))
+                for name, value in values.items():
+                    field, text = fields[places[name]], as_text(value)
+                    if text != self._value(field):
+                        in_quotes = field.lstrip().startswith('"') if field else all_quoted
+                        fields[places[name]] = self._field(text, in_quotes)
+                fields = [self._defused(one, found.end()) if (found := runs.match(one)) else one for one in fields]
+                lines.append(self._separator.join(fields) + (self._ends[number] if at == len(versions) else line_end))
         return bytes_of(self._original, self._mark + "".join(lines))
 
     def _cut(self, text: str) -> None:

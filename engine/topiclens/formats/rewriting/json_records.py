@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from topiclens.errors import TopicLensError
 from topiclens.formats.options import Original
-from topiclens.formats.rewriting.characters import bytes_of, can_hold, text_of
-from topiclens.formats.rewriting.table import Cells
+from topiclens.formats.rewriting.characters import bytes_of, can_hold, spliced, text_of
+from topiclens.formats.rewriting.table import Cells, Values
 
 # A string, a comment, a bracket, or a number or constant. Unlike a parser, this passes what the reader forgives.
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?://|#)[^\r\n]*|[\[\]{}]|[^\s\[\]{},:"]+')
@@ -28,7 +29,9 @@ class JsonTable:
     def __init__(self, original: Original) -> None:
         self._original, self._text = original, text_of(original)
         tokens = (token for token in _TOKEN.finditer(self._text) if not token[0].startswith(("#", "//")))
-        records = [_members(tokens)[0] for token in tokens if token[0] == "{"]
+        found = [(token.start(), *_members(tokens)) for token in tokens if token[0] == "{"]
+        records, self._places = [members for _, members, _ in found], [(start, end) for start, _, end in found]
+        self._escapes = self._text.isascii() and "\\u" in self._text
         self._records = dict(enumerate(records, start=1))
         if len(records) < max(map(max, filter(None, original.rows))):
             raise TopicLensError(f"{original.name} is not a list of records, so it cannot be given back as it came.")
@@ -44,27 +47,29 @@ class JsonTable:
             return []
 
     def write(self, cells: Cells, added: list[str]) -> bytes:
-        text, edits = self._text, []
-        escapes = text.isascii() and "\\u" in text
+        text, places, pieces = self._text, self._places, []
+        usual = ", " if "]" in text[places[-1][1] :] else "\n"
+        gaps = [text[end:start] for (_, end), (start, _) in pairwise(places)] or [usual]
+        for row, gap in enumerate([gaps[0], *gaps[: len(places) - 1]], start=1):
+            for values in cells.get(row, [{}]):
+                pieces += [gap, self._record(row, values, added)]
+        return bytes_of(self._original, "".join([text[: places[0][0]], *pieces[1:], text[places[-1][1] :]]))
 
-        def dumps(value: Any) -> str:
-            spelt = json.dumps(value, ensure_ascii=escapes)
-            return spelt if can_hold(self._original, spelt) and spelt.isprintable() else json.dumps(value)
+    def _record(self, row: int, values: Values, added: list[str]) -> str:
+        (start, end), edits = self._places[row - 1], []
+        for column, value in sorted(values.items(), key=lambda item: [*added, item[0]].index(item[0])):
+            members, key = _find(self._records[row], column)
+            if key not in members:
+                comma, colon = self._spacing(last := max(members.values(), key=lambda member: member.end))
+                member = f"{comma}{self._dumps(key)}{colon}{self._dumps(value)}"
+                edits.append((last.end - start, last.end - start, member))
+            elif self.cell(row, column) != value:
+                edits.append((members[key].start - start, members[key].end - start, self._dumps(value)))
+        return spliced(self._text[start:end], edits)
 
-        for row, values in cells.items():
-            for column, value in sorted(values.items(), key=lambda item: [*added, item[0]].index(item[0])):
-                members, key = _find(self._records[row], column)
-                if key not in members:
-                    comma, colon = self._spacing(last := max(members.values(), key=lambda member: member.end))
-                    edits.append((last.end, last.end, f"{comma}{dumps(key)}{colon}{dumps(value)}"))
-                elif self.cell(row, column) != value:
-                    edits.append((members[key].start, members[key].end, dumps(value)))
-        pieces: list[str] = []
-        at = 0
-        for start, end, new in sorted(edits, key=lambda edit: edit[0]):
-            pieces += text[at:start], new
-            at = end
-        return bytes_of(self._original, "".join([*pieces, text[at:]]))
+    def _dumps(self, value: Any) -> str:
+        spelt = json.dumps(value, ensure_ascii=self._escapes)
+        return spelt if can_hold(self._original, spelt) and spelt.isprintable() else json.dumps(value)
 
     def _spacing(self, member: _Member) -> tuple[str, str]:
         """What stands before the member's key, and before its value."""

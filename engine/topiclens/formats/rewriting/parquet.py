@@ -6,7 +6,7 @@ from typing import Any
 
 from topiclens.formats.options import Original
 from topiclens.formats.rewriting.table import Cells
-from topiclens.formats.tables.table import as_text
+from topiclens.formats.tables.cells import as_text
 
 
 class ParquetTable:
@@ -28,13 +28,14 @@ class ParquetTable:
         import pyarrow
         from pyarrow import parquet
 
-        table = self._table
-        for column in dict.fromkeys([*added, *(column for values in cells.values() for column in values)]):
+        rows = [(at, values) for at in range(len(self._table)) for values in cells.get(at + 1, [{}])]
+        table = self._table.take([at for at, _ in rows])
+        for column in dict.fromkeys([*added, *(column for _, values in rows for column in values)]):
             name, path = (column, []) if column in added else self._path(column)
             values = [None] * len(table) if column in added else table[name].to_pylist()
-            for row, new in cells.items():
+            for at, (_, new) in enumerate(rows):
                 if column in new:
-                    values[row - 1] = _with(values[row - 1], path, new[column])
+                    values[at] = _with(values[at], path, new[column])
             if column in added:
                 is_mark = any(isinstance(value, int | float) for value in values)
                 table = table.append_column(name, pyarrow.array(values) if is_mark else _texts(values))

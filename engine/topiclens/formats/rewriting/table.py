@@ -1,9 +1,11 @@
-"""What every kind of file offers to the corrections."""
+"""What every kind of table offers to the corrections."""
 
 from typing import Any, Protocol, TypeAlias
 
-Cells: TypeAlias = dict[int, dict[str, Any]]
-"""New values, by row and by the name of the column."""
+Values: TypeAlias = dict[str, Any]
+"""New values, by the name of the column."""
+Cells: TypeAlias = dict[int, list[Values]]
+"""By row, those of each row that takes its place: nearly always one. A workbook can only empty a row."""
 
 
 class Table(Protocol):

@@ -15,9 +15,8 @@ from topiclens.formats.rewriting.elements import attribute, element
 from topiclens.formats.rewriting.labels import WHOLE_NUMBER
 from topiclens.formats.rewriting.sorting import Sorting
 from topiclens.formats.rewriting.table import Cells
-from topiclens.formats.tables.cells import protect, restore
+from topiclens.formats.tables.cells import as_text, protect, restore
 from topiclens.formats.tables.sheets import MOST_COLUMNS, sheets_of
-from topiclens.formats.tables.table import as_text
 from topiclens.formats.tables.xlsx import cell_text
 
 _DATA, _ROW, _CELL, _FORMULA = map(element, ("sheetData", "row", "c", "f"))
@@ -45,17 +44,15 @@ class WorkbookTable:
 
     def write(self, cells: Cells, added: list[str]) -> bytes:
         old, header = self._sheet.cells, self._original.header
+        emptied = dict.fromkeys(self._original.mapping.values())
+        edits = {row: next(iter(versions), emptied) for row, versions in cells.items()}
         places = self._places | dict(zip(added, count(self._first_free(len(added))), strict=False))
         titles = {number: {name: name for name in added} for number, row in old.items() if row == old.get(header or 0)}
-        for number, values in (titles | cells).items():
+        for number, values in (titles | edits).items():
             texts = {places[name]: as_text(value) for name, value in values.items()}
             self._edits[number] = {at: text for at, text in texts.items() if text != old[number].get(at, "")}
-        parts, last = (
-            self._parts,
-            max(
-                places[name] for name in {*added, *chain.from_iterable(cells.values()), self._original.mapping["text"]}
-            ),
-        )
+        edited = {*added, *chain.from_iterable(edits.values()), self._original.mapping["text"]}
+        parts, last = self._parts, max(places[name] for name in edited)
         if self._sorting.right and self._adjoins(last, {places[name] for name in added}):
             names = old.get(header or 0, {}) | {places[name]: name for name in added}
             self._sorting.widen(last, names, self._original.sheet or "")

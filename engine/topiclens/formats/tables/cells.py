@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -17,6 +18,11 @@ def protect(text: str) -> str:
 def restore(text: str) -> str:
     """Undo `protect`."""
     return text[1:] if text.startswith("'") and _RISKY.match(text) else text
+
+
+def as_text(value: Any) -> str:
+    """A value for a cell that cannot hold a list."""
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def protected_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from topiclens.formats.options import Context
+from topiclens.formats.review import BEYOND_MAIN
 from topiclens.formats.tables.guessing import Column, is_prose
 
 VOTE = "vote:"
@@ -40,6 +41,7 @@ NAMES = {
     "set_aside_label": "topiclenssetasidelabel setasidelabel",
     "set_aside_spans": "topiclenssetasidespans setasidespans",
     "conflict_choices": "topiclensconflictchoices conflictchoices",
+    **{role: f"topiclens{role} {role}".replace("_", "") for role in BEYOND_MAIN},
     "spans": "topiclensspans spans",
     "comment": "topiclenscomment comment comments",
 }

@@ -17,6 +17,7 @@ from topiclens.formats.records import Draft
 from topiclens.formats.tables import table
 from topiclens.formats.tables.cells import protected_csv, restore
 from topiclens.formats.tables.columns import Row, header_score
+from topiclens.formats.tables.own_rows import rows_of
 
 _SEPARATORS = "\t,;|"
 _EXCEL_HINT = re.compile(r'\s*"?sep=([^\w\s"]|\t)"?[ ,;]*(?=[\r\n])', re.IGNORECASE)
@@ -104,5 +105,5 @@ def _rows(source: Source, text: str, separator: str, quoted: bool, context: Cont
 
 
 def write(corpus: Corpus) -> bytes:
-    rows = table.rows_of(corpus)
+    rows = rows_of(corpus)
     return protected_csv(next(rows), rows)

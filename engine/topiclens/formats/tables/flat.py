@@ -97,7 +97,7 @@ def fields_of(records: list[Record], depth: int = 0) -> Fields:
     for name in (name for name in counts if name in common and name != OWN_KEY):
         values = [record.get(name) for record in records]
         first = next(filter(None, values), None)
-        is_nest = isinstance(first, dict) and not is_choice(first) and depth < _DEEPEST
+        is_nest = isinstance(first, dict) and not is_choice(first) and depth < _DEEPEST and name not in review.OBJECTS
         is_answer = is_nest and (named("label", [name]) or named("sentiment", [name]))
         if is_nest and not (is_answer and (are_scores(first or {}) or are_pairs(first or {}))):
             inner = fields_of([value if isinstance(value, dict) else {} for value in values], depth + 1)

@@ -11,9 +11,19 @@ from topiclens.corpus.records import STATUSES
 from topiclens.errors import TopicLensError
 from topiclens.formats.options import CHOOSE_COLUMNS, ROLES, ColumnsError, Context, NoSuchColumnError
 from topiclens.formats.records import listing, shown
-from topiclens.formats.review import BY_STATUS, as_probability
+from topiclens.formats.review import BEYOND_MAIN, BY_STATUS, as_probability
 from topiclens.formats.sentiments import ABSENT, are_sentiments
-from topiclens.formats.tables.columns import NAMES, NESTED, TOPIC, VOTE, Fields, as_cell, named, plain_name
+from topiclens.formats.tables.columns import (
+    NAMES,
+    NESTED,
+    TOPIC,
+    VOTE,
+    Fields,
+    as_cell,
+    is_our_export,
+    named,
+    plain_name,
+)
 from topiclens.formats.tables.guessing import WHOLE_NUMBER, Column, guess, guess_by_elimination, is_prose
 from topiclens.formats.tools.answers import OFF, ON, holds_sentiments, holds_spans, is_choice, parsed
 
@@ -137,6 +147,10 @@ class _Casting:
 
         if role == "spans" and self.keyed:
             return "label" in self.mapping
+        if role in BEYOND_MAIN:
+            main = role.rpartition("_")[0]
+            is_beside = "status" in self.mapping and not self.mapping.keys().isdisjoint((main, f"{main}_label"))
+            return (is_beside or main == "topiclens") and all(one.startswith(("[", "{", NESTED)) for one in values)
         if role in BY_STATUS:
             return self._is_ours(role, name)
         if NESTED in values or (self.keyed and plain == "id"):
@@ -248,7 +262,7 @@ class _Casting:
                 isinstance(more, list) and (one or None) in [*map(as_cell, more[:1]), *[None] * (not more)]
                 for one, more in pairs
             )
-            self._take("labels", ["labels"] * (agree > len(pairs) / 2))
+            self._take("labels", ["labels"] * (agree > len(pairs) / 2 or is_our_export(self.names)))
         if (
             "sentiment" not in self.chosen
             and (self._is_labelled() or "label" in self.chosen)

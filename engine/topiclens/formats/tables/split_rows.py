@@ -7,20 +7,26 @@ from itertools import groupby
 from typing import Any
 
 from topiclens.corpus import Record
-from topiclens.corpus.marks import BESIDE, CHOICES, prediction_of, take_back, with_prediction
+from topiclens.corpus.marks import BEFORE, BESIDE, CHOICES, prediction_of, take_back, with_prediction
 from topiclens.corpus.records import NOT_GOLD
 from topiclens.formats.options import Context
 from topiclens.formats.records import ROWS, Draft, check_sentence
 from topiclens.formats.review import ALWAYS
 
 SENTENCE_LABELS = "sentence_labels"
-LISTED = ("text", "label", *ALWAYS, *BESIDE.values(), CHOICES)
+LISTED = ("text", "label", *ALWAYS, *BESIDE.values(), CHOICES, "labels", BEFORE["labels"], BEFORE["sentiment"])
 """The keys of each sentence in that cell. A prediction has its probabilities too."""
 
 
 def commonest(labels: Sequence[str | None]) -> str | None:
     """The label of a row: that of most of its labelled sentences; of equals, the first."""
     return labels[0] if len(labels) == 1 else next(iter(Counter(filter(None, labels)).most_common(1)), [None])[0]
+
+
+def listed_keys(sentence: Record) -> Record:
+    """What the cell has of a sentence. A `sentiment` that is a word or a score is the row's own."""
+    own = {"sentiment": sentence["sentiment"]} if isinstance(sentence.get("sentiment"), dict) else {}
+    return {key: sentence[key] for key in LISTED if key in sentence} | own | prediction_of(sentence)
 
 
 def restore_sentences(drafts: list[Draft], context: Context) -> None:
@@ -38,10 +44,7 @@ def _listed(parts: list[Record], cell: Any, place: str, context: Context) -> lis
     """The sentences in `cell`, each with the row's other keys. None if the row has been edited since its export."""
     try:
         given = json.loads(cell) if isinstance(cell, str) else cell
-        listed = [
-            {key: one[key] for key in LISTED if key in one or key in ("text", "label")} | prediction_of(one)
-            for one in given
-        ]
+        listed = [{"text": one["text"], "label": one["label"]} | listed_keys(one) for one in given]
         for one in listed:
             check_sentence(one, place)
         is_same = _folded(one["text"] for one in listed) == _folded(part["text"] for part in parts)
@@ -55,6 +58,8 @@ def _listed(parts: list[Record], cell: Any, place: str, context: Context) -> lis
         context.warn(f"a row's text or label has been edited, so its {SENTENCE_LABELS} were left out.", place)
         return None
     shared = {key: value for key, value in with_prediction(parts[0], {}).items() if key not in LISTED}
+    if isinstance(shared.get("sentiment"), dict):
+        del shared["sentiment"]
     for one in listed:
         take_back(one)
     return [with_prediction(shared, one) for one in listed]

@@ -1,15 +1,14 @@
 """Tables with a sentence a row: what CSV, TSV, workbooks and Parquet share."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress, repeat
 from typing import Any
 
-from topiclens.corpus import Corpus, Record
-from topiclens.corpus.marks import BESIDE, CHOICES, SET_ASIDE
-from topiclens.corpus.metadata import metadata_columns, metadata_key
+from topiclens.corpus import Record
+from topiclens.corpus.marks import BESIDE
+from topiclens.corpus.metadata import metadata_key
 from topiclens.corpus.records import NOT_GOLD
 from topiclens.corpus.said import Pairs, as_vote, joined, pairs_of
 from topiclens.corpus.sentences import split_sentences
@@ -321,30 +320,3 @@ def _documents(source: Source, entries: list[_Entry], mapping: dict[str, str], c
 def _split(sentence: Record) -> list[Record]:
     shared = {key: value for key, value in sentence.items() if key not in ("spans", BESIDE["spans"])}
     return [{**shared, "text": text} for text in split_sentences(sentence["text"])]
-
-
-def rows_of(corpus: Corpus) -> Iterator[list[Any]]:
-    """The header, then a row for each sentence. A label that is not gold has a column of its own."""
-    extras = corpus.sentence_extras.values()
-    aside = [extra for extra in extras if extra.get("status") == SET_ASIDE]
-    keys = ["predicted"] * any(extra.get("status") == "predicted" for extra in extras)
-    keys += [key for key in review.ALWAYS if any(key in extra for extra in extras)]
-    last = [CHOICES] * any(CHOICES in extra for extra in extras)
-    last += [BESIDE["label"]] * bool(aside) + [BESIDE["spans"]] * any(extra.get("spans") for extra in aside)
-    voters = list(dict.fromkeys(name for extra in extras for name in extra.get("votes") or ()))
-    metadata = metadata_columns(corpus)
-    own = ["document", "position", "text", "label", *keys, *(VOTE + name for name in voters)]
-    yield unique_names([*own, *metadata, *last])
-    others = zip(*metadata.values(), strict=True) if metadata else repeat(())
-    for document in corpus.documents():
-        for position, sentence in enumerate(document["sentences"], start=1):
-            if "spans" in sentence:
-                sentence["spans"] = tidy(sentence)["spans"] or None  # offsets must fit the text as it will be read
-            row, votes = review.cells_of(sentence), sentence.get("votes") or {}
-            cells = [row["label"], *map(row.get, keys), *map(votes.get, voters), *next(others), *map(row.get, last)]
-            yield [document["id"], position, sentence["text"], *map(as_text, cells)]
-
-
-def as_text(value: Any) -> str:
-    """A value for a cell that cannot hold a list."""
-    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -17,6 +17,7 @@ from topiclens.formats.records import Draft, listing, shown
 from topiclens.formats.tables import table
 from topiclens.formats.tables.cells import protect
 from topiclens.formats.tables.columns import HEADER_ROWS, Row, header_score
+from topiclens.formats.tables.own_rows import rows_of
 from topiclens.formats.tables.sheets import MOST_ROWS, Sheet, sheets_of
 
 LONGEST_CELL = 32_767
@@ -51,7 +52,7 @@ def _promise(sheet: Sheet, context: Context) -> tuple[bool, int, int]:
 
 
 def write(corpus: Corpus) -> bytes:
-    return write_rows(table.rows_of(corpus), len(corpus.texts))
+    return write_rows(rows_of(corpus), len(corpus.texts))
 
 
 def write_rows(lines: Iterable[Sequence[Any]], sentences: int) -> bytes:

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from topiclens.corpus import Corpus, Record
 from topiclens.corpus.metadata import OWN_KEYS
 from topiclens.corpus.records import SET_ASIDE
+from topiclens.corpus.said import as_keys, pairs_of
 from topiclens.formats.files.json_values import json_lines
+from topiclens.formats.tools.marks import mark_of
 from topiclens.formats.tools.offsets import utf16_offsets
 from topiclens.formats.tools.spans import Span, label_of, spans_to_write
-from topiclens.formats.tools.tasks import MARK_KEYS, OWN_KEY
+from topiclens.formats.tools.tasks import OWN_KEY
 
 DOCCANO_RESERVED = ("text", "label", "labels", "entities", "annotations", "data", OWN_KEY)
 LABEL_STUDIO_RESERVED = ("text", OWN_KEY)
@@ -63,17 +65,17 @@ def _label_studio_record(document: Record) -> Record:
     }
 
 
-def _mark(sentence: Record, shows_predictions: bool) -> Record:
-    """What the tool has no place for, with the label that it goes with. Empty if there is nothing to say."""
-    mark = {
-        key: sentence[key] for key in MARK_KEYS if sentence.get(key) or (key == "original_label" and key in sentence)
-    }
-    if mark.get("status") != "predicted":
-        mark.pop("spans", None)
-    elif shows_predictions:  # and one that is deleted there must stay deleted
-        return {key: mark[key] for key in ("comment", "votes") if key in mark}
-    untouched = {"status": "unreviewed", "label": sentence["label"], "original_label": sentence["label"]}
-    return {} if all(key in untouched and untouched[key] == value for key, value in mark.items()) else mark
+def _spans_for_topics(sentence: Record) -> list[Span]:
+    """A topic that has no span of its own gets one over the whole sentence."""
+    spans = spans_to_write(sentence)
+    marked = {span.topic for span in spans}
+    others = (name for name, _ in pairs_of(sentence) or () if name not in marked)
+    return spans + [span for name in others for span in spans_to_write({"text": sentence["text"], "label": name})]
+
+
+def _metadata(sentence: Record) -> Record:
+    own = {*OWN_KEYS, *as_keys(pairs_of(sentence))}
+    return {key: value for key, value in sentence.items() if key not in own and value is not None}
 
 
 def as_task(
@@ -84,10 +86,10 @@ def as_task(
     predicted: list[Span] = []
     offset, labels, set_aside, marked = 0, {}, {}, {}
     for number, sentence in enumerate(document["sentences"], start=1):
-        own = spans_to_write(sentence)
+        own = _spans_for_topics(sentence)
         if sentence.get("status") == SET_ASIDE:  # a span would pass for a gold label
             own, set_aside[str(number)] = [], sentence["label"] or ""
-        if mark := _mark(sentence, shows_predictions):
+        if mark := mark_of(sentence, shows_predictions):
             marked[str(number)] = mark
         if own and label_of(sentence["text"], own) != sentence["label"]:
             labels[str(number)] = sentence["label"]
@@ -96,14 +98,8 @@ def as_task(
         offset += len(sentence["text"]) + 1
     texts = [sentence["text"] for sentence in document["sentences"]]
     meta = {key: value for key, value in document.items() if key not in ("id", "sentences", *reserved)}
+    others = {str(at): own for at, own in enumerate(map(_metadata, document["sentences"]), start=1) if own}
+    by_sentence = {"labels": labels, "set_aside": set_aside, "marked": marked, "metadata": others}
     meta[OWN_KEY] = {"id": document["id"], "sentences": [len(text) for text in texts]}
-    meta[OWN_KEY] |= {"labels": labels} if labels else {}
-    meta[OWN_KEY] |= {"set_aside": set_aside} if set_aside else {}
-    meta[OWN_KEY] |= {"marked": marked} if marked else {}
-    of_sentences = {
-        str(number): others
-        for number, sentence in enumerate(document["sentences"], start=1)
-        if (others := {key: value for key, value in sentence.items() if key not in OWN_KEYS and value is not None})
-    }
-    meta[OWN_KEY] |= {"metadata": of_sentences} if of_sentences else {}
+    meta[OWN_KEY] |= {key: value for key, value in by_sentence.items() if value}
     return " ".join(texts), gold, predicted, meta

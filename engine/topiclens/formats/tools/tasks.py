@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from topiclens.corpus import Record
-from topiclens.corpus.marks import CHOICES
 from topiclens.corpus.metadata import metadata_key
 from topiclens.corpus.records import NOT_GOLD, SET_ASIDE
 from topiclens.corpus.said import Pairs, as_vote, joined
@@ -30,6 +29,7 @@ from topiclens.formats.records import (
 from topiclens.formats.sentiments import sentiment_of, with_sentiments
 from topiclens.formats.tables.repeats import Seen, first_rows
 from topiclens.formats.tools.answers import Choice
+from topiclens.formats.tools.marks import with_mark
 from topiclens.formats.tools.offsets import Mark, resolve
 from topiclens.formats.tools.spans import Span, by_sentence, label_of
 
@@ -37,8 +37,6 @@ OWN_KEY = "topiclens"
 """Metadata that TopicLens exports, and the tools hand back: the document's id, the lengths of its sentences, and the
 labels, by sentence number, that are not the topic of most words, those of the sentences that are set aside, the
 reviews and predictions, and the sentences' own metadata."""
-
-MARK_KEYS = ("status", "label", "spans", "original_label", "comment", "votes", CHOICES, "labels", "sentiment")
 
 GOLD = "\0gold"
 """In place of an annotator, for a record's own label beside the annotators' ones."""
@@ -254,7 +252,7 @@ def _sentences(task: Task, split: bool, keep_votes: bool, context: Context) -> I
         if isinstance(own := task.of_sentences.get(str(number + 1)), dict):
             sentence = check_sentence({metadata_key(key): value for key, value in own.items()} | sentence, task.place)
         if isinstance(mark := task.marked.get(str(number + 1)), dict):
-            sentence = check_sentence(_with_mark(sentence, mark), task.place)
+            sentence = check_sentence(with_mark(sentence, mark), task.place)
         if task.review and len(ranges) == 1:
             sentence = check_sentence(sentence | task.review, task.place)
             if sentence.get("status") == "changed":
@@ -262,15 +260,6 @@ def _sentences(task: Task, split: bool, keep_votes: bool, context: Context) -> I
         if task.rows:
             sentence[ROWS] = task.rows
         yield tidy(sentence)
-
-
-def _with_mark(sentence: Record, mark: Record) -> Record:
-    """What our export said of a sentence's review. Another label, given in the tool, ends all but its history."""
-    history = {key: mark[key] for key in ("votes", "comment") if key in mark}
-    is_same = sentence["label"] == (None if mark.get("status") == "predicted" else mark.get("label"))
-    if not is_same or (mark.get("status") == SET_ASIDE) != (sentence.get("status") == SET_ASIDE):
-        return history | sentence
-    return history | sentence | {key: mark[key] for key in MARK_KEYS if key in mark and key not in history}
 
 
 def _ranges(task: Task) -> list[tuple[int, int]]:
