@@ -141,7 +141,7 @@ class Results:
         if not (merges := self.gold.merges):
             return predicted
         sets = None if predicted.sets is None else without_repeats(merges.labels(predicted.sets))
-        return replace(predicted, topics=merges.labels(predicted.topics), sets=sets)  # type: ignore[arg-type]
+        return replace(predicted, topics=merges.labels(predicted.topics), sets=sets)
 
     def _stored_sweep(self, decoder: Decoder) -> Sweep | None:
         return cache.load_arrays(Sweep, self.job.folder / (f"{decoder}.npz" if self.sequential else "first.npz"))

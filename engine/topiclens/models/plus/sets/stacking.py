@@ -138,7 +138,7 @@ def fit_set_stacker(folds: Sequence[Evidence], gold: Sequence[Floats], known: Se
         return np.concatenate([part[rows] for part, rows in zip(parts, known, strict=True)])
 
     has = joined(gold) > 0
-    is_none = ~has.any(axis=1)
+    is_none = np.asarray(~has.any(axis=1))
     guide = joined([one.main[:, :-1] + one.scores.of_sentences["logistic"][:, : has.shape[1]] for one in folds])
     columns, offset = _sample(guide, has)
     rows, slots = np.nonzero(columns != UNLABELLED)
@@ -194,7 +194,8 @@ def choose_thresholds(probabilities: SetProbabilities, has: Bools) -> tuple[floa
         return float(micro_f1 + _SIZE_WEIGHT * (f1(gold == 0, sizes == 0) + f1(gold > 1, sizes > 1)) - penalty)
 
     of_none = _NONE_THRESHOLDS.tolist() if (gold == 0).any() else [1.0]
-    return max(product(_THRESHOLDS.tolist(), of_none), key=objective)
+    tried: Iterator[tuple[float, float]] = product(_THRESHOLDS.tolist(), of_none)
+    return max(tried, key=objective)
 
 
 def _ranked(of_classes: Floats) -> tuple[Ints, Floats]:
