@@ -1,3 +1,5 @@
+import numpy as np
+import pandas as pd
 import pytest
 
 from topiclens.corpus import Corpus
@@ -63,3 +65,28 @@ def test_a_vote_may_be_a_set():
 def test_a_fault_is_named_with_its_place(sentence, message):
     with pytest.raises(TopicLensError, match=f"Document 1, sentence 1: .*{message}"):
         corpus_of(sentence)
+
+
+def test_a_topic_that_the_label_replaces_takes_its_sentiment_along():
+    corpus = corpus_of({"label": "C", "labels": ["A", "B"], "sentiment": {"A": "positive", "B": "negative"}})
+    assert corpus.annotations[0] == Annotation((2, 1), (-1, 1))
+
+
+def test_a_frame_takes_lists_and_sentiments_and_gives_them_back():
+    labels, moods = [np.array([7, 5]), [], None, [5]], [["pos", "neg"], None, None, "conflict"]
+    frame = pd.DataFrame({"text": list("abcd"), "label": labels, "mood": moods}, index=[4, 3, 2, 1])
+    corpus = Corpus.from_frame(frame, sentiment="mood")
+    assert corpus.annotations.listed() == [Annotation((1, 0), (0, 1)), Annotation(()), None, Annotation((0,), (3,))]
+    back = corpus.to_frame()
+    assert (back.label.tolist(), back.mood.tolist()) == ([[7, 5], [], None, [5]], frame.mood.tolist())
+    with pytest.raises(TopicLensError, match="Row 1: 'meh' is not positive"):
+        Corpus.from_frame(frame.assign(mood=[None, None, None, "meh"]), sentiment="mood")
+
+
+def test_sets_go_through_a_frame():
+    corpus = corpus_of({"labels": ["B", "A"], "sentiment": {"A": "negative"}}, {"labels": []}, {}, {"label": "C"})
+    frame = corpus.to_frame()
+    assert frame.labels.tolist() == [["B", "A"], [], None, ["C"]]
+    again = Corpus.from_frame(frame)
+    assert again.annotations.listed() == corpus.annotations.listed()
+    assert again.to_frame().equals(frame)

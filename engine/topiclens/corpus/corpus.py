@@ -106,6 +106,7 @@ class Corpus:
         label: Hashable = USUAL,
         document: Hashable = USUAL,
         position: Hashable = USUAL,
+        sentiment: Hashable = USUAL,
     ) -> "Corpus":
         """Build a corpus from a pandas DataFrame with a row for each sentence.
 
@@ -113,15 +114,19 @@ class Corpus:
         `document` and `sentence` are used if they are there; None uses none. Without a `document`, each row is one.
         A document's sentences are in the order of `position`, or else of the rows. A missing label is unknown, and a
         row without text gets missing results. Every result has the frame's own index and order.
+
+        A label may be a list of topics, and `[]` is no topic. A `sentiment` is one word for all the sentence's topics,
+        a list with one for each, or a dict by topic.
         """
         from topiclens.corpus.frames import from_frame
 
-        return from_frame(cls, frame, text, label, document, position)
+        return from_frame(cls, frame, text, label, document, position, sentiment)
 
     def to_frame(self) -> "DataFrame":
         """A row for each sentence: the frame that it came from, or else `document`, `sentence`, `text` and `label`.
 
         Predictions stand in the label's column, with `status`, `probability`, `change_probability` and `spans`.
+        Several topics are lists: there if the frame had lists, or else under `labels`. Sentiments are dicts by topic.
         """
         from topiclens.corpus.frames import to_frame
 

@@ -14,6 +14,7 @@ from topiclens.corpus.marks import BESIDE, CHOICES, as_written
 from topiclens.corpus.metadata import metadata_columns, metadata_key
 from topiclens.corpus.origin import USUAL, Origin
 from topiclens.corpus.records import STATUSES
+from topiclens.corpus.said import Pairs, as_keys, joined, meaning_of, pairs_of
 from topiclens.errors import TopicLensError
 
 if TYPE_CHECKING:
@@ -23,19 +24,42 @@ _PREDICTED = ("status", "probability", "change_probability", "spans")
 _OWN = (*_PREDICTED, "original_label", "comment", "votes", "vote_spans", *BESIDE.values(), CHOICES)
 
 
-def from_frame(kind: type[Corpus], frame: Any, text: Hashable, label: Any, document: Any, position: Any) -> Corpus:
+def from_frame(
+    kind: type[Corpus], frame: Any, text: Hashable, label: Any, document: Any, position: Any, sentiment: Any
+) -> Corpus:
     if not isinstance(frame, pd.DataFrame):
         raise TopicLensError(f"Expected a pandas DataFrame, not {type(frame).__name__}.")
     frame = frame.copy()  # the caller may go on to edit theirs
+    has_all = label is USUAL and "labels" in frame and any(map(_is_list, _cells(_column(frame, "labels", "label"))))
     label, document = _named(frame, label, "label"), _named(frame, document, "document")
+    if has_all and label is None:
+        label, has_all = "labels", False
     if position is USUAL:
         is_numbered = document is not None and "sentence" in frame and pd.api.types.is_numeric_dtype(frame["sentence"])
         position = "sentence" if is_numbered else None
     texts = [None if cell is None else str(cell) for cell in _cells(_column(frame, text, "text"))]
     labels = pd.Series([None] * len(frame)) if label is None else _column(frame, label, "label")
-    values = _topic_values(labels)
+    cells = _cells(labels)
+    has_lists = any(map(_is_list, cells))
+    if has_all:  # as `to_frame` writes them
+        cells = list(map(_main_first, cells, _cells(frame["labels"])))
+    values = _topic_values(labels, cells)
     names = {value: name for name, value in values.items()}
-    others = _other_columns(frame, {text, label, document, position})
+    if sentiment is USUAL:
+        sentiment = "sentiment" if values and label != "sentiment" and _has_sentiments(frame, values) else None
+    said = [None] * len(frame) if sentiment is None else _cells(_column(frame, sentiment, "sentiment"))
+    others = _other_columns(frame, {text, label, document, position, sentiment, *["labels"] * has_all})
+
+    index = frame.index.tolist()
+
+    def annotation(row: int) -> Record:
+        if not _is_list(cell := cells[row]) and said[row] is None:
+            return {"label": names.get(cell)}
+        topics = [names[one] for one in _items(cell) if one in names]
+        keys = as_keys(_with_sentiments(topics, said[row], index[row]) if topics or _is_list(cell) else None)
+        return keys | (
+            {"sentiment (column)": others[row]["sentiment"]} if "sentiment" in keys.keys() & others[row].keys() else {}
+        )
 
     ids = [None] * len(frame) if document is None else _cells(_column(frame, document, "document"))
     order = range(len(frame)) if position is None else _in_order(_column(frame, position, "position"))
@@ -43,38 +67,48 @@ def from_frame(kind: type[Corpus], frame: Any, text: Hashable, label: Any, docum
     for row in order:
         if (cell := texts[row]) is not None and cell.strip():
             rows_of[(None, row) if ids[row] is None else ids[row]].append(row)
-    given = [names.get(cell) for cell in _cells(labels)]
     documents = (
         {
             "id": f"row {rows[0] + 1}" if ids[rows[0]] is None else _name(key),
-            "sentences": [{**others[row], "text": texts[row], "label": given[row]} for row in rows],
+            "sentences": [{**others[row], "text": texts[row], **annotation(row)} for row in rows],
         }
         for key, rows in rows_of.items()
         if rows
     )
     corpus = kind.from_documents(documents, list(values))
     rows = np.array([row for rows in rows_of.values() for row in rows], dtype=np.int64)
-    return replace(corpus, _origin=Origin(frame, rows, np.arange(len(frame)), label, document, values))
+    return replace(
+        corpus, _origin=Origin(frame, rows, np.arange(len(frame)), label, document, values, sentiment, has_lists)
+    )
 
 
 def to_frame(corpus: Corpus) -> pd.DataFrame:
+    written = [as_written(sentence) for document in corpus.documents() for sentence in document["sentences"]]
     extras = [as_written(corpus.sentence_extras.get(at, {})) for at in range(len(corpus.texts))]
-    gold = [*corpus.topics, None]
-    labels = label_column(corpus, [one.get("label", gold[at]) for one, at in zip(extras, corpus.labels, strict=True)])
+    labels, beyond = label_column(corpus, [one["label"] for one in written]), _beyond_main(corpus, written)
     own = {key: [one.get(key) for one in extras] for key in _OWN if any(key in one for one in extras)}
     for key in own.keys() & {"probability", "change_probability"}:
         own[key] = [np.nan if cell is None else cell for cell in own[key]]
     if (origin := corpus._origin) is None or origin.frame is None:
-        first = {**place_columns(corpus), "text": lined_up(corpus, corpus.texts), "label": labels}
+        first = {**place_columns(corpus), "text": lined_up(corpus, corpus.texts), "label": labels} | beyond
         others = {_free(name, first, "{} (column)"): cells for name, cells in metadata_columns(corpus).items()}
         return pd.DataFrame(first | {name: lined_up(corpus, cells) for name, cells in (own | others).items()})
     frame = origin.frame.iloc[origin.shown].copy()
     is_predicted = any(one.get("status") == "predicted" for one in extras)
+    if origin.has_lists and "labels" in beyond:
+        labels = beyond.pop("labels")
+    elif origin.has_lists:
+        labels = labels.astype(object).map(lambda one: [one], na_action="ignore")
     if origin.label is not None and origin.label in frame:
         has_text = np.isin(origin.shown, origin.rows)
         frame[origin.label] = labels if is_predicted else labels.where(has_text, frame[origin.label].array)
     elif labels.notna().any():
         frame[_free("label", frame, "predicted_{}")] = labels
+    if "labels" in beyond:
+        is_free = "labels" not in frame or (origin.label == "label" and any(map(_is_list, _cells(frame["labels"]))))
+        frame["labels" if is_free else "predicted_labels"] = beyond["labels"]
+    if "sentiment" in beyond and (is_predicted or origin.sentiment is None):
+        frame[origin.sentiment or _free("sentiment", frame, "predicted_{}")] = beyond["sentiment"]
     for key in filter(own.get, BESIDE.values()):
         frame[key] = lined_up(corpus, own[key])
     if is_predicted:
@@ -84,6 +118,19 @@ def to_frame(corpus: Corpus) -> pd.DataFrame:
                 corpus, own.get(key, [None] * len(extras))
             )
     return frame
+
+
+def _beyond_main(corpus: Corpus, sentences: list[Record]) -> dict[str, pd.Series]:
+    """The columns `labels` and `sentiment`, if the corpus has a use for them."""
+    if not corpus.allows_several and not any(isinstance(one.get("sentiment"), dict) for one in sentences):
+        return {}
+    values, said = corpus._origin.values if corpus._origin else {}, list(map(pairs_of, sentences))
+    columns: dict[str, list[Any]] = {}
+    if corpus.allows_several:
+        columns["labels"] = [pairs and [values.get(name, name) for name, _ in pairs] for pairs in said]
+    if any(sentiments := [{values.get(name, name): one for name, one in pairs or () if one} or None for pairs in said]):
+        columns["sentiment"] = sentiments
+    return {name: lined_up(corpus, pd.Series(cells, dtype=object)) for name, cells in columns.items()}
 
 
 def lined_up(corpus: Corpus, cells: Any) -> Any:
@@ -150,18 +197,61 @@ def _in_order(positions: pd.Series) -> list[int]:
     return order
 
 
-def _topic_values(labels: pd.Series) -> dict[str, Any]:
+def _is_list(cell: Any) -> bool:
+    return isinstance(cell, list | tuple | set | frozenset | np.ndarray)
+
+
+def _items(cell: Any) -> list[Any]:
+    if not _is_list(cell):
+        return [cell]
+    items = sorted(cell, key=str) if isinstance(cell, set | frozenset) else cell
+    return _cells(pd.Series(list(items), dtype=object))
+
+
+def _main_first(label: Any, labels: Any) -> Any:
+    if label is None or not _is_list(labels):
+        return labels if _is_list(labels) else label
+    return [label, *_items(labels)[label not in _items(labels) :]]
+
+
+def _has_sentiments(frame: pd.DataFrame, topics: Mapping[str, Any]) -> bool:
+    """Whether the column `sentiment` has words for these topics, and is not a score or a model's output."""
+    column = frame.get("sentiment")
+    cells = [cell for cell in _cells(column) if cell is not None] if isinstance(column, pd.Series) else []
+    if any(isinstance(cell, Mapping) and not topics.keys() >= {*map(_name, cell)} for cell in cells):
+        return False
+    words = [word for cell in cells for word in (cell.values() if isinstance(cell, Mapping) else _items(cell))]
+    return bool(words) and all(
+        word is None or (isinstance(word, str) and word[:1].isalpha() and meaning_of(word)) for word in words
+    )
+
+
+def _with_sentiments(topics: list[str], cell: Any, row: Hashable) -> Pairs:
+    if isinstance(cell, Mapping):
+        words = list(map({_name(topic): word for topic, word in cell.items()}.get, topics))
+    elif len(words := _items(cell) if _is_list(cell) else [cell] * len(topics)) != len(topics):
+        raise TopicLensError(
+            f"Row {row!r}: the numbers of sentiments ({len(words)}) and topics ({len(topics)}) differ."
+        )
+    if unknown := [word for word in words if word not in (None, "") and not meaning_of(str(word))]:
+        raise TopicLensError(f"Row {row!r}: {unknown[0]!r:.60} is not positive, negative, neutral or mixed.")
+    return joined((topic, meaning_of(str(word))) for topic, word in zip(topics, words, strict=True))
+
+
+def _topic_values(labels: pd.Series, cells: list[Any]) -> dict[str, Any]:
     """The caller's value for each topic's name: in the order of the categories, or else sorted."""
-    if isinstance(labels.dtype, pd.CategoricalDtype):
+    if isinstance(labels.dtype, pd.CategoricalDtype) and not any(map(_is_list, cells)):
         values = _cells(pd.Series(labels.cat.categories))
     else:
-        cells = _cells(labels)
-        if (row := next((at for at, cell in enumerate(cells) if not isinstance(cell, Hashable)), None)) is not None:
+        items = [(row, item) for row, cell in enumerate(cells) for item in _items(cell)]
+        if (row := next((row for row, item in items if not isinstance(item, Hashable)), None)) is not None:
             raise TopicLensError(
-                f"Row {labels.index[row]!r}: a label must be one name or number, not {cells[row]!r:.60}."
+                f"Row {labels.index.tolist()[row]!r}: a label must be one name or number, or a list, "
+                f"not {cells[row]!r:.60}."
             )
         values = sorted(
-            set(cells) - {None}, key=lambda cell: (0, cell) if isinstance(cell, int | float) else (1, str(cell))
+            {item for _, item in items} - {None},
+            key=lambda cell: (0, cell) if isinstance(cell, int | float) else (1, str(cell)),
         )
     found = {_name(value): value for value in values if str(value).strip()}
     if twice := [value for value in values if found.get(_name(value), value) != value]:

@@ -25,8 +25,9 @@ class Origin:
         frame: None where only `values` are known: for what a model trained on a frame makes of a file.
         rows: The row of each sentence.
         shown: The rows that a result has, in order. They include those without text.
-        label, document: The names of those columns.
+        label, document, sentiment: The names of those columns.
         values: For each topic's name, the label as the caller spells it, such as a number.
+        has_lists: Whether the label cells hold lists of topics.
     """
 
     frame: Any = None
@@ -35,6 +36,8 @@ class Origin:
     label: Hashable = None
     document: Hashable = None
     values: dict[str, Any] = field(default_factory=dict)
+    sentiment: Hashable = None
+    has_lists: bool = False
 
     def select(self, sentences: Ints) -> Self:
         if self.frame is None:

@@ -96,6 +96,7 @@ def _check_annotation(record: dict[str, Any]) -> None:
     """In place. `label` is the main topic, so where `labels` lacks it, it takes the place of the first of them."""
     label, given = _topic(record.get("label")), record.get("labels")
     names = [label] if label else []
+    listed: list[str] = []
     if isinstance(given, list | tuple):
         listed = [name for name in map(_topic, given) if name]
         names = record["labels"] = list(dict.fromkeys(names + listed[bool(label) and label not in listed :]))
@@ -106,8 +107,12 @@ def _check_annotation(record: dict[str, Any]) -> None:
     if sentiment == {}:
         del record["sentiment"]
     elif isinstance(sentiment, Mapping):
-        said = {str(topic): one for topic, one in sentiment.items() if one is not None}
-        if is_sentiment(sentiment, names) or all(one in SENTIMENTS for one in said.values()):
+        said = {
+            str(topic): one
+            for topic, one in sentiment.items()
+            if one is not None and (topic in names or topic not in listed)
+        }
+        if is_sentiment(sentiment, names + listed) or all(one in SENTIMENTS for one in said.values()):
             for topic, one in said.items():
                 if topic not in names:
                     raise TopicLensError(f'"sentiment" names "{topic:.60}", which is not one of its topics.')

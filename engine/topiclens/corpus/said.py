@@ -1,5 +1,6 @@
 """An annotation as a record spells it, with names for numbers: a sentence's own, a vote, or another source's."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -7,6 +8,20 @@ from topiclens.corpus.annotation import NO_SENTIMENT, SENTIMENTS, Annotation
 
 Pairs: TypeAlias = list[tuple[str, str | None]]
 """Topics in order, each with one of `SENTIMENTS` or None. Empty is no topic."""
+
+_SPELLINGS = {
+    "positive": "positive pos + +1 1 1.0 good praise positiv positif positivo",
+    "negative": "negative neg - -1 -1.0 bad complaint negativ négatif negativo",
+    "neutral": "neutral neu neut 0 0.0 neutre neutro",
+    "mixed": "mixed mix conflict conflicting both +/- ± gemischt",
+}
+_MEANINGS = {word: sentiment for sentiment, words in _SPELLINGS.items() for word in words.split()}
+_DEGREE = re.compile(r"(?:very|strongly|somewhat|slightly)[ _-]")
+
+
+def meaning_of(word: str) -> str | None:
+    """The sentiment that a usual spelling stands for."""
+    return _MEANINGS.get(_DEGREE.sub("", word.strip().lower().replace("−", "-")))
 
 
 def pairs_of(said: Any) -> Pairs | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from topiclens.corpus.sentences import split_sentences
+from topiclens.formats import oversize
 from topiclens.formats.files.sources import Source
 from topiclens.formats.files.text import unix_text
 from topiclens.formats.options import Context
@@ -10,6 +11,8 @@ from topiclens.formats.records import Draft, tidy_text
 
 
 def read(sources: list[Source], context: Context) -> Iterator[Draft]:
+    if context.options.split is not False:
+        oversize.refuse_to_split([source.text for source in sources], sources[0].name)
     for source in sources:
         text = tidy_text(unix_text(source.text))
         pieces = text.split("\n") if context.options.split is False else split_sentences(text)

@@ -2,18 +2,16 @@
 
 import gc
 import logging
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
 from topiclens.files import sample_folder
-from topiclens.formats import finishing, limits, review
+from topiclens.formats import finishing, oversize, review
 from topiclens.formats.catalogue import FORMATS, format_named
 from topiclens.formats.corpora import laptop
 from topiclens.formats.files import folders
@@ -25,10 +23,9 @@ from topiclens.formats.options import EMPTY_MEANS, OFFSET_UNITS, ColumnsError, C
 from topiclens.formats.recognise import recognise
 from topiclens.formats.records import assemble, listing
 from topiclens.formats.tables import parquet
+from topiclens.formats.tables.sheets import as_transitional
 from topiclens.formats.tables.split_rows import SENTENCE_LABELS, restore_sentences
 from topiclens.formats.tools import brat, members
-
-_BY_LINE = ("laptop", "csv", "tsv", "fasttext", "pubmed-rct", "oposum", "text")
 
 
 def read_corpus(
@@ -108,8 +105,10 @@ def _reading(files: list[Entry], title: str, options: Options) -> ParsedFile:
         raise TopicLensError(f"An empty label cannot mean {options.empty_means!r}. Choose {' or '.join(EMPTY_MEANS)}.")
     context = Context(options)
     sources = gather(files, title)
-    content = sources[0].content if len(sources) == 1 else None  # decoding lets go of it
     books = [source for source in sources if is_workbook(source.content)]
+    for book in books:
+        book.content = as_transitional(book.name, book.content)
+    content = sources[0].content if len(sources) == 1 else None  # decoding lets go of it
     if books and forced not in (None, "xlsx"):
         raise TopicLensError(f"{books[0].name} is an Excel workbook, not {FORMATS[forced].title}.")
     if forced not in (None, "parquet") and (packed := [one for one in sources if parquet.is_parquet(one.content)]):
@@ -122,7 +121,8 @@ def _reading(files: list[Entry], title: str, options: Options) -> ParsedFile:
     if forced not in ("brat", "laptop"):
         sources = folders.without_side_files(sources, context)
     groups = {forced: sources} if forced else _by_format(sources, context)
-    _refuse_too_many_lines(groups, title)
+    for name, group in groups.items():
+        oversize.refuse_files(name, [source.text for source in group], title)
     drafts = [draft for name, group in groups.items() for draft in FORMATS[name].read(group, context)]
     drafts = folders.part_lists(drafts, context)
     if set(groups) <= {"csv", "tsv", "xlsx"}:
@@ -186,15 +186,6 @@ def _decoded(sources: list[Source], context: Context) -> tuple[list[Source], str
                 "If it is text after all, choose its encoding."
             )
     return kept, max(encodings, key=encodings.__getitem__, default=None)
-
-
-def _refuse_too_many_lines(groups: dict[str, list[Source]], title: str) -> None:
-    """Before any is read, which would take minutes."""
-    texts = [source.text for name in _BY_LINE for source in groups.get(name, ())]
-    if sum(text.count("\n") + text.count("\r") for text in texts) > limits.SENTENCES:
-        lines = (line for text in texts for line in re.finditer(r"\S[^\r\n]*", text))
-        if next(islice(lines, limits.SENTENCES + len(texts), None), None):  # each may have a header
-            raise TopicLensError(f"{title} has more lines than the limit of {limits.SENTENCES:,} sentences.")
 
 
 def _by_format(sources: list[Source], context: Context) -> dict[str, list[Source]]:

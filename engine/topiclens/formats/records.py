@@ -14,7 +14,7 @@ from topiclens.corpus.marks import BESIDE
 from topiclens.corpus.records import STATUSES, is_sentiment
 from topiclens.corpus.said import Pairs, as_keys
 from topiclens.errors import TopicLensError
-from topiclens.formats import limits
+from topiclens.formats import limits, oversize
 from topiclens.formats.files.json_values import check_depth
 from topiclens.formats.files.sources import Source
 from topiclens.formats.options import ColumnsError, Context
@@ -213,7 +213,7 @@ def unique_names(names: list[str]) -> list[str]:
 
 def assemble(drafts: list[Draft], title: str, context: Context) -> Corpus:
     if sum(len(draft.sentences) for draft in drafts) > limits.SENTENCES:
-        raise TopicLensError(f"{title} has more than the limit of {limits.SENTENCES:,} sentences.")
+        raise oversize.too_many_sentences(title)
     ids = list(_ids(drafts))
     first_with_text: dict[tuple[str, ...], str] = {}
     documents, topics = [], set()
@@ -233,7 +233,7 @@ def assemble(drafts: list[Draft], title: str, context: Context) -> Corpus:
         if first_with_text.setdefault(texts, id_) != id_:
             context.warn("a duplicate, with the same text as an earlier document.", f"Document {shown(id_)}")
         topics.update([sentence.get("label") for sentence in draft.sentences])
-        _check_topics(len(topics) - (None in topics), draft.place)
+        oversize.refuse_topics(len(topics) - (None in topics), draft.place)
         check_depth(draft.extras, draft.place)
         if ROWS in draft.sentences[0]:
             context.rows += [sentence.pop(ROWS, []) for sentence in draft.sentences]
@@ -244,15 +244,8 @@ def assemble(drafts: list[Draft], title: str, context: Context) -> Corpus:
     if not documents:
         raise TopicLensError(f"{title} holds no sentences.")
     corpus = Corpus.from_documents(documents)
-    _check_topics(len(corpus.topics), title)
+    oversize.refuse_topics(len(corpus.topics), title)
     return corpus
-
-
-def _check_topics(count: int, place: str) -> None:
-    if count > limits.TOPICS:
-        raise TopicLensError(
-            f"{place}: there are more than the limit of {limits.TOPICS:,} topics. Are the labels in the right place?"
-        )
 
 
 def _ids(drafts: list[Draft]) -> Iterator[str]:

@@ -5,24 +5,13 @@ from collections.abc import Iterable
 
 from topiclens.corpus.annotation import SENTIMENTS
 from topiclens.corpus.said import Pairs
+from topiclens.corpus.said import meaning_of as meaning_of
 from topiclens.errors import TopicLensError
 from topiclens.formats.options import Context
 from topiclens.formats.records import shown
 
-_SPELLINGS = {
-    "positive": "positive pos + +1 1 1.0 good praise positiv positif positivo",
-    "negative": "negative neg - -1 -1.0 bad complaint negativ négatif negativo",
-    "neutral": "neutral neu neut 0 0.0 neutre neutro",
-    "mixed": "mixed mix conflict conflicting both +/- ± gemischt",
-}
-_MEANINGS = {word: sentiment for sentiment, words in _SPELLINGS.items() for word in words.split()}
-_DEGREE = re.compile(r"(?:very|strongly|somewhat|slightly)[ _-]")
 ABSENT = frozenset(("", "none", "na", "n/a", "nan", "null", "absent", "not mentioned", "not_mentioned", "-2", "-2.0"))
 """In the place of a sentiment, these say that there is none."""
-
-
-def meaning_of(word: str) -> str | None:
-    return _MEANINGS.get(_DEGREE.sub("", word.strip().lower().replace("−", "-")))
 
 
 def are_sentiments(words: Iterable[str]) -> bool:

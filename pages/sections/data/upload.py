@@ -7,8 +7,10 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.widgets.text import plain
+from topiclens.corpus import UNLABELLED
 from topiclens.errors import TopicLensError
 from topiclens.formats import FORMATS, OFFSET_UNITS, ROLES, ColumnsError, Options, ParsedFile, read_uploads
+from topiclens.formats.options import EMPTY_MEANS
 from topiclens.formats.tables.columns import TOPIC
 
 _WITH_HEADER = ("csv", "tsv", "xlsx")
@@ -20,6 +22,7 @@ _ROLE_NAMES = {
     "label": "Label",
     "position": "Position",
     "annotator": "Annotator",
+    "sentiment": "Sentiment",
 }
 
 
@@ -117,6 +120,8 @@ def _controls(state: dict[str, Any], outcome: ParsedFile | TopicLensError, key: 
             box("First row", "header", options.header, _HEADERS, "Work it out")
         if state["columns"]:
             box("Text of a row", "split", options.split, _SPLITS, "Work it out")
+        if options.empty_means or (found and found.corpus.topics and (found.corpus.labels == UNLABELLED).any()):
+            box("An empty label means", "empty_means", options.empty_means, EMPTY_MEANS, "Work it out")
     if state["columns"]:
         mapping = {**state["mapping"], **(options.columns or {})}
         if topics := [name for role, name in mapping.items() if role.startswith(TOPIC)]:

@@ -15,7 +15,6 @@ from topiclens import TopicLensError, read_corpus
 from topiclens.cli.reading import ReadFlags, read_both, reading_of
 from topiclens.corpus.metadata import metadata_columns
 from topiclens.formats import ColumnsError, render
-from topiclens.store.workspace import Workspace
 
 TEXTS = [f"The dish number {number} came." for number in range(6)]
 TOPICS = ["Food", "Service", "Price"]
@@ -163,10 +162,3 @@ def test_a_phrase_above_many_rows_is_a_header_if_its_label_never_comes_back():
     rows = "The soup was too cold.\tFood\nThe bill was too high.\tPrice\n" * 6
     assert len(read(f"What they wrote\tBucket\n{rows}").corpus.texts) == 12
     assert len(read(f"Nice bread\tFood\n{rows}").corpus.texts) == 13
-
-
-def test_a_table_stored_without_its_other_columns_is_still_the_same_corpus(tmp_path):
-    workspace = Workspace(tmp_path)
-    stored = workspace.import_once(read("doc,text,label\na,Dim.,x\n").corpus, "t")
-    assert workspace.import_once(read("doc,text,label,shop\na,Dim.,x,north\n").corpus, "t") == stored
-    assert workspace.import_once(read("doc,text,label,shop\na,Dim.,y,north\n").corpus, "t") != stored

@@ -8,7 +8,7 @@ from typing import Any
 
 from topiclens.corpus import Record
 from topiclens.errors import TopicLensError
-from topiclens.formats import limits
+from topiclens.formats import limits, oversize
 from topiclens.formats.files.sources import Source
 from topiclens.formats.files.text import repair, unix_text
 from topiclens.formats.options import Context
@@ -49,6 +49,9 @@ def objects(source: Source, context: Context) -> Iterator[tuple[str, Record]]:
         except RecursionError as error:
             raise TopicLensError(f"{place}: {_TOO_DEEP}") from error
         listed = isinstance(value, list)
+        within = value if listed else isinstance(value, dict) and value.get("sentences")
+        if isinstance(within, list) and len(within) > limits.SENTENCES:
+            raise oversize.too_many_sentences(source.name)
         for number, item in enumerate(value if listed else [value], start=1):
             where = f"{source.name}, item {number}" if listed else place
             if not isinstance(item, dict):

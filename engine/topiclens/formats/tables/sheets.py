@@ -5,9 +5,11 @@ import io
 import re
 import warnings
 import zipfile
+import zlib
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -25,6 +27,7 @@ MOST_COLUMNS = 16_384
 _WIDEST_GAP = 50
 _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _FIXED_POINT = re.compile(r"[#,0]*\.(0+)(?:_.)?(?:;.*)?")
+_STRICT = re.compile(rb'="http://purl\.oclc\.org/ooxml/(\w+)/')
 _DECIMAL = re.compile(r"\d+\.\d+")
 
 
@@ -78,6 +81,24 @@ def sheets_of(name: str, content: bytes, context: Context) -> dict[str, Sheet]:
         raise
     except Exception as error:  # openpyxl passes on whatever a damaged part makes its parsers raise.
         raise TopicLensError(f"{name} is damaged. Open it in a spreadsheet and save it again.") from error
+
+
+def as_transitional(name: str, content: bytes) -> bytes:
+    """A Strict Open XML workbook in the usual namespaces, which alone openpyxl knows. Any other as it is."""
+    with suppress(zipfile.BadZipFile, KeyError, zlib.error), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        with archive.open("xl/workbook.xml") as part:
+            if not _STRICT.search(part.read(5000)):
+                return content
+        _check_size(name, content)
+        with zipfile.ZipFile(usual := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
+            for entry in archive.namelist():
+                data = archive.read(entry)
+                if entry.endswith((".xml", ".rels")):
+                    data = _STRICT.sub(rb'="http://schemas.openxmlformats.org/\1/2006/', data)
+                    data = data.replace(b' conformance="strict"', b"", 1)
+                copy.writestr(entry, data)
+        return usual.getvalue()
+    return content
 
 
 def _workbook(content: bytes) -> Any:
