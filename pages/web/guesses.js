@@ -6,14 +6,16 @@ import { component, el, fill, topicChip } from "./dom.js";
 export default component((/** @type {HTMLElement} */ root) => ({
   /** @param {Data} data */
   update({ rows, topics }) {
-    const lines = rows.map(({ text, guessed }) =>
-      el(
+    const lines = rows.map(({ text, guessed }) => {
+      const names = guessed.map((topic) => topicChip(topics[topic]));
+      if (!names.length) names.push(el("span", {}, "No topic"));
+      return el(
         "li",
         { "--topic": guessed.length ? topics[guessed[0]].colour : "transparent" },
-        el("span.guessed", {}, ...guessed.map((topic) => topicChip(topics[topic])), guessed.length ? "?" : "No topic?"),
+        el("div", {}, names.map((name) => el("span.guessed", {}, name, "?"))),
         el("p", { dir: "auto" }, el("span", {}, text)),
-      ),
-    );
+      );
+    });
     fill(root, el("ul", { tabIndex: 0, "aria-label": "Guessed topics" }, lines));
   },
 }));
