@@ -108,7 +108,7 @@ def test_a_reviewer_cannot_do_what_only_a_lead_may(direct, page):
 
     page.goto(f"{direct.url}/audit?tool=topics")
     expect(page.get_by_text("Only a lead can rename and merge")).to_be_visible()
-    expect(page.get_by_role("button", name="Rename")).to_be_disabled()
+    expect(page.get_by_label("Name of").first).to_be_disabled()
 
     page.goto(f"{direct.url}/team?section=share")
     expect(page.get_by_role("radio")).to_have_text(["My work", "Progress and agreement"])

@@ -84,13 +84,7 @@ def _tables(source: Source, context: Context) -> tuple[str, list[list[Row]]]:
     lines = first_lines(source.text) or [""]
     # In a table of one column, commas are text.
     separator = max("\t,;|", key=lambda one: max(_fit(line.split(one)) for line in lines))
-    return "line", [
-        list(
-            delimited._rows(
-                source, source.text, separator, separator != "\t" or delimited._tabs_are_quoted(source.text), context
-            )
-        )
-    ]
+    return "line", [delimited.read_rows(source, separator, context)]
 
 
 def _fit(titles: list[str]) -> int:

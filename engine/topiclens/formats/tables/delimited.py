@@ -51,15 +51,18 @@ def separator_of(source: Source, context: Context) -> str:
 
 
 def read(sources: list[Source], context: Context) -> Iterator[Draft]:
-    csv.field_size_limit(limits.BYTES)
     for source in sources:
         separator = separator_of(source, context)
-        text = source.text[hint.end() :] if (hint := _EXCEL_HINT.match(source.text)) else source.text
-        quoted = separator != "\t" or _tabs_are_quoted(text)
-        context.dialect = separator, quoted
-        yield from table.read(
-            source, list(_rows(source, text, separator, quoted, context)), source.name, "line", context
-        )
+        yield from table.read(source, read_rows(source, separator, context), source.name, "line", context)
+
+
+def read_rows(source: Source, separator: str, context: Context) -> list[Row]:
+    """Those that are not empty."""
+    csv.field_size_limit(limits.BYTES)
+    text = source.text[hint.end() :] if (hint := _EXCEL_HINT.match(source.text)) else source.text
+    quoted = separator != "\t" or _tabs_are_quoted(text)
+    context.dialect = separator, quoted
+    return list(_rows(source, text, separator, quoted, context))
 
 
 def _tabs_are_quoted(text: str) -> bool:
