@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.helpers import finish, make_corpus, opened
+from topiclens import Corpus
 from topiclens.corpus.tokens import split_words
 from topiclens.jobs.results import Results
 from topiclens.project.labels.topics import add_topic, merge_topics, rename_topic
@@ -88,3 +89,15 @@ def test_markup_stays_literal_with_a_model_and_without(serve, page, tmp_path):
     expect(page.locator('[data-kind="overlap"] th[scope="col"]')).to_have_text(list(enough.topics))
     page.locator(".st-key-shares .mark-rect path").nth(1).hover()
     expect(page.locator("#vg-tooltip-element")).to_contain_text(enough.topics[1])
+
+
+def test_topics_that_occur_together_open_their_sentences(serve, page, tmp_path):
+    sets = [("Bright and loud.", ["Display", "Sound"]), ("Bright.", ["Display"]), ("Hello.", [])]
+    documents = [{"sentences": [{"text": f"{text} {n}", "labels": one} for text, one in sets]} for n in range(4)]
+    Workspace(tmp_path / "workspace").import_corpus(Corpus.from_documents(documents), "sets")
+    page.goto(f"{serve().url}/topics")
+    expect(cell(page, "together", 0, 1)).to_have_text("4")
+    panel = page.locator(".st-key-panel-together")
+    expect(panel.locator("li")).to_contain_text(["Bright and loud."] * 4)
+    cell(page, "together", 1, 1).click()
+    expect(panel).to_contain_text("0 sentences with only this topic")

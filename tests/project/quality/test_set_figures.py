@@ -34,7 +34,7 @@ def project(workspace):
 
 def answer(project, origin):
     """Another order, a missing topic, an extra one, a wrong one, no topic again, and another sentiment."""
-    answers = [*map(Annotation, [(B, A)]), Annotation((A, B), (POSITIVE, POSITIVE)), *map(Annotation, [(A,), (C,), ()])]
+    answers = [Annotation((B, A)), Annotation((A, B), (POSITIVE, POSITIVE)), *map(Annotation, [(A,), (C,), ()])]
     answers.append(Annotation((C,), (NEGATIVE,)))
     decide(project, [Edit(at, "label", annotation=one) for at, one in enumerate(answers)], origin)
     return acting(project)
@@ -77,3 +77,10 @@ def test_counts_leave_out_open_blind_work_as_their_lists_do(project):
     for one, expected in ((owing, 5), (other, 6)):
         listed = annotator_queue(one, ANNOTATOR, "kim", "labels").items
         assert annotators(one, ANNOTATOR).scorecards["kim"].labels == len(listed) == expected
+
+
+def test_a_corrected_file_still_scores_the_set_that_was_delivered(workspace):
+    corrected = {"label": "A", "status": "changed", "original_label": "A", "original_labels": ["A", "B"]}
+    sentences = [{"text": "One", "annotator": "kim", **corrected}, {"text": "Two", "labels": ["B", "A"]}]
+    project = opened(workspace, workspace.import_corpus(Corpus.from_documents([{"sentences": sentences}]), "again"))
+    assert annotators(project, ANNOTATOR).ratings.annotations.listed() == [Annotation((A, B))]

@@ -8,8 +8,10 @@ from topiclens.analysis.quality.agreement import Ratings
 from topiclens.analysis.quality.annotators import Annotators, Example, Ground
 from topiclens.analysis.quality.slicing import ANNOTATOR, DOCUMENT, EMPTY, value_of
 from topiclens.arrays import Bools
-from topiclens.corpus.annotation import Annotation, single
+from topiclens.corpus import Record
+from topiclens.corpus.annotation import Annotation
 from topiclens.corpus.records import SET_ASIDE
+from topiclens.corpus.said import Pairs, annotation_of, as_keys, pairs_of
 from topiclens.errors import TopicLensError
 from topiclens.formats.tables.cells import protected_csv
 from topiclens.formats.tables.columns import named
@@ -133,15 +135,24 @@ def _without(rated: Ratings, is_left_out: Bools) -> Ratings:
     )
 
 
+def _original(extras: Record) -> Pairs | None:
+    label = None if extras["original_label"] is None else str(extras["original_label"])
+    return pairs_of(
+        {"label": label, "labels": extras.get("original_labels"), "sentiment": extras.get("original_sentiment")}
+    )
+
+
 @remembered
 def _ratings(imported: Imported, column: str) -> Ratings:
     ledger, slicing = imported.ledger, slicer_of(imported).by(column)
     with ledger.held() as gold:
         first_said, extras = {}, ledger.source.sentence_extras
-        number = ledger.version.topic_numbers
+        number = {name: ledger.merges(topic) for name, topic in ledger.version.topic_numbers.items()}
         for at, own in extras.items():  # a corrected file that is imported again still says what was delivered
-            if "original_label" in own and ((first := own["original_label"]) is None or str(first) in number):
-                first_said[at] = None if first is None else single(ledger.merges(number[str(first)]))
+            if "original_label" in own:
+                pairs = _original(own)
+                if all(name in number for name, _ in pairs or ()):
+                    first_said[at] = annotation_of(as_keys(pairs), number)
         delivered = gold.imported.annotations.replaced(first_said).listed()
         signed = zip(slicing.sentences.tolist(), map(slicing.values.__getitem__, slicing.slices.tolist()), strict=True)
         said: dict[int, Opinions] = {at: {name: delivered[at]} for at, name in signed if name != EMPTY}
