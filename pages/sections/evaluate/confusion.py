@@ -16,7 +16,9 @@ from pages.widgets.figures.heatmap import (
     heatmap,
     map_and_panel,
     note_left_out,
+    offer_more_topics,
     shown_topics,
+    topics_of_sets,
 )
 from pages.widgets.section import section
 from pages.widgets.sentence_list import sentence_list
@@ -25,7 +27,6 @@ from topiclens.analysis.evaluation.confusion import cell_sentences, involvement
 from topiclens.analysis.evaluation.metrics import Scores
 from topiclens.corpus import UNLABELLED
 from topiclens.corpus.annotation import Annotations
-from topiclens.corpus.counts import sentence_counts
 from topiclens.models.registry import MODELS
 from topiclens.models.settings import alpha_text
 from topiclens.project import Project
@@ -43,7 +44,7 @@ def confusion_section(project: Project, in_use: PredictionsInUse) -> None:
     if not (topics := chart_order(project, shown_topics(sizes))):
         return
     if has_sets := project.corpus.allows_several:
-        topics = [UNLABELLED, *chart_order(project, topics, sentence_counts(project.corpus))]
+        topics = [UNLABELLED, *topics_of_sets(project, "confusion", sizes)]
     cell = chosen_cell("confusion", topics, now.with_nothing) if now else None
     baseline = (
         None
@@ -70,7 +71,10 @@ def confusion_section(project: Project, in_use: PredictionsInUse) -> None:
             baseline=baseline and {"title": MODELS[BASELINE].title, "scores": _tiles(baseline, has_sets)},
             hasSets=has_sets,
         )
-        note_left_out(sizes)
+        if has_sets:
+            offer_more_topics("confusion", sizes)
+        else:
+            note_left_out(sizes)
         if hidden := withheld(project):
             st.caption(f"This page leaves out the {counted(len(hidden), 'open sentence')} of your blind work.")
     if cell:

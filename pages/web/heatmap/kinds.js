@@ -91,7 +91,7 @@ const overlap = {
 const together = {
   title: "Topics that occur together",
   margin: "Total",
-  summary: (_, { several }) => tile("With several topics", `${percent(several)}%`, "of the labelled sentences"),
+  summary: (_, { several }) => tile("With several topics", `${percent(several)}%`, "of those labelled"),
   modes: [
     { name: "Counts", title: "Sentences that have both topics", painter: (step) => togetherPainter(step, true) },
     { name: "Row shares", title: "Per cent of the row's sentences", painter: (step) => togetherPainter(step, false) },

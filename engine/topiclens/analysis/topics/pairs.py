@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topiclens.analysis.evaluation.metrics import Scores, confusion_matrix, score
+from topiclens.analysis.evaluation.metrics import Scores, score
 from topiclens.arrays import Ints
 from topiclens.corpus import Corpus
 from topiclens.corpus.annotation import Annotations
@@ -28,7 +28,7 @@ def opening_pair(corpus: Corpus, predicted: Ints | None) -> tuple[int, int] | No
         return corpus.topics.index(SUSPECTED_PAIR[0]), corpus.topics.index(SUSPECTED_PAIR[1])
     if predicted is None or used.sum() < 2:
         return None
-    confusion = confusion_matrix(corpus.labels, predicted, len(corpus.topics))
+    confusion = score(corpus.annotations, Annotations.of_labels(predicted), len(corpus.topics)).confusion
     is_pair = np.triu(np.outer(used, used), 1)
     first, second = divmod(int(np.where(is_pair, confusion + confusion.T, -1).argmax()), len(used))
     return (first, second) if confusion[first, second] >= confusion[second, first] else (second, first)
