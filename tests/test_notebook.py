@@ -95,7 +95,7 @@ def test_predictions_do_not_come_back_as_gold_and_other_columns_reach_a_file(tmp
     [
         ([{"text": "a"}], "DataFrame, not list"),
         (pd.DataFrame({"body": ["a"]}), "no column 'text' for the text. Pass text= one of 'body'"),
-        (pd.DataFrame({"text": ["a"], "label": [["A", "B"]]}, index=["r7"]), "Row 'r7': a label must be one name"),
+        (pd.DataFrame({"text": ["a"], "label": [{"A": 1}]}, index=["r7"]), "Row 'r7': a label must be one name"),
         (pd.DataFrame({"text": ["a", "b"], "label": [1, "1"]}), "both 1 and '1'"),
     ],
 )

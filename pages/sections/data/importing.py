@@ -16,10 +16,12 @@ from pages.widgets.actions import on_click, on_click_in
 from pages.widgets.section import section
 from pages.widgets.text import bullets, counted, plain
 from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus.annotation import NO_SENTIMENT, Annotation, Annotations
 from topiclens.corpus.corpus import kept_annotations
 from topiclens.corpus.counts import sentence_counts
 from topiclens.corpus.metadata import sentence_metadata
 from topiclens.corpus.records import SET_ASIDE
+from topiclens.corpus.said import named
 from topiclens.errors import TopicLensError
 from topiclens.formats import ParsedFile, merge_similar_labels, similar_labels
 from topiclens.formats.records import listing
@@ -46,6 +48,7 @@ def import_section(visit: Visit) -> None:
         return
     file_name, reading = uploaded
     with st.container(key="progress-reading"):
+        st.markdown(plain(reading.summary))
         if reading.warnings:
             st.warning(bullets(reading.warnings))
     corpus = reading.corpus
@@ -75,8 +78,8 @@ def _first_steps(visit: Visit) -> None:
 
 def _preview(corpus: Corpus) -> None:
     shown, counts = range(min(len(corpus.texts), _PREVIEWED)), sentence_counts(corpus)
-    labels = kept_annotations(corpus).main
-    unlabelled = int(np.count_nonzero(labels == UNLABELLED))
+    kept_labels = kept_annotations(corpus)
+    unlabelled = int(np.count_nonzero(~kept_labels.is_labelled))
     set_aside = sum(extras.get("status") == SET_ASIDE for extras in corpus.sentence_extras.values())
     left, right = st.columns([72, 28])
     with left:
@@ -85,16 +88,17 @@ def _preview(corpus: Corpus) -> None:
             sizes,
             (f"The first {len(shown):,} are shown. " if len(shown) < len(corpus.texts) else "")
             + (f"{unlabelled:,} have no label." if unlabelled else "All are labelled.")
+            + _sets(corpus, kept_labels)
             + (f" Set aside: {set_aside:,}." if set_aside else "")
             + (f" Kept as metadata: {plain(listing(kept, 6))}." if (kept := _metadata(corpus, shown)) else ""),
         )
-        names = [*corpus.topics, ""]
         table: dict[str, list[Any]] = {
             "Document": [corpus.ids[corpus.document_of[at]] for at in shown],
-            "Label": [names[labels[at]] for at in shown],
+            "Topics" if corpus.allows_several else "Label": [_spelt(kept_labels[at], corpus) for at in shown],
             "Text": [corpus.texts[at] for at in shown],
         }
-        st.dataframe(table, hide_index=True, height=min(38 + 35 * len(shown), 390))
+        narrow = {"Topics": st.column_config.Column(width=330)}
+        st.dataframe(table, hide_index=True, height=min(38 + 35 * len(shown), 390), column_config=narrow)
     with right:
         if not corpus.topics:
             section("No topics", "After the import, list yours. The text is coloured from their names at once.")
@@ -104,6 +108,19 @@ def _preview(corpus: Corpus) -> None:
         table = {"Topic": [corpus.topics[topic] for topic in order], "Sentences": counts[order].tolist()}
         widths = {"Topic": st.column_config.Column(width=200), "Sentences": st.column_config.Column(width=85)}
         st.dataframe(table, hide_index=True, height=min(38 + 35 * len(order), 390), column_config=widths)
+
+
+def _sets(corpus: Corpus, labels: Annotations) -> str:
+    several, none = np.count_nonzero(labels.sizes > 1), np.count_nonzero(labels.is_labelled & (labels.sizes == 0))
+    sets = f" This corpus allows several topics a sentence: {several:,} with several, and {none:,} with no topic."
+    with_sentiment = len(np.unique(labels.sentences[labels.sentiments != NO_SENTIMENT]))
+    return sets * corpus.allows_several + f" With a sentiment: {with_sentiment:,}." * bool(with_sentiment)
+
+
+def _spelt(annotation: Annotation | None, corpus: Corpus) -> str:
+    pairs = named(annotation, corpus.topics) if annotation else []
+    spelt = ", ".join(f"{topic} ({sentiment})" if sentiment else topic for topic, sentiment in pairs)
+    return spelt or ("No topic" if annotation else "")
 
 
 def _metadata(corpus: Corpus, sentences: range) -> list[str]:
