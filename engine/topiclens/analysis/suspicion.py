@@ -8,10 +8,7 @@ import numpy as np
 
 from topiclens.arrays import Bools, Floats, Ints
 from topiclens.corpus.annotation import UNLABELLED, Annotation
-from topiclens.corpus.corpus import Corpus
 from topiclens.errors import TopicLensError
-
-_FEWEST_SENTENCES = 7  # four folds of five then have about five to learn from
 
 
 class Kind(IntEnum):
@@ -30,11 +27,6 @@ class Kind(IntEnum):
 
 
 KINDS = {kind.name.lower(): kind for kind in Kind if kind}
-
-
-def rare_topics(corpus: Corpus) -> Bools:
-    """For each topic of a corpus that allows several, whether it has too few sentences to be doubted."""
-    return np.bincount(corpus.annotations.topics, minlength=len(corpus.topics)) < _FEWEST_SENTENCES
 
 
 class Reason(IntEnum):
@@ -65,7 +57,6 @@ class Suspicion:
         suggested: The likeliest other topic where the gold label is doubted, and elsewhere the gold label.
         reason: A `Reason`.
         too_rare: The gold topic is too rare to judge. Such sentences score below all other labelled ones.
-            Of several topics, all are; such a sentence is judged only for what it lacks, and is no suspect.
         label: The gold topic that was judged, so that the queue holds still while labels are edited.
         probability: Roughly the chance that the label is wrong. 0 when unlabelled or too rare to judge.
         dissent: How many imported annotators chose `suggested` over the label.

@@ -28,7 +28,6 @@ def audit(
 
     from topiclens.analysis.audit import Kind, rank_errors
     from topiclens.analysis.audit.columns import named_columns
-    from topiclens.analysis.quality.findings import Findings
     from topiclens.files import whole_file
     from topiclens.formats.tables.cells import protected_csv
 
@@ -55,10 +54,8 @@ def audit(
     )
     with whole_file(out) as file:
         file.write(protected_csv(("document", "sentence", "label", "suggested", "score", "text", *named), rows))
-    too_rare = Findings(corpus, suspicion, np.zeros(len(corpus.texts), bool)).too_rare
-    if rare := [repr(corpus.topics[topic]) for topic in too_rare]:
-        fate = "never doubted" if corpus.allows_several else "ranked last"
-        warn(f"Too rare to judge, and so {fate}: {', '.join(rare)}.")
+    if rare := [repr(corpus.topics[topic]) for topic in np.unique(corpus.labels[suspicion.too_rare])]:
+        warn(f"Too rare to judge, and so ranked last: {', '.join(rare)}.")
 
 
 def _cell(value: str | list[str] | bool | None) -> str:

@@ -60,7 +60,7 @@ def test_the_ratios_are_those_of_one_distribution_over_sets():
     affinity = np.triu(draw.normal(size=(topics, topics)), 1)
     affinity += affinity.T
     scores = SetScores(own.__getitem__, lambda rows: 0, affinity, one_more)
-    edits = likeliest_edits(scores, np.arange(len(has)), has, shares, np.zeros(topics, bool))
+    edits = likeliest_edits(scores, np.arange(len(has)), has, shares)
     for row, present in enumerate(has):
 
         def weight(chosen, row=row):

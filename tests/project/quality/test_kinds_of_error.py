@@ -1,10 +1,11 @@
 """The audit of a stored corpus that allows several topics."""
 
+import csv
 import json
 
 import pytest
 
-from tests.helpers import acting, finish, opened
+from tests.helpers import acting, finish, opened, run_cli
 from tests.spoiled_sets import BOTH, EXTRA, MISSING, NO_TOPIC, WRONG, spoiled_documents
 from topiclens import Corpus
 from topiclens.analysis.suspicion import KINDS, Kind
@@ -15,6 +16,7 @@ from topiclens.project.predictions.in_use import PredictionsInUse, latest_traini
 from topiclens.project.quality.overview import overview
 from topiclens.project.queues.contents import errors_queue, queue_at, twins_queue
 from topiclens.project.queues.filters import EVERYTHING, Filter
+from topiclens.report import render_report
 from topiclens.store.workspace import Workspace
 
 RARE = "The hinge creaks and loud audio."
@@ -65,12 +67,11 @@ def test_each_figure_equals_the_list_that_it_opens(audited):
     findings = overview(project, in_use_of(project)).findings
     assert (findings.total.sentences, findings.total.suspects) == (len(project.corpus.texts), len(listed(project)))
     assert findings.kinds == {name: len(listed(project, Filter(kind=kind))) for name, kind in KINDS.items()}
+    assert RARE not in listed(project) and not findings.too_rare
     assert sum(findings.kinds.values()) == findings.total.suspects
     for topic, one in findings.topics.items():
         assert one.sentences == project.corpus.annotations.has(topic).sum()
         assert one.suspects == len(listed(project, Filter(topic=topic)))
-    assert [project.corpus.topics[topic] for topic in findings.too_rare] == ["Hinge"]
-    assert "too rare" in listed(project, Filter(topic=findings.too_rare[0]))[RARE].reason
 
 
 def test_a_queue_of_one_kind_is_found_again_by_its_address(audited):
@@ -100,3 +101,19 @@ def test_a_merge_ends_the_doubts_that_it_makes_moot_until_it_is_undone(audited, 
     finally:
         undo(acting(audited))
     assert list(listed(acting(audited))) == before
+
+
+def test_the_commands_and_the_report_agree_with_the_overview(audited, tmp_path):
+    project, path = acting(audited), tmp_path / "sets.jsonl"
+    path.write_text("\n".join(map(json.dumps, documents())))
+    kinds = overview(project, in_use_of(project)).findings.kinds
+    assert json.loads(run_cli("check", path, "--json").stdout)["kinds"] == kinds
+    report = render_report(project).decode()
+    assert f"and {kinds['missing']} a topic missing" in report and "may be extra" in report
+    run_cli("audit", path, "--out", tmp_path / "out.csv", "--only", "missing")
+    rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
+    assert {(row["text"], row["topic"], row["labels"]) for row in rows[:3]} == {
+        (WRONG, "Screen", '["Keys"]'),
+        (MISSING, "Keys", '["Sound"]'),
+        (NO_TOPIC, "Battery", "[]"),
+    }

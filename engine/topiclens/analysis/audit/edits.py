@@ -10,7 +10,7 @@ from topiclens.analysis.audit.scoring import LEAST_CHANCE, chance_wrong
 from topiclens.analysis.audit.set_models import indicators
 from topiclens.analysis.audit.set_scores import SIZES, SetScores, score_sets
 from topiclens.analysis.evaluation.folds import Folds
-from topiclens.analysis.suspicion import Kind, Reason, Suspicion, rare_topics
+from topiclens.analysis.suspicion import Kind, Reason, Suspicion
 from topiclens.arrays import Bools, Floats, Ints, Progress
 from topiclens.corpus import UNLABELLED, Corpus
 
@@ -42,12 +42,15 @@ def rank_edits(
     only: Kind | None,
     report: Progress,
 ) -> Suspicion:
-    """As `rank_errors`. A rare topic is never doubted. The score is the log odds of an error."""
-    has, annotations, is_rare = indicators(corpus), corpus.annotations, rare_topics(corpus)
+    """As `rank_errors`. The score is the log odds of an error.
+
+    No topic is too rare to judge: an error seldom draws a rare one, so it takes much evidence to doubt it.
+    """
+    has, annotations = indicators(corpus), corpus.annotations
     scores, counts = score_sets(corpus, has, folds, encoder, outside, report), has[:, :-1].sum(axis=0)
     rows = np.arange(len(has))
     parts = [
-        likeliest_edits(scores, part, has[part, :-1], counts / counts.sum(), is_rare)
+        likeliest_edits(scores, part, has[part, :-1], counts / counts.sum())
         for part in np.array_split(rows, min(1 + has.size // _CELLS, len(rows)))
     ]
     edits, labelled = Edits(*map(np.concatenate, zip(*parts, strict=True))), annotations.is_labelled
@@ -61,10 +64,9 @@ def rank_edits(
     # The models learn annotators' common errors as if they were right, so the rates are too low to decide alone.
     chance = np.maximum(expit(score), chance_wrong(edits.log_ratios[best]))
     doubted = is_judged & edits.is_better[best] & (chance > LEAST_CHANCE)
-    too_rare = ~doubted & (annotations.sizes > 0) & ~(has[:, :-1] & ~is_rare).any(axis=1)
     reason = np.select(
-        [too_rare, ~doubted, kind == Kind.EXTRA, kind == Kind.MISSING, edits.reads_so[best]],
-        [Reason.TOO_RARE, Reason.NONE, Reason.EXTRA, Reason.MISSING, Reason.WORDS],
+        [~doubted, kind == Kind.EXTRA, kind == Kind.MISSING, edits.reads_so[best]],
+        [Reason.NONE, Reason.EXTRA, Reason.MISSING, Reason.WORDS],
         Reason.CONTEXT,
     )
     report(1.0)
@@ -72,15 +74,15 @@ def rank_edits(
         score.astype(np.float32),
         np.where(is_judged, edits.added[best], UNLABELLED).astype(np.int16),
         reason.astype(np.int8),
-        too_rare,
+        np.zeros(len(rows), bool),
         np.where(is_judged, edits.removed[best], UNLABELLED).astype(np.int16),
-        np.where(too_rare, 0, expit(score)).astype(np.float32),
+        expit(score).astype(np.float32),
         np.zeros(len(rows), np.int16),
         odds[best].astype(np.float32),
     )
 
 
-def likeliest_edits(scores: SetScores, rows: Ints, has: Bools, shares: Floats, is_rare: Bools) -> Edits:
+def likeliest_edits(scores: SetScores, rows: Ints, has: Bools, shares: Floats) -> Edits:
     """Of the sentences `rows`, which have the topics `has`. A topic whose share is 0 is never added.
 
     An error drops any of the true topics alike, and draws a false one by its share. So for a set S, the ratios are
@@ -94,7 +96,7 @@ def likeliest_edits(scores: SetScores, rows: Ints, has: Bools, shares: Floats, i
     absent = np.where(has | (shares == 0), -np.inf, own)
     adding = absent + scores.one_more[rows, np.minimum(sizes, SIZES - 1), None]
 
-    cells = at, doubted = np.nonzero(has & ~is_rare)
+    cells = at, doubted = np.nonzero(has)
     instead = absent[at] - scores.affinity[doubted]
     dropping, swapping, drawn = (np.full(has.shape, -np.inf) for _ in range(3))
     dropping[cells] = -own[cells] - scores.one_more[rows[at], np.minimum(sizes[at] - 1, SIZES - 1)]

@@ -69,10 +69,6 @@ def explain_edit(corpus: Corpus, suspicion: Suspicion, sentence: int) -> str:
     return _explain(corpus, suspicion, sentence, sentence + 1)
 
 
-def explain_rare(corpus: Corpus, topic: int) -> str:
-    return _EXPLANATIONS[Reason.TOO_RARE].format(label=corpus.topics[topic])
-
-
 def _explain(corpus: Corpus, suspicion: Suspicion, start: int, stop: int) -> str:
     # Only the sentence at either end of an item can touch the next passage, and its reason is the higher.
     ends = Reason(suspicion.reason[start]), Reason(suspicion.reason[stop - 1])

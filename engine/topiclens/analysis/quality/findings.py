@@ -10,7 +10,7 @@ import numpy as np
 from topiclens.analysis.audit.habits import find_habits
 from topiclens.analysis.quality.shares import Slice, slices_of
 from topiclens.analysis.quality.slicing import Slicing
-from topiclens.analysis.suspicion import KINDS, Kind, Reason, Suspicion, rare_topics
+from topiclens.analysis.suspicion import KINDS, Kind, Reason, Suspicion
 from topiclens.analysis.topics.passages import Passages, Place
 from topiclens.arrays import Bools, Ints
 from topiclens.corpus import UNLABELLED, Corpus
@@ -117,7 +117,7 @@ class Findings:
         Of the sentences that have a topic, its suspects are those in which it is that topic that is doubted.
         """
         names, at, topics = self.corpus.topics, self.corpus.annotations.sentences, self.corpus.annotations.topics
-        judged = np.flatnonzero(self.is_judged[at] & ~self._is_rare)
+        judged = np.flatnonzero(self.is_judged[at] & ~self.suspicion.too_rare[at])
         slicing = Slicing("topic", list(map(str, range(len(names)))), judged, topics[judged])
         is_doubted = self.is_suspect[at] & (self.suspicion.label[at] == topics)
         found = slices_of(slicing, self.corpus.document_of[at], topics, is_doubted, self.is_reviewed[at])
@@ -126,15 +126,7 @@ class Findings:
     @property
     def too_rare(self) -> list[int]:
         """The topics with too few sentences to be judged. None of their labels counts as suspect."""
-        annotations = self.corpus.annotations
-        return sorted(set(annotations.topics[self._is_rare & self.is_judged[annotations.sentences]].tolist()))
-
-    @cached_property
-    def _is_rare(self) -> Bools:
-        """For each topic of each sentence."""
-        if self.corpus.allows_several:
-            return rare_topics(self.corpus)[self.corpus.annotations.topics]
-        return self.suspicion.too_rare[self.corpus.annotations.sentences]
+        return sorted(set(self.labels[self.suspicion.too_rare].tolist()) - {UNLABELLED})
 
     def examples_of(self, topic: int) -> list[int]:
         """Of its commonest confusion."""

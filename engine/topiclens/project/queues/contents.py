@@ -93,15 +93,12 @@ def _errors_queue(in_use: PredictionsInUse, chosen: Filter) -> Queue:
 
 def _edits(in_use: PredictionsInUse, findings: "Findings", chosen: Filter) -> Iterable[QueueItem]:
     """A sentence an item, by one kind's own ranking if the filter names it. The edit is the adviser's to offer."""
-    from topiclens.analysis.audit.queue import explain_edit, explain_rare
+    from topiclens.analysis.audit.queue import explain_edit
 
     corpus, suspicion, found = in_use.project.corpus, findings.suspicion, findings.suspects
     if chosen.kind is not None and suspicion.kind_score is not None:
         found = found[np.argsort(-suspicion.kind_score[found], kind="stable")]
     yield from (QueueItem(range(at, at + 1), explain_edit(corpus, suspicion, at)) for at in found.tolist())
-    if chosen.topic is not None and chosen.topic in findings.too_rare:
-        rare = np.flatnonzero(asked(in_use.project, in_use, chosen) & ~findings.is_suspect)
-        yield from (QueueItem(range(at, at + 1), explain_rare(corpus, chosen.topic)) for at in rare.tolist())
 
 
 def openings_queue(
