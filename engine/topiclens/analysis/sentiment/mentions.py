@@ -1,0 +1,74 @@
+"""Mentions: each topic of each sentence, with its sentiment and the clause that speaks of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from topiclens.arrays import Bools, Floats, Ints, Progress
+from topiclens.corpus import Corpus
+from topiclens.corpus.annotation import NO_SENTIMENT, SENTIMENTS, Annotations
+
+
+@dataclass(frozen=True, eq=False)
+class Mentions:
+    """Flat arrays, in the order of `Annotations.topics`: by sentence, and the main topic first."""
+
+    sentences: Ints
+    topics: Ints
+    sentiments: Ints
+    """Indices into `SENTIMENTS`: the label where there is one, and otherwise a guess. Never `NO_SENTIMENT`."""
+    is_guess: Bools
+    confidence: Floats
+    """From 0 to 1, and 1 for a label. It ranks the guesses, and is not to be shown as a percentage."""
+    starts: Ints
+    ends: Ints
+    """The clause is `corpus.texts[sentence][start:end]`."""
+
+    def under(self, annotations: Annotations, texts: list[str]) -> "Mentions":
+        """The mentions of other annotations of the same text, without a model. Their own sentiments come first.
+
+        A topic that is new to a sentence gets the whole sentence, and the sentiment that its former topics shared.
+        """
+        sentences, topics, given = annotations.sentences, annotations.topics, annotations.sentiments
+        known, wanted = _cells(self.sentences, self.topics), _cells(sentences, topics)
+        order = np.argsort(known, kind="stable")
+        rows = np.append(order, -1)[np.searchsorted(known[order], wanted)]
+        new = np.flatnonzero(np.append(known, -1)[rows] != wanted)
+        said, confidence, starts, ends = (
+            np.append(column, np.zeros(1, column.dtype))[rows]
+            for column in (self.sentiments, self.confidence, self.starts, self.ends)
+        )
+        for at, sentence in zip(new.tolist(), sentences[new].tolist(), strict=True):
+            shared = set(self.sentiments[slice(*np.searchsorted(self.sentences, [sentence, sentence + 1]))].tolist())
+            said[at] = shared.pop() if len(shared) == 1 else SENTIMENTS.index("neutral")
+            confidence[at], starts[at], ends[at] = 0, 0, len(texts[sentence])
+        is_guess = given == NO_SENTIMENT
+        said, confidence = np.where(is_guess, said, given), np.where(is_guess, confidence, 1)
+        return Mentions(sentences, topics, said, is_guess, confidence, starts, ends)
+
+
+def _cells(sentences: Ints, topics: Ints) -> Ints:
+    return sentences.astype(np.int64) << 16 | topics
+
+
+def gold_or_predicted(gold: Annotations, predicted: Annotations) -> Annotations:
+    """`gold`, with `predicted` for its unlabelled sentences."""
+    rest = predicted.only(~gold.is_labelled)
+    order = np.argsort(np.r_[gold.sentences, rest.sentences], kind="stable")
+    topics, sentiments = np.r_[gold.topics, rest.topics][order], np.r_[gold.sentiments, rest.sentiments][order]
+    return Annotations(gold.is_labelled | rest.is_labelled, gold.starts + rest.starts, topics, sentiments)
+
+
+def find_mentions(
+    corpus: Corpus, annotations: Annotations, progress: Progress | None = None, encoder: str | None = None
+) -> Mentions:
+    """Learn from the sentiments that `annotations` have, if any, and guess the others."""
+    from topiclens.models.sentiment.lexicon import valences
+
+    sentences, tokens = annotations.sentences, corpus.tokens
+    scores = np.add.reduceat(valences(tokens), tokens.starts[:-1])[sentences]
+    is_guess = annotations.sentiments == NO_SENTIMENT
+    said = np.where(is_guess, np.select([scores > 0.5, scores < -0.5], [0, 1], 2), annotations.sentiments)
+    confidence = np.where(is_guess, np.tanh(np.abs(scores) / 4), 1).astype(np.float32)
+    ends = np.fromiter(map(len, corpus.texts), np.int32)[sentences]
+    return Mentions(sentences, annotations.topics, said.astype(np.int8), is_guess, confidence, 0 * ends, ends)

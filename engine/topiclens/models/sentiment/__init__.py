@@ -1,0 +1,1 @@
+"""What a sentence says of each of its topics. For English."""
