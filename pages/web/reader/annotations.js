@@ -60,11 +60,11 @@ export const spelt = (annotation, topics) => annotation.topics?.map((one) => top
  * @param {Annotation} own
  * @param {Annotation} offer
  * @param {Topic[]} topics
+ * @param {boolean} allowsSeveral Else a topic can only replace the sentence's, which needs no words.
  */
-export function offerChips(own, offer, topics) {
+export function offerChips(own, offer, topics, allowsSeveral) {
   const [added, removed] = [beyond(offer, own), beyond(own, offer)];
-  const isWhole = !own.topics || (own.topics.length === 1 && added.length === 1 && removed.length === 1);
-  if (isWhole) {
+  if (!own.topics || !allowsSeveral) {
     const chips = annotationChips(offer, topics, wrappingChip);
     return { chips: chips.length > 1 ? el("span.chips", {}, chips) : chips[0], said: spelt(offer, topics) };
   }

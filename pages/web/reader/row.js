@@ -162,7 +162,7 @@ export class Row {
   #offered() {
     const { offer, state, disagrees } = this;
     if (!offer || (state.topics && !disagrees)) return null;
-    const { chips, said } = offerChips(state, offer, this.reader.topics);
+    const { chips, said } = offerChips(state, offer, this.reader.topics, this.reader.data.allowsSeveral);
     const title = `Accept the suggestion: ${said}`;
     return el("button.suggestion", { title, tabIndex: -1 }, el("b", {}, disagrees ? "≠" : "→"), chips);
   }
