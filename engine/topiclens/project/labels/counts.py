@@ -1,7 +1,6 @@
 """How much has been reviewed and changed, and by whom: the figures that pages and the report share."""
 
 from collections import Counter
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -125,7 +124,8 @@ def changes_by_pair(project: Project) -> list[PairCount]:
     pairs: Counter[tuple[int | None, int | None]] = Counter()
     pairs.update((None if was == UNLABELLED else was, None if now == UNLABELLED else now) for was, now in swapped)
     for at in np.flatnonzero(old.is_labelled != new.is_labelled).tolist():
-        pairs.update(product(*((one.topics or (None,)) if one else (UNLABELLED,) for one in (old[at], new[at]))))
+        before, after = ((one.topics or (None,)) if one else (UNLABELLED,) for one in (old[at], new[at]))
+        pairs.update((was, now) for was in before for now in after)
     found = (PairCount(*pair, count) for pair, count in pairs.items())
     return sorted(found, key=lambda one: (-one.sentences, *(UNLABELLED if at is None else at for at in one[:2])))
 
