@@ -13,7 +13,7 @@ from topiclens.corpus.records import NOT_GOLD
 from topiclens.corpus.said import Pairs, as_vote, joined, pairs_of
 from topiclens.corpus.sentences import split_sentences
 from topiclens.errors import TopicLensError
-from topiclens.formats import limits, review
+from topiclens.formats import limits, oversize, review
 from topiclens.formats.files.sources import Source
 from topiclens.formats.files.text import repair
 from topiclens.formats.options import NO_HEADER, Context
@@ -65,6 +65,8 @@ def read(source: Source, rows: list[Row], name: str, unit: str, context: Context
     if start:
         context.warn("what stands above the table was left out.", f"{name}, {unit} {rows[0].number}")
     width = max(len(row.cells) for row in rows[start:])
+    if width > limits.COLUMNS:
+        raise TopicLensError(f"{name} has more than the limit of {limits.COLUMNS:,} columns.")
     if unit == "line" and has_header:
         _refuse_long_rows(header, body, name)
     titles = [*(header if has_header else []), *[""] * width][:width]
@@ -108,6 +110,8 @@ def read_fields(
             )
             raise TopicLensError(f"{prefix}{number}: the {role} is the spreadsheet error {cell}.")
     labels = labels_in(fields, mapping, lambda at: f"{prefix}{numbers[at]}", context)
+    if "label" in mapping:
+        oversize.refuse_topics(len({label for label in labels if label and isinstance(label, str)}), name)
     is_ours = is_our_export(fields)
     if "applies" in mapping or are_annotations(labels):
         records = (dict(compress(zip(fields, row, strict=True), row)) for row in zip(*fields.values(), strict=True))
@@ -280,9 +284,11 @@ def _documents(source: Source, entries: list[_Entry], mapping: dict[str, str], c
     split = context.options.split
     if split is None and mapping.keys() <= {"document", "text"}:
         split = "document" not in mapping or len({entry.document for entry in entries}) == len(entries)
-        split = split and any(len(split_sentences(entry.sentence["text"])) > 1 for entry in entries[:20])
+        split = split and any(len(split_sentences(entry.sentence["text"][:20_000])) > 1 for entry in entries[:20])
         if split:
             context.warn("each row holds a whole text, so it was split into sentences.", source.name)
+    if split:
+        oversize.refuse_to_split([entry.sentence["text"] for entry in entries], source.name)
     if "document" not in mapping:
         if split:
             return [Draft(source, entry.place, None, _split(entry.sentence)) for entry in entries]

@@ -12,6 +12,7 @@ from topiclens.corpus.records import NOT_GOLD, SET_ASIDE
 from topiclens.corpus.said import Pairs, as_vote, joined
 from topiclens.corpus.sentences import sentence_offsets
 from topiclens.errors import TopicLensError
+from topiclens.formats import oversize
 from topiclens.formats.files.sources import Source
 from topiclens.formats.options import Context
 from topiclens.formats.records import (
@@ -165,6 +166,8 @@ def drafts(tasks: list[Task], context: Context) -> Iterator[Draft]:
         if context.empty_is_none and (with_spans or classified) and task.review.get("status") not in NOT_GOLD:
             task.without_topic.update(name for name in (*task.spans, *task.choices) if name != GOLD)
         task.meta |= {key: name for key, name in task.signature.items() if key not in task.meta}
+    if tasks and (context.options.split or (context.options.split is None and not classified)):
+        oversize.refuse_to_split([task.text for task in tasks if task.ranges is None and not task.spans], tasks[0].source.name)
     groups: dict[tuple[Any, ...], list[Task]] = {}
     for number, task in enumerate(tasks):
         parted = task.document is not None and task.ranges is None
