@@ -42,3 +42,21 @@ def test_running_out_of_memory_is_a_message_and_stores_nothing(monkeypatch, tmp_
     (tmp_path / "a.txt").write_text("8\tBright.\n9\tLoud.")
     run = run_cli("import", tmp_path / "a.txt", "--name", "A", "--workspace", tmp_path / "w")
     assert run.code == 1 and "memory" in run.stderr and Workspace(tmp_path / "w").corpora() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "It is ok. " * 30),
+        ("a.csv", "review_id,text\nr1," + "It is ok. " * 30),
+        ("a.jsonl", '{"text": "Ok."}\n' * 30),
+        ("a.json", json.dumps([{"text": "Ok."}] * 30)),
+        ("a.xml", "<sentences>" + "<sentence><text>Ok.</text></sentence>" * 30 + "</sentences>"),
+        ("a.conll", "-DOCSTART- O\n\n" + "Ok B-x\n\n" * 30),
+    ],
+)
+def test_too_many_sentences_are_refused_before_they_are_made(monkeypatch, name, content):
+    monkeypatch.setattr(limits, "SENTENCES", 10)
+    monkeypatch.setattr(reading, "assemble", None)
+    with pytest.raises(TopicLensError, match="limit of 10 sentences"):
+        read_uploads([(name, content.encode())])

@@ -77,5 +77,5 @@ def summary(corpus: Corpus, format: str, context: Context) -> str:
     parts = [f"{what} in {listing(names, 3)}" for what, names in found.items() if names]
     parts += ["a row for each topic"] * context.spelling.get("repeated_rows", False)
     how = f", with {', '.join(parts[:-1])}{' and ' * (len(parts) > 1)}{parts[-1]}" if parts else ""
-    given = f"{counted(context.rows_in, 'row')} of {format}" if context.rows_in else format
+    given = counted(context.rows_in, "row") if context.rows_in else format
     return f"Read {given} as {counted(len(corpus.texts), 'sentence')} in {counted(len(corpus.ids), 'document')}{how}."

@@ -10,7 +10,9 @@ from topiclens.errors import TopicLensError
 from topiclens.formats.options import Context
 from topiclens.formats.records import shown
 
-ABSENT = frozenset(("", "none", "na", "n/a", "nan", "null", "absent", "not mentioned", "not_mentioned", "-2", "-2.0"))
+ABSENT = frozenset(
+    ("", "none", "na", "n/a", "nan", "null", "absent", "unknown", "not mentioned", "not_mentioned", "-2", "-2.0")
+)
 """In the place of a sentiment, these say that there is none."""
 
 

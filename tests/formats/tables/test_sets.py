@@ -73,7 +73,9 @@ def test_the_files_own_spelling_is_noted():
     assert spelling == {"pair": ["", ":", ""], "separator": "; ", "sentiments": SHORT}
 
 
-@pytest.mark.parametrize("labels", [["Look, feel", "Price", "Look, feel"], ["A#B", "A#C", "A"], ["A|B", "A|C", "A"]])
+@pytest.mark.parametrize(
+    "labels", [["1,1", "1,2", "2,1"], ["Look, feel", "Price", "Look, feel"], ["A#B", "A#C", "A"], ["A|B", "A|C", "A"]]
+)
 def test_a_name_with_a_separator_in_it_is_one_topic(labels):
     reading = read(as_csv([{"text": text, "label": label} for text, label in zip(TEXTS, labels, strict=False)]))
     assert topics_in(reading) == [[label] for label in labels]
@@ -97,7 +99,7 @@ def test_rows_that_repeat_a_sentence_are_its_topics(container, with_ids):
     assert dict(zip(reading.corpus.texts, map(dict, said_in(reading)), strict=True)) == dict(
         zip(TEXTS, SAID, strict=True)
     )
-    assert re.fullmatch(r"Read 8 rows of \w+ as 6 sentences in .* and a row for each topic\.", reading.summary)
+    assert re.fullmatch(r"Read 8 rows as 6 sentences in .* and a row for each topic\.", reading.summary)
 
 
 def test_a_few_duplicates_and_short_answers_stay_apart():
@@ -191,6 +193,35 @@ def test_pandas_json_is_read_in_every_orientation(orient):
 def test_where_a_label_came_from_is_no_annotator():
     rows = table(lambda said: {"label": next(iter(said)), "label_source": "manual", "label_date": "May"})
     assert not any("votes" in one for one in sentences(read(as_csv(rows))))
+
+
+@pytest.mark.parametrize(
+    ("columns", "mapping"),
+    [
+        ({"label": "xy" * 3, "verified": "111000"}, {"label"}),
+        ({"label": "xy" * 3, "checked": [True] * 3 + [False] * 3}, {"label"}),
+        ({"label": "xy" * 3, "index": [81, 3, 450, 29, 7, 12]}, {"label"}),
+        ({"stars": "453125", "useful": "100100", "funny": "010010", "cool": "001001"}, set()),
+    ],
+)
+def test_weak_evidence_gives_no_role(columns, mapping):
+    assert read(pd.DataFrame({"text": TEXTS} | {k: list(v) for k, v in columns.items()}).to_csv()).mapping.keys() == {
+        "text",
+        *mapping,
+    }
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        'Id,Q1,Topic\nID,What did you think of it?,Topic\n"{""ImportId"":1}","{""ImportId"":2}","{""ImportId"":3}"\n',
+        "Respondent,What did you think of it?,Tags\n,Open-Ended Response,\n",
+        ",Feedback,Topic\n",
+    ],
+)
+def test_no_header_becomes_a_sentence(head):
+    rows = list(zip(TEXTS, TOPICS * 2, strict=True))
+    assert flat_pairs(read(head + "".join(f"{at},{text},{topic}\n" for at, (text, topic) in enumerate(rows)))) == rows
 
 
 def test_a_strict_workbook_opens():

@@ -25,7 +25,8 @@ NAMES = {
     "text": "text sentencetext sentence sentences reviewtext reviewbody content body utterance segment clause passage "
     "paragraph satz texte phrase texto frase testo tekst zin текст 文本 review comment message abstract",
     "label": "topiclenslabel label goldlabel gold givenlabel topic topiclabel topicname labelname labels topics "
-    "category class aspect tag annotation theme code cats target topicid labelid thema kategorie étiquette catégorie "
+    "category class aspect tag annotation theme code cats target topicid labelid aspects opinions "
+    "thema kategorie étiquette catégorie "
     "sujet etiqueta tema categoría метка тема 标签 sentiment",
     "document": "document documentid docid doc reviewid review documentname docname documentno documentnumber "
     "reviewno reviewnumber abstractid articleid article filename file dokument dokumentname documento документ id",
@@ -128,11 +129,16 @@ def more_headers(header: list[str], body: list[Row]) -> int:
         return repeated >= 2 or (len(cells) > 1 and all(cell.startswith('{"') for cell in cells))
 
     count = max((at for at, row in enumerate(body[:2], start=1) if describes(row.cells)), default=0)
+    if len(body) > 3 and not body[0].cells[0] and all(row.cells[0].isdigit() for row in body[1:200]):
+        count = count or int(not any(is_prose([cell]) for cell in body[0].cells))  # subheadings, beside no id
     return 0 if any(describes(row.cells) for row in body[2:5]) else count
 
 
 def _is_data(first: list[str], below: list[list[str]]) -> bool:
     """Whether a first row with no usual name is like the rows below it."""
+    starts = [row[0] for row in below if row[0]]
+    if len(starts) > 2 and all(map(str.isdigit, starts)) and first[0][:1].isalpha():  # a word above numbers
+        return False
     if any(is_prose([cell]) for cell in first):
         return True
     if [cell for cell in first if cell] == [str(at) for at in range(sum(map(bool, first)))]:  # as pandas numbers them

@@ -163,7 +163,11 @@ def _counts(column: Column, document: Column | None) -> bool:
     # A position reorders the rows, so values alone must not make one of a column that is out of order.
     counts = [sorted(group) if column.hints[0] == "position" else group for group in groups.values()]
     rising = all(before < after for count in counts for before, after in pairwise(count))
-    return rising and len(counts) < len(numbers) and sum(count[0] in (0, 1) for count in counts) > len(counts) / 2
+    return (
+        rising
+        and len(set(numbers)) < len(numbers) > len(counts)
+        and sum(count[0] in (0, 1) for count in counts) > len(counts) / 2
+    )
 
 
 def _document(free: list[Column], counts: list[Column]) -> Column | None:
@@ -176,6 +180,7 @@ def _document(free: list[Column], counts: list[Column]) -> Column | None:
         and 1 < len(one.distinct) < len(one.cells)
         and not one.is_flag
     ]
+    possible = [one for one in possible if one.distinct != {"0", "1"} or "document" in one.hints]
     possible.sort(key=lambda one: "document" not in one.hints)
     for one in possible:
         # Rows that are apart, as after sorting by label, need a name to vouch for one of the two columns.

@@ -14,6 +14,7 @@ from topiclens.formats.tools.answers import OFF, ON, Choice, are_annotations, pa
 
 _NUMBER = re.compile(r"\d*\.?\d+")
 _PAIR = re.compile(r"([{(\[]?)(.+)(#|: ?|= ?| ?\()([^#:=(){}\[\]]+)([})\]]?)")
+_VECTOR = re.compile(r"[01](?:(?:[,;] ?| )[01]){2,}")
 _BETWEEN = re.compile(r"\s*[;,|]\s*")
 _OFFSETS = re.compile(r"(?<!\S)-?\d+,-?\d+(?!\S)")
 
@@ -47,6 +48,8 @@ def answers_in(fields: Fields, name: str, place_of: Callable[[int], str], contex
     values = fields[name]
     texts = dict.fromkeys(value for value in values if isinstance(value, str) and value)
     read = {text: found for text in texts if not isinstance(found := parsed(text), str)}
+    if texts and all(map(_VECTOR.fullmatch, texts)) and len({*map(len, texts)}) == 1:
+        read = {text: [int(mark) for mark in text if mark in "01"] for text in texts}
     if not is_our_export(fields) and (names := [text for text in texts if text not in read]):
         read |= _paired(names, lambda text: place_of(values.index(text)), context) or _joined(
             names, name, "Comments" in fields, context
@@ -113,6 +116,8 @@ def _of_columns(columns: dict[str, list[str]], place_of: Callable[[int], str], c
 
 def _paired(texts: list[str], place_of: Callable[[str], str], context: Context) -> dict[str, list[Choice]]:
     """Cells such as `Food:positive; Price:negative`, if most of their items end in a sentiment."""
+    if not re.search("[#:=(]", "".join(texts)):
+        return {}
     items = {text: [(item, _PAIR.fullmatch(item)) for item in _BETWEEN.split(text) if item] for text in texts}
     known = [pair for listed in items.values() for _, pair in listed if pair and meaning_of(pair[4])]
     if len(known) <= sum(map(len, items.values())) / 2 or not are_sentiments(pair[4].strip() for pair in known):
@@ -134,13 +139,18 @@ def _paired(texts: list[str], place_of: Callable[[str], str], context: Context) 
 
 def _joined(texts: list[str], column: str, is_doccano: bool, context: Context) -> dict[str, list[str]]:
     """Cells such as `Food, Price`, if most parts are topics by themselves. `FOOD#QUALITY` is then one topic."""
-    for separator in ";|,#":
+    for separator in filter("".join(texts).__contains__, ";|,#"):
         split = {text: [part.strip() for part in text.split(separator) if part.strip()] for text in texts}
         joined = {text: parts for text, parts in split.items() if len(parts) > 1}
         names = {part for parts in joined.values() for part in parts}
         known = {parts[0] for parts in split.values() if len(parts) == 1}
         if separator == "#":
             is_list = bool(known) and (is_doccano or names <= known)
+        elif separator == "," and all(map(str.isdigit, names)):  # unless that is a decimal comma
+            is_list = (
+                all(len(set(parts)) == len(parts) for parts in joined.values()) and len({*map(len, split.values())}) > 1
+            )
+            known = names
         else:
             # A topic may never stand alone, but unlike the parts of one name, it stands now first and now later.
             known |= {parts[0] for parts in joined.values()} & {one for parts in joined.values() for one in parts[1:]}

@@ -39,6 +39,7 @@ _TOOLS_KEYS = ("entities", "label", "labels", "annotations", "spans", "cats", "e
 _RESPONSES = re.compile(r"(?:responses\.|Answer\.|OUTPUT:).+|.+\.responses")
 _NUMBERED = re.compile(r"(?:label|topic|tag|code|category|aspect|theme)[\W_]*\d", re.I)
 _ENDING = re.compile(r"[\W_]+(?:label|topic|sentiment|polarity|on)\)?$", re.I)
+_COUNTS = re.compile(r"useful|helpful|votes|likes|\bcount|_count", re.I)
 _ROW_NUMBERS = ("index", "idx")
 _PEOPLE = ("user", "userid", "username", "participant", "participantid", "reviewer")
 """They may have labelled a text, or written it."""
@@ -329,8 +330,10 @@ class _Casting:
         # Beside a whole review stand its stars, and counts of the readers who liked it.
         is_rated = any({"star", "rating"} & {*Column(name, []).words} for name in self.names)
         is_doubtful = len(prefixed) < 2 and not is_polar and (is_rated or len(ticks) < len(counts))
-        if is_doubtful and self._column(self.mapping["text"]).are_whole_texts:
+        if is_doubtful and (any(map(_COUNTS.search, flags)) or self._column(self.mapping["text"]).are_whole_texts):
             return []
+        if is_polar and all(name.lower().startswith("label") for name in flags) and ticks.count(1) < len(ticks) / 2:
+            return []  # annotators of sentiment
         # Annotators who answer yes or no mostly agree, and two unrelated flags are sometimes both on.
         is_sparse = ticks.count(1) >= len(ticks) / 2 or sum(ticks) <= len(ticks) * len(flags) / 2
         is_topics = is_sparse and ticks.count(len(flags)) < len(ticks) / 2

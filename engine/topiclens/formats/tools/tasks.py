@@ -167,7 +167,9 @@ def drafts(tasks: list[Task], context: Context) -> Iterator[Draft]:
             task.without_topic.update(name for name in (*task.spans, *task.choices) if name != GOLD)
         task.meta |= {key: name for key, name in task.signature.items() if key not in task.meta}
     if tasks and (context.options.split or (context.options.split is None and not classified)):
-        oversize.refuse_to_split([task.text for task in tasks if task.ranges is None and not task.spans], tasks[0].source.name)
+        oversize.refuse_to_split(
+            [task.text for task in tasks if task.ranges is None and not task.spans], tasks[0].source.name
+        )
     groups: dict[tuple[Any, ...], list[Task]] = {}
     for number, task in enumerate(tasks):
         parted = task.document is not None and task.ranges is None
