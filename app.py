@@ -22,6 +22,7 @@ def main() -> None:
             st.Page("pages/review.py", title="Review", icon=":material/article:", default=True),
             st.Page("pages/label.py", title="Label", icon=":material/new_label:"),
             st.Page("pages/audit.py", title="Audit", icon=":material/fact_check:"),
+            st.Page("pages/compare.py", title="Compare", icon=":material/compare_arrows:"),
             st.Page("pages/evaluate.py", title="Evaluate", icon=":material/grid_on:"),
             st.Page("pages/topics.py", title="Topics", icon=":material/category:"),
             st.Page("pages/team.py", title="Team", icon=":material/group:", visibility=shell.team_visibility()),

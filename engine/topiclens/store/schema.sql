@@ -53,7 +53,7 @@ CREATE TABLE documents (
     PRIMARY KEY (import, position)
 );
 
--- Further sets of labels, beside the imported ones. They are never gold, and their keys follow newer versions.
+-- Further sets of labels, beside the imported ones. They are never gold, and they follow newer versions.
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     corpus INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
@@ -62,14 +62,15 @@ CREATE TABLE sources (
     UNIQUE (corpus, name)
 );
 
+-- What a source says of the sentences of one version: the one that it came with, and the latest two.
 CREATE TABLE source_annotations (
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
-    document TEXT NOT NULL,
-    text_hash TEXT NOT NULL,
-    occurrence INTEGER NOT NULL,
-    annotation TEXT NOT NULL,
-    PRIMARY KEY (source, document, text_hash, occurrence)
-) WITHOUT ROWID;
+    import INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+    sizes BLOB NOT NULL, -- these three are as in trainings
+    topics BLOB NOT NULL,
+    sentiments BLOB NOT NULL,
+    PRIMARY KEY (source, import)
+);
 
 -- The unit of undo. Undo and redo are batches too: they switch their target off and on.
 CREATE TABLE batches (

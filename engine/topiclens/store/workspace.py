@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from topiclens.corpus import Corpus
 from topiclens.errors import DeletedError, TopicLensError
 from topiclens.files import sample_folder
-from topiclens.store import imports, originals, switches, version_mapping, version_plan
+from topiclens.store import imports, originals, sources, switches, version_mapping, version_plan
 from topiclens.store.database import Database, workspace_folder
 from topiclens.store.imports import Version
 from topiclens.store.ledger import Ledger
@@ -108,7 +108,7 @@ class Workspace:
             if db.execute("SELECT 1 FROM corpora WHERE name = ?", [name]).fetchone():
                 raise TopicLensError(f"There is already a corpus called {name!r}. Choose another name.")
             corpus_id = _add_corpus(db, name, is_sample=False)
-            originals.save(db, _add_version(db, corpus_id, corpus, records, ()), original)
+            _add_first_version(db, corpus_id, corpus, records, original)
         return corpus_id
 
     def add_version(self, planned: VersionPlan, guard: Guard = _anyone, original: "Original | None" = None) -> None:
@@ -126,7 +126,9 @@ class Workspace:
             if not is_same or planned.mapping.aliases != ledger.mapping.aliases:
                 version = _add_version(db, corpus_id, planned.corpus, records, names)
                 version_mapping.save(db, version, planned.mapping)
+                sources.follow(db, planned.after, version, planned.corpus, planned.places)
                 if planned.is_from_file and not is_same:
+                    sources.add_columns(db, corpus_id, version, planned.corpus, names)
                     originals.forget(db, planned.after.id)
                 originals.pass_on(db, planned.after.id, version)
             if planned.is_from_file:
@@ -151,7 +153,7 @@ class Workspace:
             if found := imports.corpus_with(db, corpus, records):
                 return found
             corpus_id = _add_corpus(db, _free(db, name), is_sample)
-            originals.save(db, _add_version(db, corpus_id, corpus, records, ()), original)
+            _add_first_version(db, corpus_id, corpus, records, original)
             if is_sample:
                 guidelines = json.loads(sample_folder().with_name("guidelines.json").read_text(encoding="utf-8"))
                 db.executemany(
@@ -194,6 +196,14 @@ def _add_corpus(db: Connection, name: str, is_sample: bool) -> int:
     corpus_id = db.execute("INSERT INTO corpora (name, is_sample) VALUES (?, ?)", [name, is_sample]).lastrowid
     assert corpus_id
     return corpus_id
+
+
+def _add_first_version(
+    db: Connection, corpus_id: int, corpus: Corpus, records: Sequence[str], original: "Original | None"
+) -> None:
+    version = _add_version(db, corpus_id, corpus, records, ())
+    originals.save(db, version, original)
+    sources.add_columns(db, corpus_id, version, corpus)
 
 
 def _add_version(db: Connection, corpus_id: int, corpus: Corpus, records: Sequence[str], names: Sequence[str]) -> int:

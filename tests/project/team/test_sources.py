@@ -1,6 +1,6 @@
 from tests.helpers import acting, opened
 from topiclens import Corpus
-from topiclens.corpus.annotation import single
+from topiclens.corpus.annotation import Annotation, single
 from topiclens.project.labels.editing import Edit, decide, undo
 from topiclens.project.origins import BLIND, SAMPLE
 from topiclens.project.team.sources import Source, annotations_of, ratings
@@ -30,3 +30,30 @@ def test_a_change_after_the_sentence_was_revealed_is_not_blind(project):
     assert said(project, "blind", "kim")[:2] == [single(1), None]
     assert said(project, "reviewer", "kim")[:2] == [single(0), single(0)]
     assert ratings(project, independent_only=True).annotations.listed() == [single(1)]
+
+
+def with_column(*rows):
+    sentences = [{"text": text, "label": "A", "sources": {"vendor": theirs}} for text, theirs in rows]
+    return Corpus.from_documents([{"id": "d", "sentences": sentences}])
+
+
+def test_a_column_is_a_source_whose_own_topics_are_not_offered(workspace):
+    corpus = with_column(("One.", "a"), ("Two.", "Z"), ("Three.", None), ("Four.", []))
+    project = opened(workspace, workspace.import_corpus(corpus, "columns"))
+    assert said(project, "brought", "vendor") == [single(0), single(1), None, Annotation(())]
+    assert (project.corpus.topics, project.gold.offered.tolist()) == (("A", "Z"), [True, False])
+
+
+def test_a_source_follows_versions_that_lack_it_and_a_sentence_that_comes_back(workspace):
+    workspace.import_corpus(with_column(("One.", "A"), ("Two.", "Z"), ("Three.", "A")), "columns")
+    for texts, expected in (
+        (["Three.", "One."], [single(0), single(0)]),
+        (["New.", "Two.", "Three.", "One."], [None, single(1), single(0), single(0)]),
+    ):
+        project = opened(workspace, workspace.import_corpus(with_column(*((one, None) for one in texts)), "columns"))
+        assert said(project, "brought", "vendor") == expected
+    newer = with_column(("Two.", None), ("Three.", "Z"))
+    assert said(opened(workspace, workspace.import_corpus(newer, "columns")), "brought", "vendor") == [single(1)] * 2
+    workspace.delete(project.id)
+    with workspace.database.reading() as db:
+        assert not db.execute("SELECT 1 FROM sources UNION SELECT 1 FROM source_annotations").fetchall()

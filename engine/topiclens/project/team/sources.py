@@ -1,14 +1,19 @@
-"""What each source says of each sentence: the file, an imported annotator, a reviewer, the blind sample, or gold."""
+"""What each source says of each sentence: gold, the file, an annotator, a reviewer, or labels that were brought."""
 
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from topiclens.corpus.annotation import Annotation, Annotations
-from topiclens.project.origins import ADJUDICATION, BLIND, BULK, TOPICS
-from topiclens.project.project import Project
+from topiclens.corpus.columns import said_in
+from topiclens.errors import TopicLensError
+from topiclens.project.memo import remembered
+from topiclens.project.origins import ADJUDICATION, BLIND, BULK, SAMPLE, TOPICS
+from topiclens.project.project import Imported, Project
+from topiclens.store import sources
 from topiclens.store.layers import Entry
 from topiclens.store.ledger import Ledger
+from topiclens.store.sources import StoredSource
 
 if TYPE_CHECKING:
     from topiclens.analysis.quality.agreement import Ratings
@@ -20,14 +25,55 @@ Opinions: TypeAlias = dict[str, Annotation | None]
 
 
 class Source(NamedTuple):
-    kind: Literal["gold", "imported", "sample", "annotator", "reviewer", "blind"]
+    kind: Literal["gold", "imported", "sample", "annotator", "reviewer", "blind", "brought", "model"]
     """`reviewer` is their latest word, and `blind` what they said before a sentence was revealed to them."""
     name: str = ""
 
+    @property
+    def key(self) -> str:
+        """As an address spells it."""
+        return f"{self.kind}:{self.name}" if self.name else self.kind
+
+    @property
+    def title(self) -> str:
+        titles = {"gold": "Gold", "imported": "Imported labels", "sample": "Blind sample", "model": "Our model"}
+        return titles.get(self.kind) or (self.name if self.kind == "brought" else f"{self.name} ({self.kind})")
+
+
+GOLD, IMPORTED, MODEL = Source("gold"), Source("imported"), Source("model")
+
+
+def brought(project: Project) -> list[StoredSource]:
+    """From a column to compare with, or from another file. Oldest first. They are never counted as votes."""
+    with project.workspace.database.reading() as db:
+        return sources.listed(db, project.id)
+
+
+def people(project: Project) -> tuple[list[Source], list[Source]]:
+    """The imported annotators, and the reviewers who have labelled anything."""
+    ledger = project.ledger
+    with ledger.held():
+        own = (one for one in ledger.history() if one.origin not in (*_NOT_OPINIONS, SAMPLE))
+        live = (one for one in own if one.id not in ledger.undone)
+        reviewers = {batch.reviewer for batch in live if any(one.action == "label" for one in batch.decisions)}
+    annotators = _annotators(project.imported)
+    return [Source("annotator", one) for one in annotators], [Source("reviewer", one) for one in sorted(reviewers)]
+
+
+@remembered
+def _annotators(imported: Imported) -> list[str]:
+    return sorted(said_in(imported.ledger.source, "votes"))
+
 
 def annotations_of(project: Project, source: Source) -> Annotations:
-    """Under today's merges. Spans are left out."""
+    """Under today's merges. Spans are left out. For our own model, ask `said_by` in `compare/sides.py`."""
     ledger = project.ledger
+    if source.kind == "brought":
+        with ledger.database.reading() as db:
+            stored = sources.load(db, source.name, ledger.version.id)
+        if stored is None:
+            raise TopicLensError(f"This corpus no longer has a source called {source.name!r}.")
+        return project.gold.merges.annotations(stored)
     with ledger.held() as gold:
         if source.kind in ("gold", "imported"):
             return (gold.corpus if source.kind == "gold" else gold.imported).annotations

@@ -1,0 +1,1 @@
+"""Two sources of labels, side by side."""

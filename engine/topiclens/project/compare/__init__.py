@@ -1,0 +1,1 @@
+"""Bringing sources of labels, comparing two, and settling their differences."""
