@@ -25,6 +25,7 @@ def main() -> None:
             st.Page("pages/compare.py", title="Compare", icon=":material/compare_arrows:"),
             st.Page("pages/evaluate.py", title="Evaluate", icon=":material/grid_on:"),
             st.Page("pages/topics.py", title="Topics", icon=":material/category:"),
+            st.Page("pages/insights.py", title="Insights", icon=":material/insights:"),
             st.Page("pages/team.py", title="Team", icon=":material/group:", visibility=shell.team_visibility()),
             st.Page("pages/data.py", title="Data", icon=":material/database:"),
         ]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from topiclens.analysis.audit.frame import audit
     from topiclens.analysis.evaluation.cross_validation import evaluate
+    from topiclens.analysis.insights.frame import insights
     from topiclens.corpus import Corpus
     from topiclens.errors import TopicLensError
     from topiclens.formats import read_corpus, write_corpus
@@ -26,6 +27,7 @@ __all__ = [
     "TopicLensError",
     "audit",
     "evaluate",
+    "insights",
     "load",
     "read_corpus",
     "write_corpus",
@@ -43,6 +45,7 @@ _MODULES = {
     "TopicLensError": "errors",
     "audit": "analysis.audit.frame",
     "evaluate": "analysis.evaluation.cross_validation",
+    "insights": "analysis.insights.frame",
     "load": "models.loading",
     "read_corpus": "formats",
     "write_corpus": "formats",

@@ -37,6 +37,11 @@ def download(visit: Visit, message: dict[str, Any]) -> Response:
         content, ending = model_file(replace(in_use, step=message["step"])), ".topiclens"
     elif kind == "guess":
         content, ending = guess_file(project), ".topiclens"
+    elif kind in ("insights.html", "insights.csv"):
+        from topiclens.report.insights import insights_file  # as slow to import
+
+        in_use = PredictionsInUse.numbered(project, int(message["training"]), message["model"])
+        content, ending = insights_file(in_use, message["question"], kind.endswith("csv")), f"-{kind}"
     elif kind == "changes":
         content, ending = changes_csv(project), "-changes.csv"
     elif kind == "annotator":

@@ -37,7 +37,7 @@ def render_report(
 
     The model, the decoder and α are only stated. No figure depends on them.
     """
-    template = _environment().get_template("report.html")
+    template = environment().get_template("report.html")
     training = training or latest_trainings(project)[0]
     with project.held() as project:
         gold, totals, pairs = project.gold, counts.totals(project), counts.changes_by_pair(project)
@@ -74,7 +74,7 @@ def render_report(
 
 
 @cache
-def _environment() -> Environment:
+def environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
     )

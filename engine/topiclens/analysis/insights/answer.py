@@ -1,0 +1,115 @@
+"""The answer in plain words, and what it rests on."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from topiclens.analysis.insights.mentions import NEGATIVE, POSITIVE
+from topiclens.analysis.insights.selection import FEW, Part, Selection
+from topiclens.analysis.quality.slicing import EMPTY
+
+_NOUNS = {NEGATIVE: "complaints", POSITIVE: "praise", None: "mentions"}
+
+
+class Finding(NamedTuple):
+    """Such as "Sound" "draws the most complaints", with `count` of its `mentions`."""
+
+    name: str
+    claim: str
+    count: int
+    mentions: int
+    part: Part
+    """The mentions that `count` counts."""
+    rival: str
+    """How near the next one comes."""
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.name} {self.claim}."
+
+    @property
+    def figures(self) -> str:
+        of = f" of its {self.mentions:,}" * (self.part.sentiment is not None)
+        few = " That is too few to be sure." * (self.count < FEW)
+        return f"{self.count:,}{of} mention{'s' * (self.mentions != 1)}.{self.rival}{few}"
+
+
+def findings(selection: Selection) -> list[Finding]:
+    """The answer first. With one topic, that compares the values of the column."""
+    sentiments = (NEGATIVE, POSITIVE) if selection.has_sentiment else (None,)
+    topics = [_leading_topic(selection, one) for one in sentiments]
+    values = [_leading_value(selection, one) for one in sentiments]
+    found = [one for one in ((*values, *topics) if selection.subject else (*topics, *values)) if one]
+    if not found and selection.has_sentiment:  # nothing to compare
+        counts, name = selection.counts(Part()), selection.rows[0].name if len(selection.rows) == 1 else "This"
+        claims = {NEGATIVE: "draws complaints", POSITIVE: "draws praise"}
+        found = [
+            Finding(name, claims[one], int(counts[one]), int(counts.sum()), Part(sentiment=one), "")
+            for one in sorted(claims, key=lambda one: -counts[one])
+            if counts[one]
+        ]
+    return found[:3]
+
+
+def _leading_topic(selection: Selection, sentiment: int | None) -> Finding | None:
+    rows = [one for one in selection.rows if not one.is_catch_all]
+    return _leader(selection, [(one.name, Part(one, None, sentiment)) for one in rows], "")
+
+
+def _leading_value(selection: Selection, sentiment: int | None) -> Finding | None:
+    if (column := selection.column) is None:
+        return None
+    values = [value for value in selection.ranked_values(sentiment)[:3] if column.values[value] != EMPTY]
+    about = f" {'of' if sentiment is None else 'for' if sentiment == POSITIVE else 'about'} "
+    about = about + selection.subject.name if selection.subject else f" of any {column.name}"
+    return _leader(selection, [(column.title(value), Part(None, value, sentiment)) for value in values], about)
+
+
+def _leader(selection: Selection, rivals: list[tuple[str, Part]], about: str) -> Finding | None:
+    if len(rivals) < 2:
+        return None
+    tallies = np.array(
+        [selection.total(one.subject) if one.subject else selection.counts(Part(value=one.value)) for _, one in rivals]
+    )
+    sentiment, totals = rivals[0][1].sentiment, tallies.sum(axis=1)
+    counts = totals if sentiment is None else tallies[:, sentiment]
+    first, second = np.argsort(-counts, kind="stable")[:2]
+    if not counts[first]:
+        return None
+    if counts[first] == counts[second]:
+        verb, rival = "ties for", f" {rivals[second][0]} has as many."
+    else:
+        verb = "has" if sentiment is None else "draws"
+        rival = f" Next is {rivals[second][0]}, with {counts[second]:,}." * bool(counts[second])
+    name, part = rivals[first]
+    return Finding(
+        name, f"{verb} the most {_NOUNS[sentiment]}{about}", int(counts[first]), int(totals[first]), part, rival
+    )
+
+
+def basis(selection: Selection) -> str:
+    """How much rests on gold, and how much on guesses."""
+    mentions = selection.mentions
+    documents = int(np.count_nonzero(np.bincount(selection.corpus.document_of[mentions.sentences])))
+    said = f"{len(mentions):,} mention{'s' * (len(mentions) != 1)} in {documents:,} document{'s' * (documents != 1)}."
+    guessed = int(mentions.is_topic_guessed.sum())
+    said += f" Topics: {_shares(len(mentions) - guessed, guessed)}."
+    if selection.has_sentiment:
+        guessed = int(mentions.is_sentiment_guessed.sum())
+        said += f" Sentiments: {_shares(int(selection.by_topic[:, :-1].sum()) - guessed, guessed)}."
+        said += " Sentiment is guessed for English, and stays neutral where it is unsure." * bool(guessed)
+    return said
+
+
+def _shares(gold: int, guessed: int) -> str:
+    if gold and guessed:
+        return f"{gold:,} gold, {guessed:,} guessed"
+    return "all gold" if gold else "all guessed" if guessed else "none"
+
+
+def scope(selection: Selection) -> list[str]:
+    """The filters that are on."""
+    question = selection.question
+    said = [selection.subject.name] if selection.subject else []
+    said += [f"{name}: {value}" for name, value in question.where]
+    return said + [f"“{question.search}”"] * bool(question.search) + ["gold alone"] * question.is_gold_only
