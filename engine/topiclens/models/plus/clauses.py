@@ -25,7 +25,7 @@ class Clauses(NamedTuple):
     """Offsets into the clauses."""
 
 
-def find_clauses(tokens: Tokens) -> Clauses:
+def find_clauses(tokens: Tokens, fewest_words: int = CLAUSE_WORDS) -> Clauses:
     """Cut at marks and conjunctions, firm cuts first, wherever that leaves a few words on either side."""
     words_before = offsets(~tokens.is_punctuation)
     links = np.full(len(tokens.ids) + 1, _NO_CUT, np.int8)
@@ -35,7 +35,7 @@ def find_clauses(tokens: Tokens) -> Clauses:
         following = np.searchsorted(made, cuts, side="right")
         previous = np.maximum(made[following - 1], np.concatenate([[0], cuts])[:-1])
         before, after = np.diff(words_before[np.array([previous, cuts, made[following]])], axis=0)
-        links[cuts[(before >= CLAUSE_WORDS) & (after >= CLAUSE_WORDS)]] = link
+        links[cuts[(before >= fewest_words) & (after >= fewest_words)]] = link
     starts = np.flatnonzero(links != _NO_CUT)
     return Clauses(starts, links[starts[:-1]], np.flatnonzero(links[starts] == RESTART))
 
