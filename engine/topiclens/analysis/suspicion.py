@@ -22,7 +22,8 @@ class Kind(IntEnum):
     @classmethod
     def named(cls, name: str) -> "Kind":
         if (found := KINDS.get(name.strip().casefold())) is None:
-            raise TopicLensError(f"There is no kind of error called {name!r}. The kinds are {', '.join(KINDS)}.")
+            kinds = ", ".join([*KINDS, "sentiment"])  # which has an audit of its own
+            raise TopicLensError(f"There is no kind of error called {name!r}. The kinds are {kinds}.")
         return found
 
 

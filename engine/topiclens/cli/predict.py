@@ -1,11 +1,11 @@
 """`topiclens train` and `topiclens predict`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from topiclens.cli.common import CORPUS_HELP, MODEL_NAMES, CorpusArgument, progress_bar
+from topiclens.cli.common import CORPUS_HELP, MODEL_NAMES, CorpusArgument, progress_bar, warn
 from topiclens.cli.encoding import EncoderOption, encode, load_encoder
 from topiclens.cli.reading import ReadFlags, read, read_both, with_read_flags, write
 from topiclens.errors import TopicLensError
@@ -53,12 +53,21 @@ def predict(
     decoder: _Decoder = None,
     alpha: _Alpha = None,
     encoder: EncoderOption = None,
+    only: Annotated[
+        Literal["sentiment"] | None,
+        typer.Option(help="Keep INPUT's topics, and give each a sentiment. It needs no training, and is for English."),
+    ] = None,
     flags: ReadFlags,
 ) -> None:
     """Label every sentence and word of INPUT, with a model that is trained now or was saved."""
     from topiclens.formats import output_format
 
     format = output_format(out, otherwise="jsonl")
+    if only and (model or decoder or alpha is not None):
+        raise TopicLensError("--model, --decoder and --alpha are for topics, and do not go with --only sentiment.")
+    if only and using is None:
+        write(_with_sentiments(source, train, load_encoder(encoder), flags), out, format)
+        return
     if train is not None and using is None:
         unfitted = _unfitted(model, decoder, alpha, encoder)
         documents, corpus = read_both(source, train, flags)
@@ -68,9 +77,33 @@ def predict(
     else:
         raise TopicLensError("Give either --train CORPUS, to train a model now, or --using FILE, for a saved one.")
     encode(fitted.get_params().get("encoder"), [documents])
+    if only and not fitted.predicts_sentiment:
+        _say_guessed(documents)
     with progress_bar("Labelling"):
-        predicted = fitted.predict(documents)
+        predicted = fitted.predict(documents, only=only)
     write(predicted, out, format)
+
+
+def _with_sentiments(source: str, train: str | None, encoder: str | None, flags: ReadFlags) -> "Corpus":
+    """No model of topics is trained. Without `train`, any sentiments in the input itself are learned from."""
+    from topiclens.models.sentiment.labelling import require_topics, with_sentiments
+    from topiclens.models.sentiment.model import SentimentModel
+
+    documents, corpus = (read(source, flags),) * 2 if train is None else read_both(source, train, flags)
+    require_topics(documents, source)
+    encode(encoder, [documents, corpus])
+    if not corpus.has_sentiment:
+        _say_guessed(documents)
+    with progress_bar("Labelling"):
+        learned = SentimentModel.fit(corpus, encoder) if len(corpus.annotations.topics) else None
+        return with_sentiments(documents, learned, encoder)
+
+
+def _say_guessed(documents: "Corpus") -> None:
+    from topiclens.encoder.english import looks_foreign
+
+    said = "There is no sentiment to learn from, so these are guesses for English, and neutral where unsure."
+    warn(said + " This text does not look English, so all are neutral." * looks_foreign(documents.texts))
 
 
 def _unfitted(model: str | None, decoder: Decoder | None, alpha: float | None, encoder: str | None) -> "Model":

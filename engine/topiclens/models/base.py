@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -115,12 +115,31 @@ class Model(ABC):
     """If not, it learns and predicts only the main topic of a sentence that has several."""
 
     @property
+    def predicts_sentiment(self) -> bool:
+        """Whether this fitted model has learned from sentiments."""
+        return hasattr(self, "sentiment_weights_")
+
+    @property
     def predicts_sets(self) -> bool:
         """Whether this fitted model may give a sentence several topics, or none."""
         return self.learns_sets and self.allows_several_
 
     def fit(self, corpus: Corpus) -> Self:
-        """Learn from the labelled sentences of `corpus`."""
+        """Learn from the labelled sentences of `corpus`: their topics, and their sentiments if they have any."""
+        return self.fit_topics(corpus).fit_sentiment(corpus)
+
+    def fit_sentiment(self, corpus: Corpus) -> Self:
+        """After `fit_topics`, and in the same topics."""
+        for key in [key for key in vars(self) if key.startswith("sentiment_")]:
+            delattr(self, key)
+        if corpus.has_sentiment:
+            from topiclens.models.sentiment.model import SentimentModel
+
+            vars(self).update(SentimentModel.fit(corpus, self.get_params().get("encoder")).stored())
+        return self
+
+    def fit_topics(self, corpus: Corpus) -> Self:
+        """The part of `fit` that folds and other work on topics alone need."""
         require_corpus(corpus)
         if (corpus.labels == UNLABELLED).all() and not self._described():
             raise TopicLensError("There is no labelled sentence to learn from.")
@@ -175,18 +194,38 @@ class Model(ABC):
         """The α and the decoder that `predict` uses."""
         return PAPER_ALPHA, "posterior"
 
-    def predict(self, corpus: Corpus) -> Corpus:
+    def predict(self, corpus: Corpus, *, only: Literal["sentiment"] | None = None) -> Corpus:
         """The same documents and sentences with predicted `label` and `spans`, and `status` "predicted".
 
-        If the training corpus allows several topics, each also has `labels`. One that is set aside stays as it is.
+        If the training corpus allows several topics, each also has `labels`, and if it has sentiments, `sentiment`.
+        One that is set aside stays as it is. `only="sentiment"` keeps the topics of `corpus` and gives each a
+        sentiment, which is a guess for English if the model has learned from none.
         """
+        if only is not None:
+            from topiclens.models.sentiment.labelling import require_topics
+
+            if only != "sentiment":
+                raise TopicLensError(f"only must be 'sentiment' or None, not {only!r}.")
+            self._require_ready()
+            require_corpus(corpus)
+            require_topics(corpus)
+            return self._with_sentiments(corpus)
         alpha, decoder = self._settings()
         [decoding] = self.decode(corpus, [alpha], decoder)
         documents = _predicted_documents(corpus, decoding, self.topics_, self.allows_several_)
         predicted = Corpus.from_documents(documents, self.topics_)
         origin = corpus._origin or Origin()
         origin = replace(origin, values=self.values_ | origin.values)
-        return replace(predicted, _origin=origin, allows_several=predicted.allows_several or self.allows_several_)
+        predicted = replace(predicted, _origin=origin, allows_several=predicted.allows_several or self.allows_several_)
+        return self._with_sentiments(predicted) if self.predicts_sentiment else predicted
+
+    def _with_sentiments(self, corpus: Corpus) -> Corpus:
+        from topiclens.models.sentiment.labelling import with_sentiments
+        from topiclens.models.sentiment.model import SentimentModel
+
+        encoder = self.get_params().get("encoder")
+        learned = SentimentModel.restored(vars(self), encoder) if self.predicts_sentiment else None
+        return with_sentiments(corpus, learned, encoder)
 
     def predict_proba(self, corpus: Corpus) -> "DataFrame":
         """Each sentence's probability of each topic, on the index of `corpus.to_frame()`.

@@ -28,7 +28,7 @@ class TopicDescriptions(NamedTuple):
     def fit(self, corpus: Corpus) -> "MeHmmPlus":
         from topiclens.models.plus.model import MeHmmPlus
 
-        return MeHmmPlus(encoder=self.encoder, descriptions=dict(self.descriptions)).fit(corpus)
+        return MeHmmPlus(encoder=self.encoder, descriptions=dict(self.descriptions)).fit_topics(corpus)
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,7 @@ def fit_fold(model: _Model, corpus: Corpus, folds: Folds, fold: int) -> _Model:
     """A copy of `model`, fitted on what lies outside `fold`."""
     parts = folds.parts(corpus)
     order = standard_order(parts)
-    return replace(model).fit(parts.select(order[folds.of_part[order] != fold]))
+    return replace(model).fit_topics(parts.select(order[folds.of_part[order] != fold]))
 
 
 def out_of_fold_annotations(

@@ -63,12 +63,14 @@ def find_mentions(
     corpus: Corpus, annotations: Annotations, progress: Progress | None = None, encoder: str | None = None
 ) -> Mentions:
     """Learn from the sentiments that `annotations` have, if any, and guess the others."""
-    from topiclens.models.sentiment.lexicon import valences
+    from topiclens.models.sentiment.model import Guesses, SentimentModel
 
-    sentences, tokens = annotations.sentences, corpus.tokens
-    scores = np.add.reduceat(valences(tokens), tokens.starts[:-1])[sentences]
-    is_guess = annotations.sentiments == NO_SENTIMENT
-    said = np.where(is_guess, np.select([scores > 0.5, scores < -0.5], [0, 1], 2), annotations.sentiments)
-    confidence = np.where(is_guess, np.tanh(np.abs(scores) / 4), 1).astype(np.float32)
-    ends = np.fromiter(map(len, corpus.texts), np.int32)[sentences]
-    return Mentions(sentences, annotations.topics, said.astype(np.int8), is_guess, confidence, 0 * ends, ends)
+    corpus, given = corpus.with_annotations(annotations), annotations.sentiments
+    if len(given):
+        found = SentimentModel.fit(corpus, encoder).guess(corpus, progress)
+    else:
+        found = Guesses(np.zeros((0, len(SENTIMENTS)), np.float32), *np.zeros((2, 0), np.int32))
+    is_guess = given == NO_SENTIMENT
+    said = np.where(is_guess, found.probabilities.argmax(axis=1), given).astype(np.int8)
+    confidence = np.where(is_guess, found.probabilities.max(axis=1), 1)
+    return Mentions(annotations.sentences, annotations.topics, said, is_guess, confidence, found.starts, found.ends)

@@ -38,7 +38,7 @@ class MeHmm(WordHmm):
     min_df: int = 1
 
     def _log_emissions(self, corpus: Corpus, classes: Ints) -> Floats:
-        maxent = MaxEnt(features=self.features, min_df=self.min_df).fit(corpus)
+        maxent = MaxEnt(features=self.features, min_df=self.min_df).fit_topics(corpus)
         self.vocabulary_, self.weights_ = maxent.vocabulary_, maxent._word_weights()
         return emissions_from_weights(self.weights_, maxent.word_counts_)
 

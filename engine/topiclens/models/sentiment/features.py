@@ -9,7 +9,7 @@ from topiclens.arrays import Bools, Floats, Ints, offsets, owners
 from topiclens.models.sentiment import lexicon
 from topiclens.models.sentiment.alignment import Alignment
 from topiclens.models.sentiment.passage import BUCKETS, Passage, rows_of
-from topiclens.models.sentiment.poles import praise_and_opinion
+from topiclens.models.sentiment.poles import praise_of
 
 _FADING, _ACROSS_CLAUSES, _FARTHEST = np.exp(-1 / 3), 0.5, 8  # of a word's weight, with each step from the topic's
 _WORD_PAIRS = 0.6
@@ -38,7 +38,6 @@ class Cues(NamedTuple):
     mood_praise: Floats
     neighbours_praise: Floats
     praise_strength: Floats
-    opinion: Floats
 
 
 class Evidence:
@@ -86,8 +85,8 @@ class Evidence:
         valences, negations = lexicon.valences(tokens, self._is_negated), 2.0 * lexicon.negations(tokens)
         of_clause, of_sentence = self._clause_words @ valences, self._sentence_words @ valences
         has_contrast = np.minimum(self._sentence_words @ lexicon.contrasts(tokens), 1)[sentences]
-        praise, _ = praise_and_opinion(passage.encoder, passage.sentence_vectors)
-        clause_praise, opinion = praise_and_opinion(passage.encoder, passage.clause_vectors)
+        praise = praise_of(passage.sentence_vectors, passage.encoder)
+        clause_praise = praise_of(passage.clause_vectors, passage.encoder)
         is_bare = self._clause_words @ (self._is_negated & (valences != 0)) == 0
         continues = np.diff(passage.corpus.document_of) == 0
         neighbours = (np.r_[0, praise[:-1] * continues] + np.r_[praise[1:] * continues, 0]) / 2
@@ -107,7 +106,6 @@ class Evidence:
             mood_praise=self._mood(praise),
             neighbours_praise=neighbours[sentences],
             praise_strength=np.abs(self._attention @ clause_praise),
-            opinion=self._attention @ opinion,
         )
 
     def _mood(self, of_sentence: Floats) -> Floats:

@@ -15,7 +15,7 @@ from topiclens.encoder.english import looks_foreign
 from topiclens.models.sentiment.alignment import Alignment
 from topiclens.models.sentiment.features import Evidence
 from topiclens.models.sentiment.passage import Passage
-from topiclens.models.sentiment.prior import leaning, prior_logits
+from topiclens.models.sentiment.prior import prior_logits
 from topiclens.models.sentiment.regression import Examples, Regression
 
 _MOST_EXAMPLES = 20_000  # mentions to learn from
@@ -42,7 +42,7 @@ class SentimentModel:
 
     @classmethod
     def fit(cls, corpus: Corpus, encoder: str | None = None) -> "SentimentModel":
-        """The corpus needs no sentiments, and not even topics."""
+        """The corpus needs a sentence with a topic, and no sentiments."""
         model = cls._untaught(corpus, encoder)
         if not corpus.has_sentiment:
             return model
@@ -75,14 +75,15 @@ class SentimentModel:
 
     def stored(self) -> dict[str, Any]:
         """As attributes of a `Model`."""
-        parts = {"topics": self.topics, **self.alignment._asdict()}
-        parts |= self.regression._asdict() if self.regression else {}
+        parts = self.alignment._asdict() | (self.regression._asdict() if self.regression else {})
         return {f"sentiment_{name}_": part for name, part in parts.items()}
 
     @classmethod
     def restored(cls, stored: Mapping[str, Any], encoder: str | None) -> "SentimentModel":
-        alignment, regression = ([stored[f"sentiment_{name}_"] for name in one._fields] for one in (Alignment, Regression))
-        return cls(stored["sentiment_topics_"], encoder, Alignment(*alignment), Regression(*regression))
+        """From the attributes of a `Model`, whose topics may since have been renamed or added to."""
+        alignment = Alignment(*(stored[f"sentiment_{name}_"] for name in Alignment._fields))
+        regression = Regression(*(stored[f"sentiment_{name}_"] for name in Regression._fields))
+        return cls(stored["topics_"][: len(alignment.directions)], encoder, alignment, regression)
 
     @classmethod
     def _untaught(cls, corpus: Corpus, encoder: str | None) -> "SentimentModel":
@@ -104,8 +105,7 @@ class SentimentModel:
         numbers = {name: number for number, name in reversed(list(enumerate(self.topics)))}
         topics = np.array([numbers.get(name, -1) for name in passage.corpus.topics])[passage.topics]
         evidence = Evidence(passage, self.alignment, topics)
-        # In German, "die" is no complaint.
-        return evidence, prior_logits(leaning(evidence.cues, self.encoder is not None) * (not is_foreign))
+        return evidence, prior_logits(evidence.cues, self.encoder is not None, is_foreign)
 
     def _guess(
         self, corpus: Corpus, regressions: list[Regression], fold_of: Ints, progress: Progress | None = None

@@ -1,4 +1,4 @@
-"""Model-written praise, complaint and plain fact. The lines between them in an encoder's space tell them apart."""
+"""Model-written praise and complaint. The line between them in an encoder's space tells the two apart."""
 
 import numpy as np
 
@@ -31,44 +31,14 @@ _OPPOSITES = (
     ("Better than I expected.", "Not as good as I expected."),
     ("The best I have ever had.", "The worst I have ever had."),
 )
-_FACTS = (
-    "It is twelve inches wide.",
-    "It has two ports on the back.",
-    "I bought it last spring for my daughter.",
-    "It comes with a cable and a manual.",
-    "I use it for work and for school.",
-    "We went there on a Friday.",
-    "I ordered the chicken and a salad.",
-    "We sat at a table by the window.",
-    "It is available in black and in silver.",
-    "The button is on the left side.",
-    "It costs about two hundred dollars.",
-    "I called them on Monday.",
-    "It arrived in a box.",
-    "You can change this in the menu.",
-    "This is the second version of the model.",
-    "I connected it to my phone.",
-    "It runs on a battery.",
-    "The case is made of aluminium.",
-    "I have had it for three weeks.",
-    "My friend asked about the price.",
-    "The screen measures 24 inches.",
-    "There is a speaker on each side.",
-    "It weighs four pounds.",
-    "The software was installed at the factory.",
-)
 
 
-def praise_and_opinion(encoder: str | None, vectors: Floats) -> tuple[Floats, Floats]:
-    """For each vector: how far it lies from complaint towards praise, and from fact towards either. A step is 1."""
+def praise_of(vectors: Floats, encoder: str | None) -> Floats:
+    """For each vector, where it lies on that line: at -0.5 for the average complaint, and at 0.5 for praise."""
     if encoder is None:
-        return np.zeros(len(vectors), np.float32), np.zeros(len(vectors), np.float32)
-    praise, complaint, fact = (
-        open_encoder(encoder).vectors(texts).mean(axis=0, dtype=np.float32)
-        for texts in (*zip(*_OPPOSITES, strict=True), _FACTS)
+        return np.zeros(len(vectors), np.float32)
+    praise, complaint = (
+        open_encoder(encoder).vectors(texts).mean(axis=0, dtype=np.float32) for texts in zip(*_OPPOSITES, strict=True)
     )
-
-    def along(start: Floats, end: Floats) -> Floats:
-        return np.asarray((vectors - (start + end) / 2) @ (end - start) / ((end - start) @ (end - start)))
-
-    return along(complaint, praise), along(fact, (praise + complaint) / 2)
+    line = praise - complaint
+    return np.asarray((vectors - (praise + complaint) / 2) @ line / (line @ line))

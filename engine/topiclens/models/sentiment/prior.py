@@ -1,31 +1,46 @@
 """The guess before any sentiment is labelled. Its weights were fitted to reviews of laptops and of restaurants."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from topiclens.arrays import Floats
 from topiclens.models.sentiment.features import Cues
 
-_WORDS = {"nearby_valence": 2.4, "clause_valence": 0.9, "clause_negation": -2.0, "contrast": -1.0}
-_WORDS_MOOD = {"mood_valence": 3.0}
-_ENCODER = {"nearby_valence": 2.2, "clause_praise": 4.0, "sentence_praise": 1.9, "contrast": -1.0}
-_ENCODER_MOOD = {"mood_valence": 2.0}
-_CLEAR = 1.0
+
+class _Weights(NamedTuple):
+    own: dict[str, float]
+    mood: dict[str, float]
+    intercept: float
+    clear: float
+    """The log odds below which a guess stays neutral."""
+
+
+_WORDS_ALONE = _Weights(
+    {"nearby_valence": 3.8, "clause_valence": 1.1, "clause_negation": -3.0, "contrast": -1.0},
+    {"mood_valence": 3.6, "mood_negation": -5.1},
+    intercept=0.0,
+    clear=0.4,
+)
+_WITH_ENCODER = _Weights(
+    {"nearby_valence": 2.8, "clause_valence": 0.5, "clause_negation": -0.6, "contrast": -1.0}
+    | {"clause_praise": 3.5, "sentence_praise": 1.7},
+    {"mood_valence": 3.3, "mood_negation": -0.9, "mood_praise": 3.1, "neighbours_praise": 3.1},
+    intercept=-0.3,
+    clear=0.85,
+)
+_MOST_MOOD = 1.5
 _MIXED = -4.0
 
 
-def leaning(cues: Cues, has_encoder: bool) -> Floats:
-    """The log odds of praise against complaint.
+def prior_logits(cues: Cues, has_encoder: bool, is_foreign: bool) -> Floats:
+    """A column for each of `SENTIMENTS`. Neutral wins unless the leaning is clear, and mixed never does.
 
-    The document's mood counts only as far as the sentence leans by itself, so a plain fact stays neutral in any review.
+    The document's mood counts only as far as the sentence leans by itself, so that it gives a plain fact no side.
+    Text that is not English leans nowhere: in German, "die" is no complaint.
     """
-    own, mood = (
-        sum(weight * getattr(cues, name) for name, weight in weights.items())
-        for weights in ((_ENCODER, _ENCODER_MOOD) if has_encoder else (_WORDS, _WORDS_MOOD))
-    )
-    return np.asarray(own + np.tanh(mood) * np.minimum(np.abs(own), 1))
-
-
-def prior_logits(leanings: Floats) -> Floats:
-    """A column for each of `SENTIMENTS`. Neutral wins unless the leaning is clear, and mixed never does."""
-    ones = np.ones_like(leanings)
-    return np.c_[leanings / 2, -leanings / 2, _CLEAR / 2 * ones, _MIXED * ones].astype(np.float32)
+    weights, ones = _WITH_ENCODER if has_encoder else _WORDS_ALONE, np.ones_like(cues.contrast)
+    own, mood = (sum(value * getattr(cues, name) for name, value in part.items()) for part in weights[:2])
+    own += weights.intercept
+    leaning = (own + _MOST_MOOD * np.tanh(mood / _MOST_MOOD) * np.minimum(np.abs(own), 1)) * (not is_foreign)
+    return np.asarray(np.c_[leaning / 2, -leaning / 2, weights.clear / 2 * ones, _MIXED * ones], np.float32)

@@ -37,4 +37,4 @@ def guess_file(project: Project) -> bytes:
     """The model of a corpus that is being labelled. It knows every label so far, and the topics' descriptions."""
     if not isinstance(guess := exact_guess(project), Guess):
         raise TopicLensError(_NOT_YET)
-    return model_bytes(guessing_model(project, guess))
+    return model_bytes(guessing_model(project, guess).fit_sentiment(guess.corpus))
