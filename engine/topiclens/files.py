@@ -1,4 +1,4 @@
-"""Where the app's own files are, how large a cache may grow, and how a file is written whole or not at all."""
+"""Where the app's own files are, how its folders are made, and how a file is written whole or not at all."""
 
 import os
 import shutil
@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -17,6 +18,7 @@ from topiclens.errors import TopicLensError
 _CACHE_MEGABYTES = 2000
 _JANITOR = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
 _OPEN_FILES = Path("/proc/self/fd")
+_WAITS_FOR_READERS = (0.001, 0.01, 0.05, 0.2, 0.5, 1, 2) if sys.platform == "win32" else ()  # in seconds
 IN_USE_SECONDS = 600  # or a corpus whose results exceed the limit would be trained over and over
 
 
@@ -36,6 +38,24 @@ def app_folder() -> Path:
 
 def sample_folder() -> Path:
     return app_folder() / "data" / "reviews"
+
+
+def make_private_folder(folder: Path) -> None:
+    """Make it, and any that are missing above it, for this user alone. One that exists keeps its permissions."""
+    for one in [*reversed([above for above in folder.parents if not above.exists()]), folder]:
+        one.mkdir(mode=0o700, exist_ok=True)
+
+
+def despite_readers(change: Callable[[], object]) -> None:
+    """Replace or remove a file. Windows refuses that for as long as any process has it open."""
+    for seconds in _WAITS_FOR_READERS:
+        try:
+            change()
+        except PermissionError:
+            time.sleep(seconds)
+        else:
+            return
+    change()
 
 
 @contextmanager
@@ -81,7 +101,7 @@ def _whole(path: Path) -> Iterator[Path]:
     with _before_terminating(remove):
         try:
             yield partial
-            partial.replace(path)
+            despite_readers(lambda: partial.replace(path))
         except OSError as error:
             raise TopicLensError(f"Cannot write {path}: {error.strerror or error}.") from error
         finally:

@@ -23,6 +23,8 @@ _RECHECK_SECONDS = 1
 _POLICY_VIOLATION = 1008
 # The app's own code. A page that is still loading when its token is revoked needs it, to notice that.
 _CODE = ("/static/", "/api/web/")
+_OWN_ROUTES, _UPLOADS = "/api/", "/_stcore/upload_file/"
+_READING = ("GET", "HEAD")
 _PROXY_HEADERS = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
 
 
@@ -46,7 +48,8 @@ class Guard:
         path, mode = request.scope["path"], server_mode()
         if objection := _objection(request):
             return _refusal(request, 403, "This request was refused", objection)
-        if path == "/_stcore/health" or (path.startswith(_CODE) and ".." not in path):
+        is_reading = request.method in _READING
+        if is_reading and (path == "/_stcore/health" or (path.startswith(_CODE) and ".." not in path)):
             return self.app
         if mode == "demo" and door.place_of(request) == "/" and _wants_a_page(request):
             return RedirectResponse(demo.OPENING_PAGE)
@@ -68,8 +71,11 @@ class Guard:
             # Nobody can be recognised just now, and a stranger is not told the server's paths.
             said = str(error).partition(".sqlite ")[2] or "cannot be opened."
             return _refusal(request, 503, "The workspace cannot be used", f"The server's workspace {said}")
-        if "/_stcore/upload_file" in path and not visit.reviewer.may(Right.MANAGE_CORPORA):
-            return _refusal(request, 403, "This request was refused", "You may not upload files here.")
+        if path.startswith(_UPLOADS):
+            if not visit.reviewer.may(Right.MANAGE_CORPORA):
+                return _refusal(request, 403, "This request was refused", "You may not upload files here.")
+        elif not (is_reading or path.startswith(_OWN_ROUTES)):  # Streamlit may add a route, or move that of uploads
+            return _refusal(request, 403, "This request was refused", "Nothing can be sent to this address.")
         return self.app
 
     async def _admit(self, request: Request) -> ASGIApp:

@@ -2,10 +2,10 @@
 
 import io
 from collections.abc import Sequence
-from contextlib import suppress
 from logging import ERROR
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from huggingface_hub import constants, errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
 from huggingface_hub.utils import logging
@@ -48,27 +48,42 @@ def download(
 
 def _first_present(repository: str, revision: str, names: Sequence[str]) -> str:
     """Asked first and once, because a download from a silent server is retried for minutes."""
+    hub = urlsplit(constants.ENDPOINT).hostname
     try:
         for name in names:
-            with suppress(errors.EntryNotFoundError):
-                get_hf_file_metadata(hf_hub_url(repository, name, revision=revision), timeout=_PATIENCE_SECONDS)
+            if _is_present(hf_hub_url(repository, name, revision=revision)):
                 return name
-    except errors.HfHubHTTPError as error:
-        if (code := error.response.status_code) in (401, 403, 404):
-            raise TopicLensError(
-                f"There is no folder {repository}, and the hub has no such repository at {revision} that you may read."
-            ) from error
+    except (errors.RepositoryNotFoundError, errors.RevisionNotFoundError) as error:
         raise TopicLensError(
-            f"Cannot download the encoder {repository}: the hub answered {code}. Try later."
+            f"There is no folder {repository}, and {hub} has no such repository at {revision} that you may read."
         ) from error
+    except errors.HfHubHTTPError as error:
+        code = error.response.status_code
+        advice = "It, or a proxy on the way, refuses you" if code in (401, 403) else "Try later"
+        raise TopicLensError(f"Cannot download the encoder {repository}: {hub} answered {code}. {advice}.") from error
     except errors.OfflineModeIsEnabled as error:
         raise TopicLensError(f"Cannot download the encoder {repository} while HF_HUB_OFFLINE is set.") from error
     except Exception as error:  # of the HTTP library, whichever that is
         raise TopicLensError(
-            f"Cannot download the encoder {repository}: the Hugging Face hub cannot be reached. "
+            f"Cannot download the encoder {repository}: {hub} cannot be reached. "
             "Connect and try again, or give --encoder a folder that holds a copy."
         ) from error
-    raise TopicLensError(f"Cannot use {repository} as a sentence encoder: the hub has no {' or '.join(names)} for it.")
+    raise TopicLensError(
+        f"Cannot use {repository} as a sentence encoder: {hub} has no {' or '.join(names)} for it. "
+        "A mirror of the hub may lack what huggingface.co has."
+    )
+
+
+def _is_present(url: str) -> bool:
+    """The hub says what a 404 is about. A mirror's may say nothing, and then only this file is known to be missing."""
+    try:
+        get_hf_file_metadata(url, timeout=_PATIENCE_SECONDS)
+    except errors.HfHubHTTPError as error:
+        is_of_file = error.response.headers.get("X-Error-Code", "EntryNotFound") == "EntryNotFound"
+        if error.response.status_code == 404 and is_of_file:
+            return False
+        raise
+    return True
 
 
 def _bar(progress: Progress | None) -> type[tqdm]:

@@ -15,6 +15,9 @@ from topiclens.errors import TopicLensError
 if TYPE_CHECKING:
     from topiclens.encoder.network import Network
 
+_CANNOT_RUN = "The sentence encoder cannot run on this machine"
+NO_RUNTIME = f"{_CANNOT_RUN}, which lacks onnxruntime. If there is one for your system, pip install onnxruntime."
+
 _BLOCK = 1024  # about a second of encoding, which is all that an interruption loses
 _MOST_ROUNDS = 3
 _SAMPLED_TEXTS = 500
@@ -130,7 +133,10 @@ class Encoder:
             cache.trim(keeping=keys)
 
     def _network(self, progress: Progress | None = None) -> "Network":
-        from topiclens.encoder.network import Network
+        try:  # before any download
+            from topiclens.encoder.network import Network
+        except ImportError as error:
+            raise TopicLensError(NO_RUNTIME if error.name == "onnxruntime" else f"{_CANNOT_RUN}: {error}") from error
 
         with self._lock:
             if self._loaded is None:

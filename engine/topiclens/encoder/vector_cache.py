@@ -21,7 +21,7 @@ from platformdirs import user_cache_path
 
 from topiclens.arrays import Floats, Ints, run_starts
 from topiclens.errors import TopicLensError
-from topiclens.files import IN_USE_SECONDS, most_cache_bytes, whole_file
+from topiclens.files import IN_USE_SECONDS, make_private_folder, most_cache_bytes, whole_file
 
 _FORMAT = 1  # raise it when the same encoder would give a text another vector
 _KEY, _VALUE = np.dtype("<u8"), np.dtype("<f2")
@@ -109,7 +109,7 @@ class VectorCache:
         """
         with ExitStack() as held:
             try:
-                self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)  # vectors give away much of their text
+                make_private_folder(self.folder)  # vectors give away much of their text
                 with FileLock(self.folder / "next"):
                     held.enter_context(FileLock(self.folder / "lock"))
             except OSError as error:

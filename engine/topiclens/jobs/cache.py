@@ -17,7 +17,7 @@ import numpy as np
 from topiclens.corpus import Corpus
 from topiclens.corpus.tokens import Tokens
 from topiclens.errors import TopicLensError
-from topiclens.files import whole_file
+from topiclens.files import make_private_folder, whole_file
 from topiclens.jobs.limit import mark_used, trim
 from topiclens.store.trainings import recent_digests
 from topiclens.store.workspace import Workspace
@@ -96,7 +96,7 @@ def tokenised(corpus: Corpus, folder: Path) -> Corpus:
     tokens = corpus.tokens
     vocabulary = np.frombuffer(json.dumps(tokens.vocabulary).encode(), dtype=np.uint8)
     with suppress(OSError, TopicLensError):  # the words are here either way
-        folder.mkdir(parents=True, exist_ok=True)
+        make_private_folder(folder)
         with whole_file(folder / "tokens.npz") as file:
             np.savez(file, ids=tokens.ids, starts=tokens.starts, vocabulary=vocabulary)
     return corpus

@@ -19,7 +19,7 @@ from typing import Any, Literal
 from filelock import FileLock, Timeout
 
 from topiclens.errors import TopicLensError
-from topiclens.files import whole_file
+from topiclens.files import despite_readers, make_private_folder, whole_file
 
 CANNOT_WRITE = 74
 """The exit code of a worker that could not even report why it failed."""
@@ -83,8 +83,8 @@ class Job:
             if sum((folder in _in_background) == self.background for folder in _workers) >= _MOST_WORKERS:
                 return Status("running", "Waiting for other work to finish")
             try:
-                self.folder.mkdir(parents=True, exist_ok=True)
-                (self.folder / "status.json").unlink(missing_ok=True)
+                make_private_folder(self.folder)
+                self._remove("status.json")
                 with FileLock(self.folder / "probe"):  # fails here, with a reason, if nothing can be written
                     pass
             except OSError as error:
@@ -109,13 +109,13 @@ class Job:
             self._reap()
             _unreported.pop(self.folder, None)
             for name in ("cancelled", "status.json"):
-                (self.folder / name).unlink(missing_ok=True)
+                self._remove(name)
         return self.ensure()
 
     def request(self) -> None:
         """Start work that runs only on request, and remember the request until it is cancelled."""
         with suppress(OSError):  # writing the request then fails, with a reason
-            self.folder.mkdir(parents=True, exist_ok=True)
+            make_private_folder(self.folder)
         with whole_file(self._request) as file:
             file.write(json.dumps(self.order).encode())
         if self.status().state != "running":
@@ -149,12 +149,15 @@ class Job:
 
     def cancel(self) -> None:
         with suppress(OSError):  # on a full disk, the worker is reported to have stopped
-            self.folder.mkdir(parents=True, exist_ok=True)
+            make_private_folder(self.folder)
             for request in self._open_requests():
                 request.unlink(missing_ok=True)
             (self.folder / "cancelled").touch()
         if worker := _workers.get(self.folder):  # another process's worker sees the file and ends itself
             worker.kill()
+
+    def _remove(self, name: str) -> None:
+        despite_readers(lambda: (self.folder / name).unlink(missing_ok=True))
 
     def _reported(self) -> Status:
         try:

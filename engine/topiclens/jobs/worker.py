@@ -33,7 +33,7 @@ def main(order: dict[str, Any]) -> None:
     if order["spare_time"] and hasattr(os, "SCHED_IDLE"):
         with suppress(OSError):  # a sandbox may forbid it
             os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
-    threading.Thread(target=_end_with_the_app, daemon=True).start()
+    threading.Thread(target=_end_with_the_app, args=[_taken_input()], daemon=True).start()
     threading.Thread(target=_end_if_cancelled, args=[folder], daemon=True).start()
 
     def stage(message: str) -> Progress:
@@ -69,8 +69,19 @@ def _corpus(order: dict[str, Any], folder: Path) -> Corpus:
     return with_spans(ledger.gold().corpus, training.spans).with_annotations(training.annotations)
 
 
-def _end_with_the_app() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _taken_input() -> int:
+    """The pipe from the app, with the null device in its place as standard input.
+
+    On Windows, loading numpy or scipy asks about standard input, and hangs while another thread is reading it.
+    """
+    pipe = os.dup(0)
+    os.dup2(nothing := os.open(os.devnull, os.O_RDONLY), 0)
+    os.close(nothing)
+    return pipe
+
+
+def _end_with_the_app(pipe: int) -> None:
+    os.read(pipe, 1)
     os._exit(0)
 
 
@@ -87,4 +98,4 @@ if __name__ == "__main__":
         with suppress(OSError):
             print(f"A background job stopped. {error}", file=sys.stderr, flush=True)
         os._exit(CANNOT_WRITE)
-    os._exit(0)  # the thread that waits on standard input can hold up an ordinary exit
+    os._exit(0)  # the thread that waits on the app's pipe can hold up an ordinary exit

@@ -11,13 +11,15 @@ from contextlib import AbstractContextManager, ExitStack, closing, contextmanage
 from contextvars import ContextVar
 from datetime import UTC, datetime
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
+from urllib.parse import quote
 
 from filelock import FileLock
 from platformdirs import user_data_path
 
 from topiclens.errors import TopicLensError
+from topiclens.files import make_private_folder
 from topiclens.store.erasing import erase_deleted
 from topiclens.store.migrations import SCHEMA, StepError, format_of, latest_format
 from topiclens.store.upgrade import CopyInMemory, DamagedError, upgrade
@@ -88,6 +90,11 @@ def one_connection() -> Iterator[None]:
     with ExitStack() as stack:
         stack.callback(_shared.reset, _shared.set(cache(lambda address: stack.enter_context(_connect(address)))))
         yield
+
+
+def uri_of(path: PurePath) -> str:
+    """Separators are escaped too. `as_uri` would make a host of a UNC path's server, which SQLite refuses."""
+    return f"file:{quote(os.fsencode(path), safe='')}"
 
 
 def _connect(address: str) -> AbstractContextManager[sqlite3.Connection]:
@@ -237,7 +244,7 @@ class Database:
             raise WorkspaceError(f"The workspace {self.path} {_FAULTS['SQLITE_BUSY']}.")
 
     def _address(self, options: str) -> str:
-        return f"{self.path.resolve().as_uri()}?{options}"
+        return f"{uri_of(self.path.resolve())}?{options}"
 
     @contextmanager
     def _connected(self, address: str | None = None) -> Iterator[sqlite3.Connection]:
@@ -264,7 +271,7 @@ class Database:
         """Build the file under another name, so that nobody ever opens half a schema."""
         partial = self.path.with_suffix(".new")
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            make_private_folder(self.path.parent)
             with FileLock(self.path.with_suffix(".lock")), self._explained():
                 if self.path.exists():
                     return

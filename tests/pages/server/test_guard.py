@@ -199,6 +199,8 @@ def test_the_token_gives_the_name_and_the_role(team):
     post_edit(team, "first", lead, "adjudication")
     assert reviewers_in(team) == ["second", "first"]
     assert ask("/_stcore/upload_file/a/b", lead, "PUT").text == "inside"
+    for unknown in ("/_stcore/upload/a/b", "/_stcore/agent/interact", "/static/a", "/"):
+        assert {ask(unknown, who, method).status for who in (reviewer, lead) for method in ("PUT", "POST")} == {403}
     assert not identify({"topiclens_token": lead["cookie"].split("=")[1]}).reviewer.may(Right.USE_THE_MACHINE)
 
 

@@ -12,6 +12,7 @@ Shapes: prior (K, LANES), transitions (K, K, LANES), emissions (vocabulary, K), 
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -27,7 +28,11 @@ _TINY = 1e-25  # far below any probability that counts, and far above the slow d
 
 def kernel(function: _Function) -> _Function:
     """Compile once and keep it on disk. Callers bring the threads: numba's own abort when two browsers share them."""
-    return cast(_Function, njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
+    compiled = partial(njit, function, nogil=True, fastmath=True, error_model="numpy")
+    try:
+        return cast(_Function, compiled(cache=True))
+    except RuntimeError:  # neither the installation nor the home can be written, so each process compiles its own
+        return cast(_Function, compiled())
 
 
 @kernel
