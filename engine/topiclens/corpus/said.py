@@ -1,6 +1,7 @@
 """An annotation as a record spells it, with names for numbers: a sentence's own, a vote, or another source's."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -21,7 +22,7 @@ _DEGREE = re.compile(r"(?:very|strongly|somewhat|slightly)[ _-]")
 
 def meaning_of(word: str) -> str | None:
     """The sentiment that a usual spelling stands for."""
-    return _MEANINGS.get(_DEGREE.sub("", word.strip().lower().replace("−", "-")))
+    return _MEANINGS.get(_DEGREE.sub("", unicodedata.normalize("NFKC", word).strip(" .").lower().replace("−", "-")))
 
 
 def pairs_of(said: Any) -> Pairs | None:

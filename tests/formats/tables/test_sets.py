@@ -143,6 +143,7 @@ def test_what_nobody_answered_stays_unlabelled():
         ("text,label,mood\nDim.,x,1\nLoud.,y,0\n", {"sentiment": "mood"}, "negative or neutral"),
         ("text,mood\nDim.,pos\n", {"sentiment": "mood", "label": None}, "gives no topics"),
         ("text,x,y\nDim.,1,0\nLoud.,maybe,1\n", {"label": "x,y"}, 'line 3: "maybe" does not say'),
+        ("text,x,y\n" + "Dim.,1,0\nLoud.,0,1\n" * 3 + "Big.,#N/A,1\n", {}, 'line 8: "#N/A" does not say'),
         ("__label__x Dim.\n", {"document": "review"}, "cannot be the document column"),
     ],
 )
@@ -222,6 +223,10 @@ def test_weak_evidence_gives_no_role(columns, mapping):
 def test_no_header_becomes_a_sentence(head):
     rows = list(zip(TEXTS, TOPICS * 2, strict=True))
     assert flat_pairs(read(head + "".join(f"{at},{text},{topic}\n" for at, (text, topic) in enumerate(rows)))) == rows
+
+
+def test_marks_are_read_however_they_are_spelt_and_their_totals_are_no_sentence():
+    assert flat_pairs(read("text,x,y\nDim.,１,0.0\nLoud.,0,1E+00\nTotal,1,1\n")) == [("Dim.", "x"), ("Loud.", "y")]
 
 
 def test_a_strict_workbook_opens():

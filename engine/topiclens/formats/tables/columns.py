@@ -13,6 +13,7 @@ from topiclens.formats.tables.guessing import Column, is_prose
 
 VOTE = "vote:"
 TOPIC = "topic:"
+NUMBER = re.compile(r"\d*\.?\d+(?:e[+-]?\d+)?")
 HEADER_ROWS = 30
 NESTED = "\0"
 """What `as_cell` gives for a list or an object."""
@@ -94,6 +95,19 @@ def as_cell(value: Any) -> str:
     return "" if value is None else json.dumps(value) if isinstance(value, bool) else str(value)
 
 
+@lru_cache(maxsize=4096)
+def as_mark(cell: str) -> str:
+    """One spelling for what marks a topic's column: in lower case, and a number in its shortest digits."""
+    word = unicodedata.normalize("NFKC", cell).lower()
+    return f"{float(word):g}" if NUMBER.fullmatch(word) else word
+
+
+def is_total(cells: list[str]) -> bool:
+    """Whether a table's last row only sums up the others."""
+    words = [cell.lower() for cell in cells if cell and not NUMBER.fullmatch(cell.replace(",", ""))]
+    return words in (["total"], ["totals"], ["grand total"], ["sum"]) and sum(map(bool, cells)) > 1
+
+
 def header_score(cells: list[str], context: Context) -> int:
     """How many cells are the name of a column that TopicLens knows or was told of. The text counts twice."""
     names = {plain_name(cell) for cell in cells if len(cell) < 60 and not cell.rstrip().endswith((".", ":", "!", "?"))}
@@ -126,7 +140,7 @@ def more_headers(header: list[str], body: list[Row]) -> int:
         repeated = sum(
             bool(cell) and plain_name(cell) == plain_name(name) for cell, name in zip(cells, header, strict=False)
         )
-        return repeated >= 2 or (len(cells) > 1 and all(cell.startswith('{"') for cell in cells))
+        return repeated >= 2 or sum(cell.startswith('{"') for cell in cells) > max(1, len(cells) / 2)
 
     count = max((at for at, row in enumerate(body[:2], start=1) if describes(row.cells)), default=0)
     if len(body) > 3 and not body[0].cells[0] and all(row.cells[0].isdigit() for row in body[1:200]):

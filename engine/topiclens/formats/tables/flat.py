@@ -60,7 +60,11 @@ def _unwrapped(file: list[Placed]) -> list[Placed]:
     if len(file) == 1 and (rows := _frame_rows(first)):
         return [Placed(file[0].source, f"{file[0].source.name}, row {at}", 0, row) for at, row in enumerate(rows, 1)]
     lists = [key for key, value in first.items() if isinstance(value, list) and value and isinstance(value[0], dict)]
-    inner = [key for key in lists if named("text", fields_of(first[key][:1])) and not is_span(first[key][0])]
+    inner = [
+        key
+        for key in lists
+        if key != "options" and named("text", fields_of(first[key][:1])) and not is_span(first[key][0])
+    ]
     if len(inner) != 1 or named("text", [name for name in fields_of([first]) if name not in lists]):
         return file
     found = []

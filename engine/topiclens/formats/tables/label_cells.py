@@ -9,10 +9,9 @@ from topiclens.errors import TopicLensError
 from topiclens.formats.options import Context
 from topiclens.formats.records import shown
 from topiclens.formats.sentiments import ABSENT, are_sentiments, meaning_of, sentiment_of
-from topiclens.formats.tables.columns import TOPIC, Fields, as_cell, is_our_export, plain_name
+from topiclens.formats.tables.columns import NUMBER, TOPIC, Fields, as_cell, as_mark, is_our_export, plain_name
 from topiclens.formats.tools.answers import OFF, ON, Choice, are_annotations, parsed
 
-_NUMBER = re.compile(r"\d*\.?\d+")
 _PAIR = re.compile(r"([{(\[]?)(.+)(#|: ?|= ?| ?\()([^#:=(){}\[\]]+)([})\]]?)")
 _VECTOR = re.compile(r"[01](?:(?:[,;] ?| )[01]){2,}")
 _BETWEEN = re.compile(r"\s*[;,|]\s*")
@@ -84,14 +83,14 @@ def _main_first(label: Any, labels: Any) -> Any:
 
 def _of_columns(columns: dict[str, list[str]], place_of: Callable[[int], str], context: Context) -> list[Any]:
     """A column for each topic holds marks or sentiments. Columns that hold neither hold the topics' names."""
-    counts = Counter(cell.lower() for cells in columns.values() for cell in cells)
+    counts = Counter(as_mark(cell) for cells in columns.values() for cell in cells)
     filled = counts.keys() - OFF - ABSENT - {"-"}
     is_polar = any(meaning_of(word) for word in filled - ON) or "-2" in counts
-    has_names = not is_polar and len(filled) > 1 and not any(one in ON or _NUMBER.fullmatch(one) for one in filled)
+    has_names = not is_polar and len(filled) > 1 and not any(one in ON or NUMBER.fullmatch(one) for one in filled)
     if is_polar:
         context.spelling["polarity_columns"] = True
-        if sum(counts[word] for word in ABSENT) >= counts["0"] + counts["0.0"]:
-            filled |= {"0", "0.0"}  # something else says "not this topic", so 0 is neutral
+        if sum(counts[word] for word in ABSENT) >= counts["0"]:
+            filled.add("0")  # something else says "not this topic", so 0 is neutral
         if counts["+"]:
             filled.add("-")
     elif has_names:
@@ -99,15 +98,15 @@ def _of_columns(columns: dict[str, list[str]], place_of: Callable[[int], str], c
     found: list[list[Choice]] = [[] for _ in next(iter(columns.values()))]
     for topic, cells in columns.items():
         for at, cell in enumerate(cells):
-            if (word := cell.lower()) not in filled:
+            if (word := as_mark(cell)) not in filled:
                 continue
             if is_polar and (word not in ON or meaning_of(word)):
                 found[at].append(Choice(topic, sentiment_of(cell, place_of(at), context)))
             elif has_names:
                 found[at].append(Choice(cell))
-            elif word in ON or (float(word) >= 0.5 if _NUMBER.fullmatch(word) else len(filled) == 1):
+            elif word in ON or (float(word) >= 0.5 if NUMBER.fullmatch(word) else len(filled) == 1):
                 found[at].append(Choice(topic))
-            elif not _NUMBER.fullmatch(word):
+            elif not NUMBER.fullmatch(word):
                 raise TopicLensError(
                     f"{place_of(at)}: {shown(cell)} does not say if {shown(topic)} applies. Write 1 or 0."
                 )
@@ -170,8 +169,8 @@ def _places(values: list[Any], context: Context) -> list[Any]:
     filled = [value for value in values if value]
     if not filled or not all(isinstance(value, list) and len(value) == len(filled[0]) > 1 for value in filled):
         return []
-    if not all(mark in (0, 1) for value in filled for mark in value):
+    if not {as_cell(mark) for value in filled for mark in value} <= {"0", "1", ""}:
         return []
     context.spelling["vector"] = len(filled[0])
     context.warn("The labels are lists of 0 and 1, so each topic is named by its place in them, from 0.")
-    return [[at for at, mark in enumerate(value or ()) if mark] or None for value in values]
+    return [[at for at, mark in enumerate(value or ()) if as_cell(mark) == "1"] or None for value in values]

@@ -12,7 +12,7 @@ from topiclens.errors import TopicLensError
 from topiclens.formats.options import CHOOSE_COLUMNS, ROLES, ColumnsError, Context, NoSuchColumnError
 from topiclens.formats.records import listing, shown
 from topiclens.formats.review import BEYOND_MAIN, BY_STATUS, as_probability
-from topiclens.formats.sentiments import ABSENT, are_sentiments
+from topiclens.formats.sentiments import ABSENT, are_sentiments, meaning_of
 from topiclens.formats.tables.columns import (
     NAMES,
     NESTED,
@@ -20,6 +20,7 @@ from topiclens.formats.tables.columns import (
     VOTE,
     Fields,
     as_cell,
+    as_mark,
     is_our_export,
     named,
     plain_name,
@@ -210,6 +211,7 @@ class _Casting:
         if not prose and self.keyed:
             prose = [name for name in free if len(self.names) == 1 or any(" " in value for value in free[name])]
             prose = prose or named("text", list(free))
+        prose = [name for name in prose if {"date", "time"}.isdisjoint(Column(name, []).words)] or prose
         most = max((len(set(free[name])) for name in prose), default=0)
         prose = [name for name in prose if len(set(free[name])) > most / 2]  # a long title is repeated
         documents = self.values.get(self.mapping.get("document", ""), []) if "document" not in self.chosen else []
@@ -313,18 +315,18 @@ class _Casting:
     def _one_hot(self) -> list[str]:
         """The columns of one topic each. They hold sentiments or marks, and mostly say that it does not apply."""
         free = [name for name in self._free() if self.values[name] and not _ANNOTATOR.match(name)]
-        words = {name: {value.lower() for value in self.values[name]} for name in free}
+        words = {name: self._usual_words(name) for name in free}
         polar = [name for name in free if are_sentiments(words[name] | {"pos"}) and not named("sentiment", [name])]
         if is_polar := len(polar) > 1 and are_sentiments(set().union(*map(words.__getitem__, polar))):
             flags = polar
         else:  # marks of one kind, since a True among ones and zeros says something else
-            marks = [name for name in free if words[name] <= ON | OFF]
-            digits = [name for name in marks if all(word[0].isdigit() for word in words[name])]
+            marks = [name for name in free if words[name] - ABSENT and words[name] - ABSENT <= ON | OFF]
+            digits = [name for name in marks if all(word[0].isdigit() for word in words[name] - ABSENT)]
             flags = max(digits, [name for name in marks if name not in digits], key=len)
         prefixed = [name for name in flags if _VOTE_COLUMN.fullmatch(name)]
         flags = prefixed if len(prefixed) > 1 else flags
         rows = zip(*(self.fields[name][:_SAMPLE] for name in flags), strict=True)
-        counts = [sum(as_cell(cell).lower() not in OFF | ABSENT for cell in row) for row in rows]
+        counts = [sum(as_mark(as_cell(cell)) not in OFF | ABSENT for cell in row) for row in rows]
         if len(flags) < 2 or not (ticks := list(filter(None, counts))):
             return []
         # Beside a whole review stand its stars, and counts of the readers who liked it.
@@ -339,6 +341,12 @@ class _Casting:
         is_topics = is_sparse and ticks.count(len(flags)) < len(ticks) / 2
         return flags if is_topics and (len(flags) > 2 or max(ticks) == 1 or is_polar) else []
 
+    def _usual_words(self, name: str) -> set[str]:
+        """A column's values, but for one stray cell. That must not hide a topic, and is named when it is read."""
+        words = list(map(as_mark, self.values[name]))
+        strays = [word for word in words if word not in ON | OFF | ABSENT and not meaning_of(word)]
+        return set(words) - set(strays if len(strays) == 1 and len(words) > 5 else ())
+
     def _first_and_further(self) -> list[str]:
         """Numbered columns that never agree and grow emptier hold a sentence's topics, and not votes."""
         names = [name for name in self._free() if _NUMBERED.fullmatch(name)]
@@ -351,12 +359,13 @@ class _Casting:
 
     def _verdicts(self) -> None:
         """Label Sleuth has a row for each text and category, and its "label" says whether the category applies."""
-        pair = {"label": "category_name", "applies": "label"}
+        names = {plain_name(name): name for name in self.names}
+        pair = {"label": names.get("categoryname", ""), "applies": names.get("label", "")}
         if (
             all(self.values.get(name) for name in pair.values())
-            and self._is_flag("label", ("true", "false"))
+            and self._is_flag(pair["applies"], ("true", "false"))
             and self.mapping.get("label") in pair.values()
-            and self.chosen.get("label") != "label"
+            and self.chosen.get("label") != pair["applies"]
         ):
             self.mapping |= pair
             self.is_guess |= "label" not in self.chosen

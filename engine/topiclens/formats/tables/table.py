@@ -32,7 +32,7 @@ from topiclens.formats.records import (
     unmarked,
 )
 from topiclens.formats.tables import flat, roles
-from topiclens.formats.tables.columns import VOTE, Fields, Row, find_header, is_our_export, more_headers
+from topiclens.formats.tables.columns import VOTE, Fields, Row, find_header, is_our_export, is_total, more_headers
 from topiclens.formats.tables.label_cells import answers_in, labels_in
 from topiclens.formats.tables.repeats import Seen, first_rows
 from topiclens.formats.tools import tasks
@@ -78,6 +78,8 @@ def read(source: Source, rows: list[Row], name: str, unit: str, context: Context
     if has_header and (more := more_headers(header, body)):
         context.warn("the rows that go on describing the columns were left out.", f"{name}, {unit} {body[0].number}")
         del body[:more]
+    if len(body) > 1 and is_total(body[-1].cells):
+        context.warn("a row of totals was left out.", f"{name}, {unit} {body.pop().number}")
     fields = _fields(names, titles, body, name)
     numbers, is_first, header_row = [row.number for row in body], not context.columns, rows[start].number
     del body, rows[:]  # a long table would otherwise be in memory twice

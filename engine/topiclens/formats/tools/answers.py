@@ -14,7 +14,7 @@ from topiclens.errors import TopicLensError
 from topiclens.formats.files.json_values import check_depth
 from topiclens.formats.options import Context
 from topiclens.formats.records import annotate, as_name
-from topiclens.formats.sentiments import are_sentiments, meaning_of, sentiment_of, with_sentiments
+from topiclens.formats.sentiments import are_sentiments, sentiment_of, with_sentiments
 from topiclens.formats.tools.offsets import Mark, resolve
 from topiclens.formats.tools.spans import label_of
 
@@ -73,7 +73,7 @@ def are_pairs(value: Mapping[str, Any]) -> bool:
     if not value.keys().isdisjoint((*_NAMES_A_TOPIC, "sentiment", "polarity")):
         return False
     words = [word for word in value.values() if word is not None]
-    return all(isinstance(word, str) for word in words) and any(map(meaning_of, words))
+    return all(isinstance(word, str) for word in words) and any(are_sentiments([word]) for word in words)
 
 
 def are_scores(value: Mapping[str, Any]) -> bool:
