@@ -1,5 +1,6 @@
 import gzip
 import io
+import itertools
 import json
 import subprocess
 import sys
@@ -10,7 +11,15 @@ import pytest
 
 from tests.formats.examples import CSV, EXPECTED, FILES, REVIEWS, lines, pairs, read, sentences, seven_zipped, zipped
 from topiclens.errors import TopicLensError
-from topiclens.formats import ColumnsError, limits, merge_similar_labels, read_path, read_uploads, similar_labels
+from topiclens.formats import (
+    ColumnsError,
+    Options,
+    limits,
+    merge_similar_labels,
+    read_path,
+    read_uploads,
+    similar_labels,
+)
 
 SAVED = {
     "as it is": str.encode,
@@ -214,12 +223,21 @@ def test_files_as_users_bring_them(shared):
             with pytest.raises(TopicLensError, match=".*".join(expected["error"])):
                 read_path(shared / "inputs" / name)
             continue
+        flags = expected.get("flags", [])
+        columns = {flag[2:-7]: value or None for flag, value in itertools.pairwise(flags) if flag.endswith("-column")}
         try:
-            reading = read_path(shared / "inputs" / name)
+            reading = read_path(shared / "inputs" / name, Options(columns=columns))
         except ColumnsError as error:
             is_fair = "or_asks" in expected and all(word in str(error) for word in expected["or_asks"])
             if not is_fair:
                 raise
-        else:
-            assert json.loads(json.dumps(pairs(reading))) == expected["documents"], name
-            assert reading.corpus.ids == expected.get("ids", reading.corpus.ids), name
+            continue
+        if "or_warns" in expected and all(word in " ".join(reading.warnings) for word in expected["or_warns"]):
+            continue
+        found, documents = json.loads(json.dumps(pairs(reading))), expected["documents"]
+        if expected.get("any_grouping"):
+            found, documents = list(itertools.chain(*found)), list(itertools.chain(*documents))
+        assert found == documents, name
+        assert reading.corpus.ids == expected.get("ids", reading.corpus.ids), name
+        topics = [one.get("labels", [one["label"]]) for one in sentences(reading)]
+        assert topics == expected.get("labels", topics), name

@@ -128,7 +128,8 @@ def find_header(rows: list[Row], context: Context) -> tuple[int, bool]:
     best = max(range(len(head)), key=lambda at: (scores[at], filled[at], -at))
     # Below the start or beside a sentence, one known name is as likely a label, such as "pos", as a header.
     has_sentence = any(cell.count(" ") >= 3 and cell.endswith((".", "!")) for cell in head[best].cells)
-    if scores[best] >= 3 or (scores[best] and best <= start and filled[best] >= widest and not has_sentence):
+    is_on_top = best <= start + (scores[best] > 1)  # a row of group names may stand above
+    if scores[best] >= 3 or (scores[best] and is_on_top and filled[best] >= widest and not has_sentence):
         return best, True
     return start, not _is_data(head[start].cells, [row.cells for row in rows[start + 1 : start + 200]])
 

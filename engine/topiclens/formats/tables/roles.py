@@ -326,7 +326,8 @@ class _Casting:
         prefixed = [name for name in flags if _VOTE_COLUMN.fullmatch(name)]
         flags = prefixed if len(prefixed) > 1 else flags
         rows = zip(*(self.fields[name][:_SAMPLE] for name in flags), strict=True)
-        counts = [sum(as_mark(as_cell(cell)) not in OFF | ABSENT for cell in row) for row in rows]
+        ticked = set().union(*map(words.__getitem__, flags)) - OFF - ABSENT
+        counts = [sum(as_mark(as_cell(cell)) in ticked for cell in row) for row in rows]
         if len(flags) < 2 or not (ticks := list(filter(None, counts))):
             return []
         # Beside a whole review stand its stars, and counts of the readers who liked it.
