@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from topiclens.analysis.insights.answer import basis, findings, scope
-from topiclens.analysis.insights.looks import LOOKS, cell_of, grid_key, look_of
+from topiclens.analysis.insights.looks import LOOKS, cell_of, grid_key, look_of, piece_text
 from topiclens.analysis.insights.mentions import NEGATIVE, POSITIVE
 from topiclens.analysis.insights.quotes import quote, typical_points
 from topiclens.analysis.insights.selection import Part, Question, Selection, Subject
@@ -91,6 +91,7 @@ def render_insights(selection: Selection, name: str) -> bytes:
         look_of=look_of,
         cell_of=cell_of,
         grid_key=grid_key(measure),
+        piece_text=piece_text,
         place=place,
         Part=Part,
     ).encode()

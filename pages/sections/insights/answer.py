@@ -40,7 +40,9 @@ def answer_section(selection: Selection) -> None:
 
 def downloads_section(project: Project, in_use: PredictionsInUse, selection: Selection) -> None:
     question = json.dumps(selection.question)
-    with st.container(horizontal=True):
+    page, counts = st.columns(2)
+    with page:
         download_button(project, in_use, "insights.html", "Download this page (HTML)", question=question)
+    with counts:
         if not why_downloads_wait(project):
             download_button(project, in_use, "insights.csv", "Download the counts (CSV)", question=question)

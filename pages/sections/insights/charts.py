@@ -13,8 +13,10 @@ from pages.widgets.figures.charts import GREY, INK
 
 Mark = dict[str, Any]
 
-LABEL_SHARE = 0.24
+LABEL_SHARE = 0.26
 """Of the width, for the names of the rows. Across, the rest runs from 0 to 1."""
+_ROW_HEIGHT = 29
+_DATA = "marks"
 _FIELDS = {"x": 0.0, "x2": 0.0, "y": 0.0, "text": "", "colour": GREY, "shade": 1.0, "tip": "", "is_open": False}
 
 
@@ -32,8 +34,14 @@ def show_marks(build: Callable[..., Any], marks: list[Mark], key: str, height: i
             if point.get("target"):
                 open_quotes(json.loads(point["target"])[0])
 
-    spec = {**deepcopy(_spec(build, *arguments)), "height": height}
-    st.vega_lite_chart(pd.DataFrame(rows), spec, width="stretch", height=height, key=key, on_select=clicked)
+    spec = {**deepcopy(_spec(build, *arguments)), "height": height, "datasets": {_DATA: pd.DataFrame(rows)}}
+    st.vega_lite_chart(spec=spec, width="stretch", height=height, key=key, on_select=clicked)
+
+
+def show_rows(build: Callable[..., Any], marks: list[Mark], key: str, rows: int, top: float, *arguments: Any) -> None:
+    """For marks whose `y` counts rows from 0, under `top` rows of headings. One chart serves any number of them."""
+    placed = [mark | {"y": (mark["y"] + 0.5 + top) / (rows + top)} for mark in marks]
+    show_marks(build, placed, key, round(_ROW_HEIGHT * (rows + top)) + 4, *arguments)
 
 
 @cache
@@ -48,17 +56,19 @@ def _spec(build: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
         "padding": dict.fromkeys(("left", "top", "right", "bottom"), 2),
         "autosize": {"type": "fit"},
     }
-    return {name: part for name, part in spec.items() if name not in ("config", "data", "datasets")} | unseen
+    return {name: part for name, part in spec.items() if name not in ("config", "datasets")} | unseen
 
 
 def _layer(alt: Any, kind: str, mark: str, **looks: Any) -> Any:
-    chart = alt.Chart(mark=alt.MarkDef(mark, cursor="pointer", **looks)).transform_filter(alt.datum.kind == kind)
+    chart = alt.Chart(alt.NamedData(_DATA), mark=alt.MarkDef(mark, cursor="pointer", **looks)).transform_filter(
+        alt.datum.kind == kind
+    )
     return chart.encode(tooltip="tip:N", description="tip:N")
 
 
-def _places(alt: Any, rows: float, top: float = 0) -> dict[str, Any]:
+def _places(alt: Any) -> dict[str, Any]:
     across = alt.Scale(domain=[-LABEL_SHARE / (1 - LABEL_SHARE), 1], nice=False, zero=False)
-    down = alt.Scale(domain=[rows - 0.5, -0.5 - top], nice=False, zero=False)
+    down = alt.Scale(domain=[1, 0], nice=False, zero=False)
     return {"x": alt.X("x:Q", axis=None, scale=across), "y": alt.Y("y:Q", axis=None, scale=down)}
 
 
@@ -71,23 +81,23 @@ def _outline(alt: Any) -> Any:
     return alt.when(alt.datum.is_open).then(alt.value(INK)).otherwise(alt.value("transparent"))
 
 
-def bars(alt: Any, rows: int) -> list[Any]:
-    at, colour = _places(alt, rows), alt.Color("colour:N", scale=None)
+def bars(alt: Any) -> list[Any]:
+    at, colour = _places(alt), alt.Color("colour:N", scale=None)
     return [
         _layer(alt, "piece", "bar", height=20, cornerRadius=2, strokeWidth=2, orient="horizontal").encode(
             **at, x2="x2:Q", color=colour, stroke=_outline(alt)
         ),
         _layer(alt, "count", "text", color="white", fontSize=12).encode(**at, text="text:N"),
+        _layer(alt, "cut", "text", color="white", fontSize=22).encode(**at, text=alt.value("//")),
         _layer(alt, "total", "text", align="left", dx=6, color=INK, fontSize=12).encode(**at, text="text:N"),
         _names(alt).encode(**at, text="text:N"),
     ]
 
 
-def grid(alt: Any, rows: int, columns: int, top: float) -> list[Any]:
-    """`top` is the room for the headings, in rows. With more than one, they slant."""
-    at = _places(alt, rows, top)
-    slanted = {"angle": -32, "align": "left", "dx": -12, "limit": 105}
-    heading = slanted if top > 1 else {"limit": alt.ExprRef(f"width * {(1 - LABEL_SHARE) / columns}")}
+def grid(alt: Any, is_slanted: bool) -> list[Any]:
+    at = _places(alt)
+    slanted = {"angle": 328, "align": "left", "dx": -12, "limit": 105}
+    heading = slanted if is_slanted else {"limit": alt.ExprRef(f"width * {1 - LABEL_SHARE} * datum.x2")}
     box = {"height": 25, "cornerRadius": 4, "orient": "horizontal"}
     return [
         _layer(alt, "cell", "bar", **box, strokeWidth=2).encode(
@@ -117,5 +127,5 @@ def trend(alt: Any) -> list[Any]:
     }
     return [
         _layer(alt, "point", "circle", size=70, opacity=1, strokeWidth=2).encode(**at, stroke=_outline(alt)),
-        alt.Chart().mark_line(strokeWidth=2, aria=False).encode(**at),
+        alt.Chart(alt.NamedData(_DATA)).mark_line(strokeWidth=2, aria=False).encode(**at),
     ][::-1]

@@ -6,20 +6,20 @@ import streamlit as st
 
 from pages.sections.insights import charts
 from pages.sections.insights.address import target_of
-from pages.sections.insights.charts import Mark, show_marks
+from pages.sections.insights.charts import Mark, show_marks, show_rows
 from pages.widgets import components, url_state
 from pages.widgets.section import section
 from pages.widgets.sentence_list import page_of
 from pages.widgets.text import counted, plain
 from topiclens.analysis.insights.columns import Column
-from topiclens.analysis.insights.looks import LOOKS, cell_of, grid_key, look_of
+from topiclens.analysis.insights.looks import LOOKS, cell_of, full_length, grid_key, look_of, piece_text
 from topiclens.analysis.insights.mentions import NEGATIVE, POSITIVE
 from topiclens.analysis.insights.selection import Part, Selection, Subject
 from topiclens.analysis.quality.slicing import EMPTY
 from topiclens.arrays import Ints
 
 _ROWS, _COLUMNS = 12, 10
-_ROW_HEIGHT = 29
+_CHARACTERS_ACROSS = 80
 _LONGEST_BAR = 0.89
 _ROOM_FOR_A_DIGIT = 0.017
 _MEASURES = {"complaints": NEGATIVE, "praise": POSITIVE, "mentions": None}
@@ -46,13 +46,11 @@ class _Figures:
         """Returns the rows that are on this page."""
         selection = self._selection
         is_grouped = any(len(row.topics) > 1 for row in selection.rows)
-        more = " A group's topics are one click further." * is_grouped
-        section(
-            f"{'Groups of topics' if is_grouped else 'Topics'} by mentions", f"Click a bar to read its quotes.{more}"
-        )
+        more = " Related topics are added up in groups." * is_grouped
+        section("Topics by mentions", f"Click a bar to read its quotes.{more}")
         chart = st.container(gap="xsmall")
         rows = selection.rows[page_of(len(selection.rows), "rows", _ROWS, "rows")]
-        longest = max(int(selection.total(row).sum()) for row in selection.rows)
+        longest = full_length([int(selection.total(row).sum()) for row in selection.rows])
         with chart:
             self._bars("topics", [(selection.label(row), Part(row), selection.total(row)) for row in rows], longest)
         return rows
@@ -67,7 +65,7 @@ class _Figures:
         shown = values[page_of(len(values), "ranks", _ROWS, "ranks")]
         with chart:
             rows = [(column.values[value], Part(None, value), counts[value]) for value in shown]
-            self._bars("ranking", rows, int(counts.sum(axis=1).max()))
+            self._bars("ranking", rows, full_length(counts.sum(axis=1).tolist()))
 
     def trend(self, column: Column) -> None:
         counts = self._selection.by_value()
@@ -94,16 +92,18 @@ class _Figures:
                 binding, measure = url_state.bound("show", chosen), _MEASURES[chosen]
                 hidden = {"format_func": str.capitalize, "required": True, "label_visibility": "collapsed"}
                 st.segmented_control("The grid counts", list(_MEASURES), **hidden, **binding)
-        heading.header(plain(f"Topics by {column.name}"), anchor=False)
+        heading.header(plain(f"Topics by {column.unit}"), anchor=False)
         st.caption(f"{grid_key(measure)} {plain(column.caveat)}")
         chart, values = st.container(), selection.listed_values(measure)
-        shown = values[page_of(len(values), "columns", _COLUMNS, "columns")]
-        cells, totals = selection.grid(rows, shown), selection.by_value()
+        totals = selection.by_value()
+        widest = len(cell_of(totals.max(axis=0), measure, 1).text) + 1
+        shown = values[page_of(len(values), "columns", min(_COLUMNS, _CHARACTERS_ACROSS // widest), "columns")]
+        cells = selection.grid(rows, shown)
         is_slanted = max(len(column.values[value]) for value in shown) * len(shown) > 64
-        top, width = (2.4, 0.91 / len(shown)) if is_slanted else (0.9, 1 / max(len(shown), 4))
+        top, width = (2.1, 0.91 / len(shown)) if is_slanted else (0.9, 1 / max(len(shown), 4))
         marks = [
             self._mark("heading", Part(None, value), totals[value], text=column.values[value])
-            | {"x": (at + 0.5) * width, "y": -0.95}
+            | {"x": (at + 0.5) * width, "x2": width, "y": -0.95}
             for at, value in enumerate(shown)
         ]
         largest = int(cells.sum(axis=2).max())
@@ -119,27 +119,28 @@ class _Figures:
                     said = {"x": (at + 0.5) * width, "text": cell.text, "shade": 0.7 if cell.is_uncertain else 1.0}
                     marks.append(box | {"kind": "count"} | said)
         with chart:
-            height = round(_ROW_HEIGHT * (len(rows) + top))
-            show_marks(charts.grid, marks, "insight-grid", height, len(rows), len(shown), top)
+            show_rows(charts.grid, marks, "insight-grid", len(rows), top, is_slanted)
 
     def _bars(self, key: str, rows: Sequence[tuple[str, Part, Ints]], longest: int) -> None:
         has_sentiment, marks = self._selection.has_sentiment, list[Mark]()
         if has_sentiment:
             self._legend(key, [kind for kind in LOOKS if self._selection.by_topic[:, kind].any()])
         for y, (name, whole, counts) in enumerate(rows):
-            x = 0.0
+            x, scale = 0.0, max(longest, int(counts.sum()))
             for kind, look in LOOKS.items():
                 if counts[kind]:
-                    part, width = whole._replace(sentiment=kind if has_sentiment else None), counts[kind] / longest
+                    part, width = whole._replace(sentiment=kind if has_sentiment else None), counts[kind] / scale
                     piece = self._mark("piece", part, counts, y=y, x=x, colour=look.colour)
                     x += _LONGEST_BAR * float(width)
                     marks.append(piece | {"x2": max(x - 0.002, piece["x"] + 0.002)})
-                    text = f"{look.sign}{counts[kind]:,}"
+                    text = piece_text(kind, int(counts[kind]))
                     if has_sentiment and x - piece["x"] > _ROOM_FOR_A_DIGIT * len(text):
                         marks.append(piece | {"kind": "count", "x": (piece["x"] + x) / 2, "text": text})
+            if scale > longest:
+                marks.append(self._mark("cut", whole, counts, y=y, x=x - 0.02))
             marks.append(self._mark("total", whole, counts, y=y, x=x, text=f"{counts.sum():,}"))
             marks.append(self._mark("name", whole, counts, y=y, text=name))
-        show_marks(charts.bars, marks, f"insight-{key}", _ROW_HEIGHT * len(rows) + 4, len(rows))
+        show_rows(charts.bars, marks, f"insight-{key}", len(rows), 0)
 
     def _legend(self, key: str, kinds: Sequence[int | None]) -> None:
         components.show("moods", {"looks": [look_of(kind)._asdict() for kind in kinds]}, key=f"moods-{key}")

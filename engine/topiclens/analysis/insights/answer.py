@@ -61,7 +61,7 @@ def _leading_value(selection: Selection, sentiment: int | None) -> Finding | Non
         return None
     values = [value for value in selection.ranked_values(sentiment)[:3] if column.values[value] != EMPTY]
     about = f" {'of' if sentiment is None else 'for' if sentiment == POSITIVE else 'about'} "
-    about = about + selection.subject.name if selection.subject else f" of any {column.name}"
+    about = about + selection.subject.name if selection.subject else f" of any {column.unit}"
     return _leader(selection, [(column.title(value), Part(None, value, sentiment)) for value in values], about)
 
 

@@ -37,6 +37,11 @@ class Column:
     def numbers(self) -> dict[str, int]:
         return {value: number for number, value in enumerate(self.values)}
 
+    @property
+    def unit(self) -> str:
+        """What one value is called."""
+        return self.name if self.kind != "dates" else "day" if self.values[0].count("-") == 2 else "month"
+
     def title(self, value: int) -> str:
         """A bare number says little, so it comes with its column, as in "rating 5"."""
         text = self.values[value]

@@ -31,6 +31,17 @@ def look_of(sentiment: int | None) -> Look:
     return ALL if sentiment is None else LOOKS[sentiment]
 
 
+def piece_text(sentiment: int, count: int) -> str:
+    """The neutral sign is left out, since before a number it would read as a sum."""
+    return f"{LOOKS[sentiment].sign * (sentiment != NEUTRAL)}{count:,}"
+
+
+def full_length(totals: list[int]) -> int:
+    """The mentions of a full bar. One that would dwarf all the others is longer than that, and is drawn as cut."""
+    second, first = sorted([0, 1, *totals])[-2:]
+    return round(1.2 * second) if len(totals) > 3 and second >= FEW and first > 2.5 * second else first
+
+
 class Cell(NamedTuple):
     text: str
     shade: float

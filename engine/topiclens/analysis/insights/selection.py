@@ -142,9 +142,10 @@ class Selection:
         """What is mentioned, the most first. Many topics are gathered into their groups, until one is asked about."""
         topics = [self.subjects[str(topic)] for topic in np.flatnonzero(self.by_topic.any(axis=1))]
         if len(topics) > _MOST_UNGROUPED and self.subject is None:
-            groups = {topic: one for one in self.subjects.values() if len(one.topics) > 1 for topic in one.topics}
-            if len(gathered := dict.fromkeys(groups.get(one.topics[0], one) for one in topics)) > 1:
-                topics = list(gathered)
+            # A group with most of the mentions would be every answer, and so tell nothing.
+            minor = (one for one in self.subjects.values() if 2 * self.total(one).sum() <= len(self.mentions))
+            groups = {topic: one for one in minor if len(one.topics) > 1 for topic in one.topics}
+            topics = list(dict.fromkeys(groups.get(one.topics[0], one) for one in topics))
         return sorted(topics, key=lambda one: (one.is_catch_all, -self.total(one).sum()))
 
     def label(self, subject: Subject) -> str:
