@@ -13,6 +13,8 @@ from topiclens.store.workspace import Workspace
 
 ROOT = Path(__file__).parents[1]
 
+os.environ["TOPICLENS_ENCODER"] = "none"  # also for the processes that tests start: it is slower, and downloads
+
 # The same examples on every run. No deadline, because the first call of a kernel compiles it.
 settings.register_profile(
     "quick",
@@ -41,6 +43,12 @@ def run_folder(tmp_path_factory):
     """A temporary folder that all processes of this run share."""
     base = tmp_path_factory.getbasetemp()
     return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
+@pytest.fixture
+def auto_encoder(monkeypatch):
+    """As users have it, for the tests that are about the encoder."""
+    monkeypatch.delenv("TOPICLENS_ENCODER")
 
 
 @pytest.fixture(scope="session", autouse=True)

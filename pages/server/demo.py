@@ -32,8 +32,7 @@ def prepare() -> None:
     from topiclens.project import story  # likewise
 
     os.environ["TOPICLENS_VECTORS"] = str(copies().folder / "vectors")  # so that they go with the demo
-    if name := os.environ.get("TOPICLENS_ENCODER"):
-        _encode(name)
+    _encode()
     audit = Audit(copies().template, copies().ledger, copies().training)
     jobs = _results(DEFAULT_MODEL).job, _results(story.PAPER_MODEL).job, _results(story.BASELINE).job, audit.job
     while "running" in [job.ensure().state for job in jobs]:
@@ -43,12 +42,18 @@ def prepare() -> None:
         story.chosen_passage(project, in_use)
 
 
-def _encode(name: str) -> None:
-    """Switch the encoder on in the template, so that every visitor's copy has it."""
+def _encode() -> None:
+    """Settle the template's switch, so that every visitor's copy is alike and none starts a download."""
     project = Project(copies().template, copies().ledger, OWNER)
-    encoding.choose(project, name)
+    said = {"", "Starting"}
     while (unfinished := encoding.unfinished_encoding(project)) and unfinished[1].state == "running":
+        if (message := unfinished[1].message) not in said:
+            print(message, flush=True)
+            said.add(message)
         time.sleep(_POLL_SECONDS)
+    if cause := unfinished[1].message if unfinished else encoding.obstacle(project):
+        print(f"Going on without the encoder. {cause}", flush=True)
+    encoding.choose(project, ready.name if (ready := encoding.ready_encoder(project)) else None)
     follow_encoder(project)
     [copies().training] = latest_trainings(project)
 

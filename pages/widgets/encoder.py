@@ -1,6 +1,6 @@
-"""The sentence encoder in the header: its switch, the offer of it, and how far the encoding is."""
+"""The sentence encoder in the header: its switch, and how far the encoding is."""
 
-from functools import partial
+from functools import cache, partial
 
 import streamlit as st
 
@@ -17,7 +17,8 @@ _DOWNLOAD = f"{DEFAULT_REPOSITORY} ({DEFAULT_MEGABYTES} MB) from the Hugging Fac
 
 
 def switch(project: Project) -> None:
-    name, may_switch = encoding.switched_encoder(project), project.reviewer.may(Right.SWITCH_ENCODER)
+    name, served = encoding.switched_encoder(project), encoding.served_encoder()
+    may_switch = project.reviewer.may(Right.SWITCH_ENCODER) and served is not None
     key = f"encoder-{project.id}"
     st.session_state[key] = name is not None  # someone else may have switched it
     st.toggle(
@@ -27,16 +28,18 @@ def switch(project: Project) -> None:
         help=f"{_PURPOSE} It holds for everyone who opens this corpus.",
         on_change=lambda: do(partial(encoding.switch_on if st.session_state[key] else encoding.switch_off, project)),
     )
-    if name or may_switch:
-        st.caption(_described(name or encoding.served_encoder(), is_on=name is not None))
+    if served is None:
+        st.caption("This server was started without one.")
+    elif name or may_switch:
+        st.caption(f"{_why(project, is_on=name is not None)} {_described(name or served, is_on=name is not None)}")
     else:
         st.caption("The demo runs without one." if project.reviewer.role == "visitor" else "A lead can switch it on.")
 
 
 def note(project: Project) -> None:
-    """For the row of notes: the offer, or why the encoder that is switched on is not yet in use."""
-    if encoding.is_offered(project):
-        _offer(project)
+    """For the row of notes: why the encoder that is switched on is not yet in use."""
+    if project.reviewer.may(Right.SWITCH_ENCODER) and (obstacle := encoding.obstacle(project)):
+        _tell_once(obstacle)
     if (unfinished := encoding.unfinished_encoding(project)) is None:
         return
     job, status = unfinished
@@ -54,15 +57,18 @@ def note(project: Project) -> None:
         st.button("Try again" if has_failed else "Download it", type="tertiary", icon=":material/refresh:", **start)
 
 
-def _offer(project: Project) -> None:
-    with st.popover("A sentence encoder is likely to help here", type="tertiary", icon=":material/lightbulb:"):
-        st.markdown(f"{_PURPOSE} That helps most where topics change often, or labels are few.", width=380)
-        st.caption(f"{_described(encoding.served_encoder(), is_on=False)} You can work while it encodes.", width=380)
-        accept = on_click_in(project, "accept-encoder", partial(encoding.switch_on, project))
-        decline = on_click_in(project, "decline-encoder", partial(encoding.switch_off, project))
-        with st.container(horizontal=True):
-            st.button("Switch it on", type="primary", **accept)
-            st.button("Not for this corpus", **decline)
+@cache
+def _tell_once(obstacle: str) -> None:
+    """Once for a server. After that it stands under the switch."""
+    st.toast(f"Going on without the encoder. {plain(obstacle)}", icon=":material/cloud_off:", duration="infinite")
+
+
+def _why(project: Project, is_on: bool) -> str:
+    if not encoding.is_automatic(project):
+        return ""
+    if obstacle := encoding.obstacle(project):
+        return plain(obstacle)
+    return "On, since it is likely to help here." if is_on else "Off, since it is unlikely to help here."
 
 
 def _described(name: str, is_on: bool) -> str:

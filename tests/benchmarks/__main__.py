@@ -233,6 +233,7 @@ def main():
     stock = shlex.join([sys.executable, str(Path(__file__).with_name("stock.py"))])
     parser.add_argument("--peer", default=stock, help="the stock pipeline's command, given the folder; '' for none")
     options = parser.parse_args()
+    os.environ["TOPICLENS_ENCODER"] = "none"  # the part `encoder` names its own
     parts = [PARTS[name] for name in options.parts or PARTS]
     with tempfile.TemporaryDirectory() as name, launch_chromium(find_chromium()) as browser:
         scratch, options.peer_seconds = Path(name), None

@@ -99,8 +99,8 @@ def error_trials(corpus, draws, truth_key):
 
 def quality(corpus, draws=3, has_encoder=True, truth_key="true_label"):
     """A row for each method, in percent."""
-    models = {"ME+HMM": MeHmm(), "TopicLens": MeHmmPlus()}
-    audits = {"TopicLens": lambda noisy: audit(noisy)["score"].to_numpy()}
+    models = {"ME+HMM": MeHmm(), "TopicLens": MeHmmPlus(encoder=None)}
+    audits = {"TopicLens": lambda noisy: audit(noisy, encoder=None)["score"].to_numpy()}
     if has_encoder:
         models["TopicLens with the encoder"] = MeHmmPlus(encoder=ENCODER)
         audits["TopicLens with the encoder"] = lambda noisy: audit(noisy, encoder=ENCODER)["score"].to_numpy()

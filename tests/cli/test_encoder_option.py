@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import json
 import os
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import topiclens
-from tests.helpers import tiny_reviews
+from tests.helpers import run_cli, tiny_reviews
 from topiclens.cli.encoding import encode, load_encoder
 from topiclens.encoder.sources import DEFAULT_REVISION, source_named
 
@@ -21,8 +22,12 @@ class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
         self.server.requests.append(self.path)
         content = self.server.files.get(self.path.rpartition("/")[2]) if "/resolve/" in self.path else None
-        if self.server.fault == "hangs up":
+        if self.server.fault == "is silent":
+            self.rfile.read()  # until the client gives up
+        if self.server.fault in ("hangs up", "is silent"):
             return None
+        if self.server.fault == "is a mirror" and not content:
+            return self.send_error(404)
         self.send_response(200 if content else 404)
         self.send_header("X-Repo-Commit", DEFAULT_REVISION)
         self.send_header("Content-Length", str(len(content or b"")))
@@ -50,11 +55,18 @@ def hub():
         server.shutdown()
 
 
+def _in_english(sentence):
+    return {"text": f"It is that {sentence['text']}", "label": sentence["label"]}
+
+
 @pytest.fixture
 def audit(hub, tmp_path):
-    topiclens.write_corpus(tiny_reviews(), tmp_path / "tiny.jsonl")
+    english = (
+        {**one, "sentences": [_in_english(said) for said in one["sentences"]]} for one in tiny_reviews().documents()
+    )
+    topiclens.write_corpus(topiclens.Corpus.from_documents(english), tmp_path / "tiny.jsonl")
     environment = {
-        **{name: value for name, value in os.environ.items() if not name.startswith("HF_")},
+        **{name: value for name, value in os.environ.items() if not name.startswith(("HF_", "TOPICLENS_"))},
         "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
         "HF_HOME": str(tmp_path / "hub"),
         "NO_PROXY": "127.0.0.1",
@@ -62,8 +74,9 @@ def audit(hub, tmp_path):
         "PYTHONPATH": str(Path(topiclens.__file__).parents[1]),
     }
 
-    def run(encoder):
-        command = [sys.executable, "-m", "topiclens", "audit", "tiny.jsonl", "--out", "out.csv", "--encoder", encoder]
+    def run(encoder=None):
+        command = [sys.executable, "-m", "topiclens", "audit", "tiny.jsonl", "--out", "out.csv"]
+        command += ["--encoder", encoder] if encoder else []
         return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
 
     return run
@@ -81,8 +94,9 @@ def test_failed_downloads_leave_nothing_broken_and_a_whole_one_ends_the_use_of_t
     hub.fault = "cuts"
     assert "did not finish" in error_of(audit("default"))
     hub.fault = None
-    done = audit("default")
-    assert done.returncode == 0 and "24 MB" in done.stderr
+    (tmp_path / "vectors" / "failed-download.json").unlink()
+    done = audit()
+    assert done.returncode == 0 and "24 MB" in done.stderr and "Encoder: default" in done.stderr
     hub.requests.clear()
     (tmp_path / "vectors").rename(tmp_path / "elsewhere")
     done = audit("default")
@@ -90,9 +104,39 @@ def test_failed_downloads_leave_nothing_broken_and_a_whole_one_ends_the_use_of_t
     assert len(list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))) == 36
 
 
+def test_a_silent_hub_is_waited_for_once_and_none_never_asks_it(hub, audit):
+    hub.fault = "is silent"
+    assert (audit("none").stderr, hub.requests) == ("", [])
+    first, second = audit(), audit()
+    assert (first.returncode, second.returncode, len(hub.requests)) == (0, 0, 1)
+    assert "Going on without the encoder" in first.stderr and "cannot be reached" in first.stderr
+    assert second.stderr == "Encoder: none.\n"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "train CORPUS --out model",
+        "predict CORPUS --train CORPUS --out out.jsonl",
+        "predict CORPUS --only sentiment --out out.jsonl",
+        "evaluate CORPUS --folds 2 --json",
+        "check CORPUS --json",
+        "insights CORPUS --out out.csv",
+    ],
+)
+def test_each_command_takes_it_unasked_and_says_so(command, auto_encoder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    english = ({"sentences": [_in_english(said) for said in one["sentences"]]} for one in tiny_reviews().documents())
+    topiclens.write_corpus(topiclens.Corpus.from_documents(english), "tiny.jsonl")
+    code, stdout, stderr = run_cli(*command.replace("CORPUS", "tiny.jsonl").split())
+    assert (code, stderr.count("Encoder: default")) == (0, 1)
+    assert "--json" not in command or json.loads(stdout)["encoder"] == "default"
+
+
 def test_another_repository_is_asked_once(hub, audit):
     network = hub.files.pop("model_quantized.onnx")
-    assert "Cannot use some/encoder" in error_of(audit("some/encoder"))
+    hub.fault = "is a mirror"
+    assert "127.0.0.1 has no onnx/model_quantized.onnx or" in error_of(audit("some/encoder"))
     hub.files["model.onnx"] = network
     assert audit("some/encoder").returncode == 0
     hub.requests.clear()

@@ -41,7 +41,7 @@ def audit(
         return
     kind = None if only is None else Kind.named(only)
     corpus, encoder = read(source, flags), load_encoder(encoder)
-    encode(encoder, [corpus], with_clauses=False)
+    encoder = encode(encoder, [corpus], with_clauses=False)
     with progress_bar("Judging labels") as progress:
         suspicion = rank_errors(corpus, progress, encoder=encoder, only=kind)
     order = np.argsort(-suspicion.score, kind="stable")
@@ -72,7 +72,7 @@ def _audit_sentiments(corpus: "Corpus", out: Path, encoder: str | None) -> None:
     from topiclens.files import whole_file
     from topiclens.formats.tables.cells import protected_csv
 
-    encode(encoder if corpus.has_sentiment else None, [corpus])
+    encoder = encode(encoder if corpus.has_sentiment else None, [corpus])
     with progress_bar("Judging sentiments") as progress:
         found = find_doubts(corpus, progress, encoder)
     named, documents = doubt_columns(corpus, found), corpus.document_of[found.sentences]

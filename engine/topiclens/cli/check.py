@@ -48,7 +48,7 @@ def check(
     most = None if max_suspects is None else _share(max_suspects)
     reading = reading_of(source, flags)
     corpus, slicings = reading.corpus, _slicings(reading, by or [])
-    encode(encoder := load_encoder(encoder), [corpus], with_clauses=False)
+    encoder = encode(load_encoder(encoder), [corpus], with_clauses=False)
     with progress_bar("Judging labels") as progress:
         suspicion = rank_errors(corpus, progress, encoder=encoder)
     is_settled = np.zeros(len(corpus.texts), bool)
@@ -62,7 +62,7 @@ def check(
     if rare := [repr(corpus.topics[topic]) for topic in findings.too_rare]:
         warn(f"Too rare to judge, and so never suspect: {', '.join(rare)}.")
     kinds = findings.kinds
-    data = _data(total, slices) | ({"kinds": kinds} if kinds else {})
+    data = _data(total, slices) | ({"kinds": kinds} if kinds else {}) | {"encoder": encoder}
     print(json.dumps(data, indent=2) if as_json else _text(total, slices, kinds))
     if most is not None and total.share > most:
         warn(f"{total.share:.2%} of the labels are suspect, which is above {100 * most:g}%.")

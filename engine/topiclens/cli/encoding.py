@@ -1,6 +1,6 @@
-"""`--encoder`, as every command takes it."""
+"""`--encoder`, as every command takes it: `load_encoder` before the corpus is read, and `encode` after."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,39 +16,56 @@ EncoderOption = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        help="Add a sentence encoder as evidence: 'default' (English, downloaded once), a hub repository, or a folder.",
+        help="The sentence encoder: 'auto' (where it helps), 'none', 'default' (English, downloaded once), "
+        "a hub repository, or a folder. [default: auto]",
     ),
 ]
 
 _NOTABLE_SHARE = 0.1
 
 
-def load_encoder(name: str | None, models: Sequence[str] = (DEFAULT_MODEL,)) -> str | None:
-    """Download and check the encoder before any other work, and return the name to give to one of `models`."""
-    if name is None:
-        return None
-    from topiclens.encoder import DEFAULT_ENCODER, open_encoder
-    from topiclens.encoder.sources import DEFAULT_MEGABYTES, DEFAULT_REPOSITORY
+def load_encoder(given: str | None, models: Sequence[str] = (DEFAULT_MODEL,)) -> str | None:
+    """The setting for `encode`. An encoder that is named is downloaded and checked now, before any other work."""
+    from topiclens.encoder import AUTO, open_encoder
+    from topiclens.encoder.sources import download_notice
+    from topiclens.models.auto_encoder import encoder_setting
 
+    if (name := encoder_setting(AUTO if given is None else given)) is None:
+        return None
     if DEFAULT_MODEL not in models and not any("encoder" in make_model(model).get_params() for model in models):
+        if given in (None, AUTO):
+            return None
         raise TopicLensError(f"--encoder does not apply to {', '.join(models)}. Only {DEFAULT_MODEL} takes an encoder.")
+    if name == AUTO:
+        return AUTO
     encoder = open_encoder(name)
     if not encoder.is_downloaded:
-        what = f"{DEFAULT_REPOSITORY} ({DEFAULT_MEGABYTES} MB)" if name == DEFAULT_ENCODER else name
-        warn(f"Downloading {what} from the Hugging Face hub, once.")
+        warn(download_notice(name))
     with progress_bar("Loading the encoder") as progress:
         encoder.load(progress)
     return encoder.name
 
 
-def encode(name: str | None, corpora: Iterable["Corpus"], with_clauses: bool = True) -> None:
-    """Make the vectors that the work will ask for, under a progress bar. Warn of text that the encoder cannot read."""
-    if name is None:
-        return
+def encode(
+    setting: str | None, corpora: Sequence["Corpus"], with_clauses: bool = True, for_sentiment: bool = False
+) -> str | None:
+    """Settle on an encoder, say which, and make the vectors that the work will ask for. Return its name.
+
+    The first of `corpora` is the one that is learned from.
+    """
+    if setting is None:
+        return None
     from topiclens.encoder import DEFAULT_ENCODER, open_encoder
     from topiclens.encoder.english import looks_english
+    from topiclens.encoder.sources import title_of
+    from topiclens.models.auto_encoder import encoder_for
     from topiclens.models.plus.base_models import encoded_texts
 
+    asking = f"--encoder {DEFAULT_ENCODER}"
+    name = encoder_for(setting, corpora, for_sentiment=for_sentiment, say=warn, bar=progress_bar, asking=asking)
+    warn(f"Encoder: {title_of(name)}.")
+    if name is None:
+        return None
     encoder, sentences, texts = open_encoder(name), list[str](), list[str]()
     for corpus in corpora:
         sentences += corpus.texts
@@ -59,3 +76,4 @@ def encode(name: str | None, corpora: Iterable["Corpus"], with_clauses: bool = T
         warn("The default encoder is for English, and this text does not look English. A multilingual one may do more.")
     with progress_bar("Encoding sentences") as progress:
         encoder.encode(texts, progress)
+    return name

@@ -59,8 +59,8 @@ def evaluate(
         "word_lists": word_lists,
     }
     names = _runnable(model or [DEFAULT_MODEL], paper)
-    options["encoder"] = load_encoder(encoder, names)
-    _warn_of_unused(names, options)
+    setting = load_encoder(encoder, names)
+    _warn_of_unused(names, options | {"encoder": setting if setting != "auto" and encoder else None})
     corpus = read(source, flags)
     if word_lists:
         options["word_lists"] = _read_word_lists(word_lists, corpus)
@@ -68,12 +68,13 @@ def evaluate(
     if (used := assigned.count) < folds:
         parts = "sentences" if assigned.cuts_documents else "documents"
         warn(f"Only {used} different {parts} have labels, so there are {used} folds, not {folds}.")
-    encode(options["encoder"], [corpus])
+    options["encoder"] = encode(setting, [corpus])
     rows = []
     for name in names:
         with progress_bar(MODELS[name].title) as progress:
             rows += cross_validate(name, make_model(name, **options), corpus, assigned, progress)
     table = table_data(corpus, assigned, rows, with_published=is_laptop_corpus(corpus))
+    table["encoder"] = options["encoder"]
     print(json.dumps(table, indent=2) if as_json else "\n\n".join([score_tables(table), *assigned.notes()]))
 
 

@@ -49,8 +49,7 @@ def insights(
     if by is not None and (caveat := columns[by].caveat):
         warn(f"Warning: {caveat}")
     question = Question(by=by, is_gold_only=gold_only, with_sentiment=sentiment)
-    encoder = load_encoder(encoder)
-    encode(encoder, [corpus])
+    encoder = encode(load_encoder(encoder), [corpus], for_sentiment=sentiment is not False and not gold_only)
     with progress_bar("Finding opinions") as progress:
         selection = select_from(corpus, columns, question, descriptions, encoder, progress)
     with whole_file(out) as file:

@@ -59,10 +59,9 @@ def app(
         if os.environ.get("TOPICLENS_MODE") == "team":
             _require_a_token(workspace)
     _check_address(host, port)
-    if encoder := load_encoder(encoder):
-        os.environ["TOPICLENS_ENCODER"] = encoder
+    os.environ["TOPICLENS_ENCODER"] = (setting := load_encoder(encoder)) or "none"
     if os.environ.get("TOPICLENS_MODE") != "demo":
-        _open_workspace(workspace, source, encoder, flags)
+        _open_workspace(workspace, source, None if encoder in (None, "auto") else setting, flags)
         if lacks_tls(host, os.environ.get("STREAMLIT_SERVER_SSL_CERT_FILE")):
             from topiclens.certificates import own_certificate
 

@@ -71,12 +71,12 @@ def predict(
     if train is not None and using is None:
         unfitted = _unfitted(model, decoder, alpha, encoder)
         documents, corpus = read_both(source, train, flags)
-        fitted = _fitted(unfitted, corpus, f"--train {train}")
+        fitted = _fitted(unfitted, corpus, f"--train {train}", documents)
     elif using is not None and train is None:
         fitted, documents = _loaded(using, model, decoder, alpha, encoder), read(source, flags)
+        encode(fitted.encoder_, [documents])
     else:
         raise TopicLensError("Give either --train CORPUS, to train a model now, or --using FILE, for a saved one.")
-    encode(fitted.get_params().get("encoder"), [documents])
     if only and not fitted.predicts_sentiment:
         _say_guessed(documents)
     with progress_bar("Labelling"):
@@ -91,7 +91,7 @@ def _with_sentiments(source: str, train: str | None, encoder: str | None, flags:
 
     documents, corpus = (read(source, flags),) * 2 if train is None else read_both(source, train, flags)
     require_topics(documents, source)
-    encode(encoder, [documents, corpus])
+    encoder = encode(encoder, [documents] if train is None else [corpus, documents], for_sentiment=True)
     if not corpus.has_sentiment:
         _say_guessed(documents)
     with progress_bar("Labelling"):
@@ -111,11 +111,12 @@ def _unfitted(model: str | None, decoder: Decoder | None, alpha: float | None, e
     return make_model(name, alpha=alpha, decoder=decoder, encoder=load_encoder(encoder, [name]))
 
 
-def _fitted(unfitted: "Model", corpus: "Corpus", named: str) -> "Model":
+def _fitted(unfitted: "Model", corpus: "Corpus", named: str, *to_label: "Corpus") -> "Model":
     from topiclens.analysis.evaluation.folds import require_two_topics
 
     require_two_topics(corpus, named)
-    encode(unfitted.get_params().get("encoder"), [corpus])
+    if setting := unfitted.get_params().get("encoder"):
+        unfitted.set_params(encoder=encode(setting, [corpus, *to_label]))
     with progress_bar("Training"):
         return unfitted.fit(corpus)
 
@@ -128,7 +129,7 @@ def _loaded(
 
     if model is not None:
         raise TopicLensError(f"--model does not go with --using: {path} is a model already.")
-    loaded = load(path, encoder=load_encoder(encoder))
+    loaded = load(path, encoder=encoder if encoder in (None, "auto", "none") else load_encoder(encoder))
     given = {"decoder": decoder, "alpha": alpha}
     return loaded.set_params(
         **{key: given[key] for key in given.keys() & loaded.get_params() if given[key] is not None}

@@ -204,11 +204,28 @@ def report(
     from topiclens.report import render_report
 
     project = _open(name, workspace)
-    in_use = PredictionsInUse(project, latest_trainings(project)[0])
     with whole_file(out) as file:  # first, so that nobody waits for the audit to hear of a mistyped folder
-        _await_audit(in_use)
+        _await_encoder(project)
+        _await_audit(in_use := PredictionsInUse(project, latest_trainings(project)[0]))
         with progress_bar("Writing the report"):
             file.write(render_report(project, training=in_use.training))
+
+
+def _await_encoder(project: "Project") -> None:
+    """So that a corpus which the app has never opened is audited as it would be there."""
+    from topiclens.models.auto_encoder import encoder_for
+    from topiclens.project.predictions import encoding
+    from topiclens.project.predictions.in_use import follow_encoder
+
+    corpora, asking = [project.gold.imported], "TOPICLENS_ENCODER=default"
+    if encoding.is_automatic(project) and not encoder_for("auto", corpora, say=warn, bar=progress_bar, asking=asking):
+        return
+    with progress_bar("Encoding sentences") as progress:
+        while (unfinished := encoding.unfinished_encoding(project)) and unfinished[1].state == "running":
+            progress(unfinished[1].done)
+            time.sleep(0.1)
+    if encoding.switched_encoder(project):
+        follow_encoder(project)
 
 
 def _await_audit(in_use: "PredictionsInUse") -> None:

@@ -1,6 +1,6 @@
 """The sentence encoder. onnxruntime, tokenizers and huggingface_hub load only when a text has to be encoded."""
 
 from topiclens.encoder.encoder import Encoder, open_encoder
-from topiclens.encoder.sources import DEFAULT_ENCODER
+from topiclens.encoder.sources import AUTO, DEFAULT_ENCODER, NO_ENCODER
 
-__all__ = ["DEFAULT_ENCODER", "Encoder", "open_encoder"]
+__all__ = ["AUTO", "DEFAULT_ENCODER", "NO_ENCODER", "Encoder", "open_encoder"]

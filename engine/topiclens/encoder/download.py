@@ -1,7 +1,9 @@
 """The one place where an encoder uses the network. huggingface_hub keeps a file only once it is whole."""
 
 import io
+import threading
 from collections.abc import Sequence
+from concurrent.futures import Future
 from logging import ERROR
 from pathlib import Path
 from typing import Any
@@ -15,26 +17,37 @@ from topiclens.arrays import Progress
 from topiclens.errors import TopicLensError
 
 _PATIENCE_SECONDS = 10
+_PATIENCE_IF_OPTIONAL = 3
 
 constants.HF_HUB_DISABLE_TELEMETRY = True  # for a program that imported huggingface_hub before TopicLens
 
 
 def download(
-    repository: str, revision: str, networks: Sequence[str], tokenizer: str, progress: Progress | None
+    repository: str,
+    revision: str,
+    networks: Sequence[str],
+    tokenizer: str,
+    progress: Progress | None,
+    is_optional: bool,
 ) -> tuple[Path, Path]:
-    """The paths of the first of `networks` that the repository has, and of its tokenizer."""
+    """The paths of the first of `networks` that the repository has, and of its tokenizer.
 
-    def fetched(name: str, told: Progress | None) -> Path:
+    Without `progress`, huggingface_hub draws its own bar, which also suits a notebook.
+    """
+
+    def fetched(name: str, bar: type[tqdm] | None) -> Path:
         return Path(
-            hf_hub_download(repository, name, revision=revision, etag_timeout=_PATIENCE_SECONDS, tqdm_class=_bar(told))
+            hf_hub_download(repository, name, revision=revision, etag_timeout=_PATIENCE_SECONDS, tqdm_class=bar)
         )
 
-    network = _first_present(repository, revision, networks)
+    network = _first_present(
+        repository, revision, networks, _PATIENCE_IF_OPTIONAL if is_optional else _PATIENCE_SECONDS
+    )
     _first_present(repository, revision, [tokenizer])
     verbosity = logging.get_verbosity()
     logging.set_verbosity(ERROR)  # it warns of each retry
     try:
-        return fetched(network, progress), fetched(tokenizer, None)
+        return fetched(network, _bar(progress) if progress else None), fetched(tokenizer, _bar(None))
     except Exception as error:  # of the HTTP library, whichever that is, or of the disk
         is_of_disk = isinstance(error, OSError) and error.filename
         cause = f"{error.strerror}: {error.filename}" if isinstance(error, OSError) and is_of_disk else None
@@ -46,12 +59,12 @@ def download(
         logging.set_verbosity(verbosity)
 
 
-def _first_present(repository: str, revision: str, names: Sequence[str]) -> str:
+def _first_present(repository: str, revision: str, names: Sequence[str], seconds: float = _PATIENCE_SECONDS) -> str:
     """Asked first and once, because a download from a silent server is retried for minutes."""
     hub = urlsplit(constants.ENDPOINT).hostname
     try:
         for name in names:
-            if _is_present(hf_hub_url(repository, name, revision=revision)):
+            if _is_present(hf_hub_url(repository, name, revision=revision), seconds):
                 return name
     except (errors.RepositoryNotFoundError, errors.RevisionNotFoundError) as error:
         raise TopicLensError(
@@ -74,10 +87,20 @@ def _first_present(repository: str, revision: str, names: Sequence[str]) -> str:
     )
 
 
-def _is_present(url: str) -> bool:
+def _is_present(url: str, seconds: float) -> bool:
     """The hub says what a 404 is about. A mirror's may say nothing, and then only this file is known to be missing."""
+    answer: Future[object] = Future()
+
+    def ask() -> None:
+        try:
+            answer.set_result(get_hf_file_metadata(url, timeout=seconds))
+        except Exception as error:
+            answer.set_exception(error)
+
+    # The timeout is for each address in turn, and not for looking up the name. So the thread may be left behind.
+    threading.Thread(target=ask, daemon=True).start()
     try:
-        get_hf_file_metadata(url, timeout=_PATIENCE_SECONDS)
+        answer.result(seconds)
     except errors.HfHubHTTPError as error:
         is_of_file = error.response.headers.get("X-Error-Code", "EntryNotFound") == "EntryNotFound"
         if error.response.status_code == 404 and is_of_file:

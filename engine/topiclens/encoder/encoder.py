@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,10 @@ _MOST_IN_MEMORY = 50_000  # 40 MB of the default's vectors
 
 _open: dict[tuple[str, Path], "Encoder"] = {}
 _opening = threading.Lock()
+
+
+def has_runtime() -> bool:
+    return find_spec("onnxruntime") is not None
 
 
 def open_encoder(name: str) -> "Encoder":
@@ -61,9 +66,18 @@ class Encoder:
     def is_downloaded(self) -> bool:
         return self._source.local_files() is not None
 
-    def load(self, progress: Progress | None = None) -> None:
+    @property
+    def network_file(self) -> Path:
+        return self._source.files().network
+
+    def load(self, progress: Progress | None = None, is_optional: bool = False) -> None:
         """Download it if need be, and check that it is an encoder. `progress` is of the download."""
-        self._network(progress)
+        self._network(progress, is_optional)
+
+    def require_cache(self) -> None:
+        """Fail now if no vector can be stored."""
+        with self._cache().turn():
+            pass
 
     def missing(self, texts: Sequence[str]) -> int:
         """How many different texts would have to be encoded."""
@@ -132,7 +146,7 @@ class Encoder:
         if total:
             cache.trim(keeping=keys)
 
-    def _network(self, progress: Progress | None = None) -> "Network":
+    def _network(self, progress: Progress | None = None, is_optional: bool = False) -> "Network":
         try:  # before any download
             from topiclens.encoder.network import Network
         except ImportError as error:
@@ -140,7 +154,7 @@ class Encoder:
 
         with self._lock:
             if self._loaded is None:
-                self._loaded = Network(self._source.files(progress))
+                self._loaded = Network(self._source.files(progress, is_optional))
             return self._loaded
 
     def _cache(self) -> VectorCache:

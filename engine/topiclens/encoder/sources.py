@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from topiclens.arrays import Progress
+from topiclens.encoder.offline import note_failure
 from topiclens.errors import TopicLensError
 
-DEFAULT_ENCODER = "default"
+AUTO, NO_ENCODER, DEFAULT_ENCODER = "auto", "none", "default"
 DEFAULT_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 DEFAULT_MEGABYTES = 24
@@ -38,7 +39,17 @@ class Source(Protocol):
     def local_files(self) -> Files | None:
         """None if they have yet to be downloaded. It never uses the network."""
 
-    def files(self, progress: Progress | None = None) -> Files: ...
+    def files(self, progress: Progress | None = None, is_optional: bool = False) -> Files:
+        """Download them if need be. If that `is_optional`, a silent hub is given up within seconds."""
+
+
+def title_of(name: str | None) -> str:
+    return f"{name} ({DEFAULT_REPOSITORY})" if name == DEFAULT_ENCODER else name or NO_ENCODER
+
+
+def download_notice(name: str) -> str:
+    what = f"{DEFAULT_REPOSITORY} ({DEFAULT_MEGABYTES} MB)" if name == DEFAULT_ENCODER else name
+    return f"Downloading the encoder {what} from the Hugging Face hub, once. No text leaves this machine."
 
 
 def source_named(name: str) -> Source:
@@ -49,8 +60,8 @@ def source_named(name: str) -> Source:
     if match := _REPOSITORY.fullmatch(os.fspath(name)):
         return _Repository(name, match[1], match[2] or "main", NETWORKS)
     raise TopicLensError(
-        f"There is no encoder called {str(name)!r}. Give '{DEFAULT_ENCODER}', a folder that exists, "
-        "or a hub repository as OWNER/NAME or OWNER/NAME@REVISION."
+        f"There is no encoder called {str(name)!r}. Give '{AUTO}', '{NO_ENCODER}', '{DEFAULT_ENCODER}', "
+        "a folder that exists, or a hub repository as OWNER/NAME or OWNER/NAME@REVISION."
     )
 
 
@@ -64,7 +75,7 @@ class _Folder:
     def local_files(self) -> Files | None:
         return self.files()
 
-    def files(self, progress: Progress | None = None) -> Files:
+    def files(self, progress: Progress | None = None, is_optional: bool = False) -> Files:
         if (found := _files_in(self._folder, NETWORKS)) is None:
             raise TopicLensError(f"The folder {self._folder} is not a sentence encoder. {WHAT_IT_NEEDS}")
         return found
@@ -91,13 +102,19 @@ class _Repository:
             raise TopicLensError(f"{self._repository!r} is neither a folder nor the name of a repository.") from error
         return _files_in(Path(tokenizer).parent, self._networks) if isinstance(tokenizer, str) else None
 
-    def files(self, progress: Progress | None = None) -> Files:
+    def files(self, progress: Progress | None = None, is_optional: bool = False) -> Files:
         with _downloading:
             if (found := self.local_files()) is not None:
                 return found
             from topiclens.encoder.download import download
 
-            return Files(*download(self._repository, self._revision, self._networks, TOKENIZER, progress))
+            try:
+                paths = download(self._repository, self._revision, self._networks, TOKENIZER, progress, is_optional)
+            except TopicLensError as error:
+                if self.name == DEFAULT_ENCODER:
+                    note_failure(str(error))
+                raise
+            return Files(*paths)
 
 
 def _files_in(folder: Path, networks: tuple[str, ...]) -> Files | None:

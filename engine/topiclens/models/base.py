@@ -124,6 +124,15 @@ class Model(ABC):
         """Whether this fitted model may give a sentence several topics, or none."""
         return self.learns_sets and self.allows_several_
 
+    @property
+    def encoder_(self) -> str | None:
+        """The name of the sentence encoder that this fitted model uses."""
+        return None
+
+    def settled_for(self, corpus: Corpus) -> Self:
+        """An unfitted copy in which what is left to "auto" is decided, so that all folds of `corpus` agree."""
+        return replace(self)
+
     def fit(self, corpus: Corpus) -> Self:
         """Learn from the labelled sentences of `corpus`: their topics, and their sentiments if they have any."""
         return self.fit_topics(corpus).fit_sentiment(corpus)
@@ -135,7 +144,7 @@ class Model(ABC):
         if corpus.has_sentiment:
             from topiclens.models.sentiment.model import SentimentModel
 
-            vars(self).update(SentimentModel.fit(corpus, self.get_params().get("encoder")).stored())
+            vars(self).update(SentimentModel.fit(corpus, self.encoder_).stored())
         return self
 
     def fit_topics(self, corpus: Corpus) -> Self:
@@ -223,7 +232,7 @@ class Model(ABC):
         from topiclens.models.sentiment.labelling import with_sentiments
         from topiclens.models.sentiment.model import SentimentModel
 
-        encoder = self.get_params().get("encoder")
+        encoder = self.encoder_
         learned = SentimentModel.restored(vars(self), encoder) if self.predicts_sentiment else None
         return with_sentiments(corpus, learned, encoder)
 

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from topiclens.encoder import open_encoder
+from topiclens.encoder import AUTO, NO_ENCODER, open_encoder
 from topiclens.errors import TopicLensError
 from topiclens.models.base import Model
 from topiclens.models.migrations import migrated
@@ -48,9 +48,12 @@ def load(path: str | PathLike[str], *, encoder: str | None = None) -> Model:
         model.word_weights()  # fails if a part is missing
     except (AttributeError, LookupError, TopicLensError, TypeError, ValueError) as error:
         raise TopicLensError(f"{path} is damaged: a part of the model is missing or does not fit.") from error
-    if named := model.get_params().get("encoder"):
+    encoder = None if encoder == AUTO else encoder
+    if named := model.encoder_:
+        if encoder == NO_ENCODER:
+            raise TopicLensError(f"{path} was trained with an encoder, and needs it. Train it again with none.")
         model.set_params(encoder=_same_encoder(path, named, header["fitted"].get("encoder_identity_"), encoder))
-    elif encoder:
+    elif encoder and encoder != NO_ENCODER:
         raise TopicLensError(f"{path} was trained without an encoder, and cannot be given one. Train it again.")
     return model
 

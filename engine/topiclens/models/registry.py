@@ -81,10 +81,11 @@ def how_to_install(name: str) -> str | None:
 
 
 def make_model(name: str, **options: Any) -> "Model":
-    """The model of that name, with those of the `options` that it takes and that are not None."""
+    """The model of that name, with those of the `options` that it takes. None is the default, or no encoder."""
     if name not in MODELS:
         raise TopicLensError(f"There is no model called {name!r}. Choose from: {', '.join(MODELS)}.")
     kind = resolve_name(f"topiclens.models.{MODELS[name].path}")
     taken = {field.name for field in fields(kind)}
-    model: Model = kind(**{key: value for key, value in options.items() if key in taken and value is not None})
+    given = {key: value for key, value in options.items() if value is not None or key == "encoder"}
+    model: Model = kind(**{key: given[key] for key in given.keys() & taken})
     return model

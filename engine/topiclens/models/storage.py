@@ -17,12 +17,15 @@ FORMAT, VERSION = "topiclens-model", 2
 class Fitted(Protocol):
     name: ClassVar[str]
 
+    @property
+    def encoder_(self) -> str | None: ...
+
     def get_params(self) -> dict[str, Any]: ...
 
 
 def model_bytes(model: Fitted) -> bytes:
     """The file that a user keeps."""
-    settings, content = model.get_params(), io.BytesIO()
+    settings, content = _settings_of(model), io.BytesIO()
     if encoder := settings.get("encoder"):
         settings["encoder"] = open_encoder(encoder).name  # which holds in any working directory
     np.savez_compressed(content, allow_pickle=False, **_arrays_of(model, settings))
@@ -32,7 +35,12 @@ def model_bytes(model: Fitted) -> bytes:
 def save_model(model: Fitted, path: Path) -> None:
     """For the cache, where speed counts for more than size."""
     with whole_file(path) as file:
-        np.savez(file, allow_pickle=False, **_arrays_of(model, model.get_params()))
+        np.savez(file, allow_pickle=False, **_arrays_of(model, _settings_of(model)))
+
+
+def _settings_of(model: Fitted) -> dict[str, Any]:
+    """With the encoder that "auto" came to, so that the model predicts alike wherever it is loaded."""
+    return {key: model.encoder_ if key == "encoder" else value for key, value in model.get_params().items()}
 
 
 def _arrays_of(model: Fitted, settings: dict[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """The switch for the sentence encoder, with the real encoder and real workers."""
 
+import socket
+
 import pytest
 
 from tests.helpers import acting, finish, opened
@@ -9,6 +11,8 @@ from topiclens.jobs import cache
 from topiclens.project.predictions import encoding
 from topiclens.project.predictions.in_use import PredictionsInUse, follow_encoder, latest_trainings, retrain
 
+pytestmark = pytest.mark.usefixtures("auto_encoder")
+
 
 def latest(project):
     follow_encoder(project)
@@ -16,6 +20,7 @@ def latest(project):
 
 
 def test_a_training_takes_up_the_encoder_once_its_vectors_are_there(project):
+    encoding.switch_off(project)
     before = latest(project)
     encoding.switch_on(project)
     job, _ = encoding.unfinished_encoding(project)
@@ -41,6 +46,7 @@ def test_a_training_takes_up_the_encoder_once_its_vectors_are_there(project):
 @pytest.mark.parametrize("role", ["reviewer", "visitor"])
 @pytest.mark.parametrize("action", [encoding.switch_on, encoding.switch_off, encoding.start])
 def test_only_a_lead_switches_or_downloads(project, role, action):
+    encoding.switch_off(project)
     with pytest.raises(TopicLensError, match="switch the sentence encoder"):
         action(acting(project, role=role))
     assert encoding.switched_encoder(project) is None
@@ -54,26 +60,35 @@ def test_a_workspace_from_another_machine_downloads_nothing_until_asked(project,
     assert latest(project).encoder is None
 
 
-def corpus_of(text, run, documents):
-    sentences = [{"text": f"{text} {at}", "label": "AB"[at // run % 2]} for at in range(20)]
-    return Corpus.from_documents({"id": str(number), "sentences": sentences} for number in range(documents))
+@pytest.fixture
+def english(workspace):
+    sentences = [{"text": f"It is the {at}th that is bright", "label": "AB"[at % 2]} for at in range(8)]
+    corpus = Corpus.from_documents({"id": str(number), "sentences": sentences} for number in range(5))
+    return opened(workspace, workspace.import_corpus(corpus, "few"))
 
 
-@pytest.mark.parametrize(
-    ("text", "run", "documents", "helps"),
-    [
-        ("The screen is very bright", 1, 150, True),
-        ("The screen is very bright", 10, 150, False),
-        ("The screen is very bright", 10, 5, True),
-        ("Der Bildschirm ist sehr hell", 1, 5, False),
-    ],
-)
-def test_it_is_likely_to_help_english_with_frequent_changes_or_few_labels(text, run, documents, helps):
-    assert encoding.is_likely_to_help(corpus_of(text, run, documents)) == helps
+def test_it_comes_by_itself_until_a_lead_chooses_and_none_leaves_that_choice_stored(english, monkeypatch):
+    job, _ = encoding.unfinished_encoding(acting(english, role="reviewer"))
+    assert finish(job).state == "done" and latest(english).encoder.name == "default"
+    encoding.switch_off(english)
+    assert (latest(english).encoder, encoding.unfinished_encoding(english)) == (None, None)
+    encoding.switch_on(english)
+    monkeypatch.setenv("TOPICLENS_ENCODER", "none")
+    assert (latest(english).encoder, encoding.unfinished_encoding(english)) == (None, None)
+    monkeypatch.delenv("TOPICLENS_ENCODER")
+    assert latest(english).encoder.name == "default"
+
+    (job.folder / "encoded").write_text("/a/cache/that/was/emptied")
+    assert encoding.ready_encoder(english) is None
 
 
-def test_it_is_offered_to_leads_until_one_declines(workspace):
-    project = opened(workspace, workspace.import_corpus(corpus_of("It is bright", 1, 5), "few"))
-    assert encoding.is_offered(project) and not encoding.is_offered(acting(project, role="reviewer"))
-    encoding.switch_off(project)
-    assert not encoding.is_offered(project)
+def test_with_a_silent_hub_the_app_goes_on_without_it_and_asks_no_more(english, tmp_path, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        monkeypatch.setenv("TOPICLENS_VECTORS", str(tmp_path / "vectors"))
+        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "empty"))
+        assert finish(encoding.unfinished_encoding(english)[0]).state == "failed"
+    assert "cannot be reached" in encoding.obstacle(english)
+    assert (latest(english).encoder, encoding.unfinished_encoding(english)) == (None, None)

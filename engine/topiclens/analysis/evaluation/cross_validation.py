@@ -98,12 +98,23 @@ def summarise(corpus: Corpus, predicted: Annotations) -> dict[str, float]:
     }
 
 
-def evaluate(model: Model, corpus: Corpus, *, folds: int = FOLDS) -> dict[str, float]:
+class Evaluation(dict[str, float]):
+    """Scores by their names."""
+
+    encoder: str | None = None
+    """The sentence encoder that they were reached with."""
+
+
+def evaluate(model: Model, corpus: Corpus, *, folds: int = FOLDS) -> Evaluation:
     """Cross-validate `model` by document: `accuracy`, weighted `precision`, `recall` and `f1`, `macro_f1`,
     and the `majority_accuracy` of always guessing the largest topic.
 
     With sets, `accuracy` asks for the exact set, and `micro_f1`, `micro_precision` and `micro_recall` come too.
+    The result's attribute `encoder` names the sentence encoder that all folds used.
     """
     require_corpus(corpus)
     _, decoder = model._settings()
-    return summarise(corpus, out_of_fold_annotations(model, corpus, assign_folds(corpus, folds), [decoder])[0])
+    assigned, model = assign_folds(corpus, folds), model.settled_for(corpus)
+    scores = Evaluation(summarise(corpus, out_of_fold_annotations(model, corpus, assigned, [decoder])[0]))
+    scores.encoder = model.encoder_
+    return scores

@@ -2,15 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from topiclens.arrays import Floats, Ints, members, owners
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.judged import Judged
-from topiclens.encoder import open_encoder
+from topiclens.encoder import AUTO, open_encoder
 from topiclens.errors import TopicLensError
+from topiclens.models.auto_encoder import encoder_for, encoder_setting
 from topiclens.models.base import Decoding, SentenceGuesses, SequenceModel
 from topiclens.models.paper.transitions import smooth
 from topiclens.models.plus.base_models import BaseModels, BaseScores, Inputs, TrainingSet, Vectorizer
@@ -47,7 +48,8 @@ class MeHmmPlus(SequenceModel):
         alpha: The pseudo-count added to transitions. Larger values change topic more readily.
         decoder: "posterior" or "viterbi".
         min_df: Words in fewer training sentences than this have no weights of their own.
-        encoder: A sentence encoder whose embeddings are features too: "default", a hub repository, or a folder.
+        encoder: A sentence encoder whose embeddings are features too: "default", a hub repository, a folder, or None.
+            "auto" takes the default where that helps. After `fit`, `encoder_` says which it was.
         descriptions: What each topic is about, in a few sentences or words, by its name. A topic that is named here
             is predicted even if it has no labelled sentence, and with these the model needs no label at all.
     """
@@ -56,8 +58,18 @@ class MeHmmPlus(SequenceModel):
     learns_sets = True
 
     min_df: int = 1
-    encoder: str | None = None
+    encoder: str | None = AUTO
     descriptions: dict[str, str] | None = None
+
+    def __post_init__(self) -> None:
+        self._auto_encoder: str | None = None
+
+    @property
+    def encoder_(self) -> str | None:
+        return self._auto_encoder if self.encoder == AUTO else encoder_setting(self.encoder)
+
+    def settled_for(self, corpus: Corpus) -> Self:
+        return replace(self, encoder=encoder_for(self.encoder, [corpus]))
 
     def _described(self) -> Collection[str]:
         return self.descriptions or ()
@@ -69,7 +81,8 @@ class MeHmmPlus(SequenceModel):
         if self.predicts_sets:  # to the chain, "no topic" is one more class
             classes = np.where(corpus.annotations.is_labelled & (classes == UNLABELLED), len(pseudo), classes)
             pseudo.append([])
-        training_set = TrainingSet(corpus, classes, pseudo, self.min_df, self.encoder)
+        self._auto_encoder = encoder_for(self.encoder, [corpus])
+        training_set = TrainingSet(corpus, classes, pseudo, self.min_df, self.encoder_)
         plan = plan_inner_folds(corpus, classes != UNLABELLED, is_judged := Judged.of(corpus).is_judged)
         # With sets, their own models say where a topic lies, so only the detector needs the MaxEnt.
         has_maxent = not self.predicts_sets or bool(is_judged.any())
@@ -77,7 +90,7 @@ class MeHmmPlus(SequenceModel):
         vectorizer, folds, inputs = training_set.vectorizer, [], []
         for units in plan.units:
             models = training_set.fit(sentences := members(parts.starts, units), for_clauses)
-            inputs.append(Inputs(vectorizer, parts.select(units), self.encoder))
+            inputs.append(Inputs(vectorizer, parts.select(units), self.encoder_))
             folds.append(_Fold(sentences, classes[sentences], models.scores(inputs[-1])))
         sizes = np.bincount(classes[classes != UNLABELLED], minlength=len(pseudo))
         if not (is_kept := plan.is_final and bool((models.class_counts >= _LEAST_KEPT * sizes).all())):
@@ -85,7 +98,7 @@ class MeHmmPlus(SequenceModel):
         if folds:
             stacker = self._fit_stacker(folds)
         else:
-            scores = models.scores(Inputs(vectorizer, corpus, self.encoder))
+            scores = models.scores(Inputs(vectorizer, corpus, self.encoder_))
             stacker = fit_stacker(sentence_features(scores, self.alpha), None)
         detector = self._fit_detector(folds, stacker)
         self._keep(vectorizer)
@@ -136,13 +149,13 @@ class MeHmmPlus(SequenceModel):
         return kind(*(getattr(self, f"{field.name}_") for field in fields(kind)))
 
     def _identity(self) -> str | None:
-        return open_encoder(self.encoder).identity if self.encoder else None
+        return open_encoder(self.encoder_).identity if self.encoder_ else None
 
     def _inputs(self, corpus: Corpus) -> Inputs:
         if (identity := self._identity()) != self.encoder_identity_:
             trained, given = (one or "no encoder" for one in (self.encoder_identity_, identity))
             raise TopicLensError(f"This model was trained with {trained}, and cannot be used with {given}.")
-        return Inputs(self._part(Vectorizer), corpus, self.encoder)
+        return Inputs(self._part(Vectorizer), corpus, self.encoder_)
 
     def _set_labeller(self, corpus: Corpus) -> SetLabeller:
         inputs, stacker = self._inputs(corpus), SetStacker(**self.set_stacker_) if self.set_stacker_ else None
@@ -211,7 +224,7 @@ class MeHmmPlus(SequenceModel):
         return np.repeat(probabilities.astype(np.float32), np.diff(clauses.starts), axis=0)
 
     def encoder_shares(self, corpus: Corpus, alpha: float) -> Floats | None:
-        if not self.encoder or self.predicts_sets:  # with sets, one regression mixes words and embeddings
+        if not self.encoder_ or self.predicts_sets:  # with sets, one regression mixes words and embeddings
             return None
         labeller = self._labeller(corpus)
         topics, terms = labeller.label(alpha, "posterior").topics, {}
