@@ -19,7 +19,9 @@ from topiclens.corpus.annotation import NO_SENTIMENT, Annotations
 from topiclens.corpus.groups import topic_groups
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.corpus.said import annotation_of
+from topiclens.encoder import AUTO
 from topiclens.errors import TopicLensError
+from topiclens.models.auto_encoder import encoder_for
 from topiclens.models.base import require_corpus
 
 
@@ -30,7 +32,7 @@ def insights(
     topics: Mapping[str, str] | Sequence[str] = (),
     gold_only: bool = False,
     sentiment: bool | None = None,
-    encoder: str | None = None,
+    encoder: str | None = AUTO,
 ) -> pd.DataFrame:
     """Count each topic's `mentions`, and how many are `positive`, `negative`, `neutral`, `mixed` and `guessed`.
 
@@ -42,8 +44,10 @@ def insights(
     question = Question(by=by, is_gold_only=gold_only, with_sentiment=sentiment)
     names = [topics] if isinstance(topics, str) else topics
     described = dict(names) if isinstance(names, Mapping) else dict.fromkeys(names, "")
+    encoder = encoder_for(encoder, [corpus], for_sentiment=sentiment is not False and not gold_only)
     selection = select_from(corpus, Columns(Slicer(corpus)), question, described, encoder)
     table = pd.DataFrame(table_rows(selection), columns=HEADER)
+    table.attrs["encoder"] = encoder
     return table.astype(dict.fromkeys(HEADER[2:], np.int64))
 
 
