@@ -32,7 +32,7 @@ def test_it_is_likely_to_help_english_with_frequent_changes_or_few_labels(text, 
 def test_it_is_likely_to_help_sets_and_sentiment():
     steady = corpus_of(run=10, documents=150)
     assert is_likely_to_help(steady.with_several()) and is_likely_to_help(steady, for_sentiment=True)
-    assert is_likely_to_help(corpus_of(run=10, documents=150, sentiment={"A": "positive"}))
+    assert is_likely_to_help(corpus_of(run=10, documents=150, label="A", sentiment={"A": "positive"}))
 
 
 @pytest.mark.parametrize(("setting", "used"), [("auto", "default"), (None, None), ("none", None)])
