@@ -1,6 +1,7 @@
 """Wrong, extra and missing topics: the odds of each kind of error, and the one edit that would mend it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy.special import expit, logsumexp, softmax
 from topiclens.analysis.audit.scoring import LEAST_CHANCE, chance_wrong
 from topiclens.analysis.audit.set_models import indicators
 from topiclens.analysis.audit.set_scores import SIZES, SetScores, score_sets
+from topiclens.analysis.audit.sources import Ballot, from_sets
 from topiclens.analysis.evaluation.folds import Folds
 from topiclens.analysis.suspicion import Kind, Reason, Suspicion
 from topiclens.arrays import Bools, Floats, Ints, Progress
@@ -39,6 +41,7 @@ def rank_edits(
     folds: Folds,
     encoder: str | None,
     outside: Sequence[Floats],
+    cast: Sequence[Ballot],
     only: Kind | None,
     report: Progress,
 ) -> Suspicion:
@@ -46,14 +49,13 @@ def rank_edits(
 
     No topic is too rare to judge: an error seldom draws a rare one, so it takes much evidence to doubt it.
     """
-    has, annotations = indicators(corpus), corpus.annotations
-    scores, counts = score_sets(corpus, has, folds, encoder, outside, report), has[:, :-1].sum(axis=0)
-    rows = np.arange(len(has))
-    parts = [
-        likeliest_edits(scores, part, has[part, :-1], counts / counts.sum())
-        for part in np.array_split(rows, min(1 + has.size // _CELLS, len(rows)))
-    ]
-    edits, labelled = Edits(*map(np.concatenate, zip(*parts, strict=True))), annotations.is_labelled
+    has, labelled = indicators(corpus), corpus.annotations.is_labelled
+    scores, has, rows = score_sets(corpus, has, folds, encoder, outside, report), has[:, :-1], np.arange(len(has))
+    edits, votes = _all_edits(scores, has), None
+    if cast:
+        votes, context = from_sets(corpus, cast, has, logsumexp(edits.log_ratios, axis=1)), scores.context
+        evidence = votes.log_likelihoods
+        edits = _all_edits(replace(scores, context=lambda rows: context(rows) + evidence[rows]), has)
     rates = error_rates(edits.log_ratios[labelled])
     odds = np.where(labelled[:, None], edits.log_ratios + np.log(rates / (1 - rates.sum())), -np.inf)
     if only:
@@ -64,9 +66,11 @@ def rank_edits(
     # The models learn annotators' common errors as if they were right, so the rates are too low to decide alone.
     chance = np.maximum(expit(score), chance_wrong(edits.log_ratios[best]))
     doubted = is_judged & edits.is_better[best] & (chance > LEAST_CHANCE)
+    dissent = votes.counts[rows, edits.added[best]] if votes else np.zeros(len(rows), np.int16)
+    dissent[~is_judged | (kind == Kind.EXTRA)] = 0
     reason = np.select(
-        [~doubted, kind == Kind.EXTRA, kind == Kind.MISSING, edits.reads_so[best]],
-        [Reason.NONE, Reason.EXTRA, Reason.MISSING, Reason.WORDS],
+        [~doubted, kind == Kind.EXTRA, kind == Kind.MISSING, edits.reads_so[best], dissent > 0],
+        [Reason.NONE, Reason.EXTRA, Reason.MISSING, Reason.WORDS, Reason.VOTES],
         Reason.CONTEXT,
     )
     report(1.0)
@@ -77,9 +81,18 @@ def rank_edits(
         np.zeros(len(rows), bool),
         np.where(is_judged, edits.removed[best], UNLABELLED).astype(np.int16),
         expit(score).astype(np.float32),
-        np.zeros(len(rows), np.int16),
+        dissent,
         odds[best].astype(np.float32),
     )
+
+
+def _all_edits(scores: SetScores, has: Bools) -> Edits:
+    counts = has.sum(axis=0)
+    parts = [
+        likeliest_edits(scores, part, has[part], counts / counts.sum())
+        for part in np.array_split(np.arange(len(has)), min(1 + has.size // _CELLS, len(has)))
+    ]
+    return Edits(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def likeliest_edits(scores: SetScores, rows: Ints, has: Bools, shares: Floats) -> Edits:

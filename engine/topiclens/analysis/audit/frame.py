@@ -1,9 +1,12 @@
 """The audit as a DataFrame."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from topiclens.analysis.audit.columns import named_columns
+from topiclens.analysis.audit.pred_probs import as_evidence
 from topiclens.analysis.audit.ranking import rank_errors
 from topiclens.analysis.suspicion import Kind
 from topiclens.corpus import Corpus
@@ -11,7 +14,9 @@ from topiclens.corpus.frames import label_column, lined_up, place_columns
 from topiclens.models.base import require_corpus
 
 
-def audit(corpus: Corpus, *, encoder: str | None = None, only: str | None = None) -> pd.DataFrame:
+def audit(
+    corpus: Corpus, *, encoder: str | None = None, only: str | None = None, pred_probs: Any = None
+) -> pd.DataFrame:
     """Score every label, and return `document`, `sentence`, `label`, `suggested`, `score`, `text`, `kind` and `topic`.
 
     The rows and the index are those of `corpus.to_frame()`. A higher score is more suspect, and `suggested` differs
@@ -20,9 +25,14 @@ def audit(corpus: Corpus, *, encoder: str | None = None, only: str | None = None
     Where a corpus allows several topics, each row has its likeliest error: `topic` is "wrong", "extra" or "missing", as
     `kind` says, and `suggested` is the topic to add, if any. `labels` has the sentence's topics, and `suspect` says
     whether the audit doubts them. `only` ranks by one kind alone.
+
+    `pred_probs` are your own model's out-of-sample probabilities, with a row for each of those rows. An array has the
+    columns of `corpus.topics`, and a DataFrame names them. They join the audit's models, with a learned weight.
     """
     require_corpus(corpus)
-    found = rank_errors(corpus, encoder=encoder, only=None if only is None else Kind.named(only))
+    kind = None if only is None else Kind.named(only)
+    outside, sources = ([], []) if pred_probs is None else as_evidence(corpus, pred_probs)
+    found = rank_errors(corpus, encoder=encoder, outside=outside, sources=sources, only=kind)
     named = named_columns(corpus, found)
     columns = {
         **place_columns(corpus),

@@ -83,5 +83,5 @@ def _explain(corpus: Corpus, suspicion: Suspicion, start: int, stop: int) -> str
 def _dissent(counts: Ints) -> str:
     if not (most := int(counts.max())):
         return ""
-    who = "An annotator" if most == 1 else f"{most} annotators"
+    who = "Another source" if most == 1 else f"{most} other sources"
     return f" {who} chose {{suggested}}{'' if counts.min() == most else ' for part of it'}."

@@ -10,13 +10,14 @@ from topiclens.analysis.audit.habits import contested_passages
 from topiclens.analysis.audit.maxent import word_bags
 from topiclens.analysis.audit.scorers import by_neighbours, by_passage, by_text, labels_at
 from topiclens.analysis.audit.scoring import LEAST_CHANCE, LogProbs, against_label, chance_wrong, score_labels
+from topiclens.analysis.audit.sources import Ballot, ballots, from_sources
 from topiclens.analysis.audit.stacking import one_hot
-from topiclens.analysis.audit.votes import from_votes
 from topiclens.analysis.evaluation.folds import FOLDS, assign_folds, require_two_topics
 from topiclens.analysis.suspicion import Kind, Reason, Suspicion
 from topiclens.analysis.topics.passages import Passages, run_means
 from topiclens.arrays import Bools, Floats, Ints, Progress, members
 from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.order import standard_order
 from topiclens.errors import TopicLensError
 
@@ -30,14 +31,15 @@ def rank_errors(
     *,
     encoder: str | None = None,
     outside: Sequence[Floats] = (),
+    sources: Sequence[Annotations] = (),
     only: Kind | None = None,
 ) -> Suspicion:
     """Score every gold label. The corpus needs labelled sentences of two topics.
 
     `encoder` names a sentence encoder. Each of `outside` scores every sentence and topic, with shape (sentences,
     topics), without having seen the sentence's gold label; a row of zeros says nothing. What these are worth is
-    learned from the corpus. So is the worth of each annotator in the sentences' `votes`, where a sentence has one
-    topic. `only` ranks by one kind of error.
+    learned from the corpus. So is the worth of each of `sources`, and of those in the sentences' `votes` and
+    `sources`. `only` ranks by one kind of error.
     """
     report = progress or (lambda done: None)
     report(0.0)
@@ -48,15 +50,18 @@ def rank_errors(
     order = standard_order(corpus)
     sentences = members(corpus.starts, order)
     corpus, outside = corpus.select(order), [scores[sentences] for scores in outside]
+    cast = ballots(corpus, [one.select(sentences) for one in sources])
     if corpus.allows_several:
-        found = rank_edits(corpus, assign_folds(corpus, fewest_documents=FOLDS), encoder, outside, only, report)
+        found = rank_edits(corpus, assign_folds(corpus, fewest_documents=FOLDS), encoder, outside, cast, only, report)
     else:
-        found = _rank(corpus, encoder, outside, report)
+        found = _rank(corpus, encoder, outside, cast, report)
     back = np.argsort(sentences)
     return Suspicion(**{name: values[back] for name, values in vars(found).items()})
 
 
-def _rank(corpus: Corpus, encoder: str | None, outside: Sequence[Floats], report: Progress) -> Suspicion:
+def _rank(
+    corpus: Corpus, encoder: str | None, outside: Sequence[Floats], cast: Sequence[Ballot], report: Progress
+) -> Suspicion:
     labels, topics, folds = corpus.labels, len(corpus.topics), assign_folds(corpus, fewest_documents=FOLDS)
     labelled, passages = labels != UNLABELLED, Passages.of(corpus)
     passage_of, bags = passages.of_sentence, word_bags(corpus.tokens)
@@ -72,8 +77,8 @@ def _rank(corpus: Corpus, encoder: str | None, outside: Sequence[Floats], report
     log_probs = LogProbs(text, by_neighbours(corpus, text, trusted), *by_passage(corpus, passages, log_ratios, trusted))
     report(0.95)
 
-    votes = from_votes(corpus)
     score = score_labels(labels, passages, log_ratios, log_probs, contested)
+    votes = from_sources(corpus, cast, score)
     score = score + against_label(votes.log_likelihoods, labels)
     suggested, reason = _suggest(corpus, passages, log_probs, votes.log_likelihoods, score)
     in_one_piece = (reason == Reason.PASSAGE) | (passages.lengths == 1)[passage_of]

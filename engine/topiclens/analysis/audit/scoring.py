@@ -15,7 +15,7 @@ LEAST_CHANCE = 0.3  # to be doubted: below it a scorer may prefer another topic,
 _RATES = np.linspace(0.002, 0.4, 60)
 _MOST_RATIOS = 20_000  # enough to estimate one rate
 _NEIGHBOURS, _COMMONNESS, _CONTESTED = 0.6, 0.8, 1.75
-_EVEN_ODDS = 3.0  # between what planted errors need, about 4.3, and what real ones do, about 1.5
+EVEN_ODDS = 3.0  # between what planted errors need, about 4.3, and what real ones do, about 1.5
 
 
 class LogProbs(NamedTuple):
@@ -66,7 +66,7 @@ def against_label(log_likelihoods: Floats, labels: Ints) -> Floats:
 
 def chance_wrong(score: Floats) -> Floats:
     """A score is close to log odds but for a constant."""
-    return np.asarray(expit(score - _EVEN_ODDS))
+    return np.asarray(expit(score - EVEN_ODDS))
 
 
 def error_rate(log_ratios: Floats) -> float:
