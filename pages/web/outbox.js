@@ -22,7 +22,7 @@ export const post = async (route, body) => (await request(route, body)).json();
 
 /** A blind review has states of its own, which must never mix with the gold labels. */
 export function stateName(corpus, origin, key) {
-  return JSON.stringify([corpus, origin === "sample" || origin === "blind" ? origin : "gold", key]);
+  return JSON.stringify([corpus, ["sample", "verdict", "blind"].includes(origin) ? origin : "gold", key]);
 }
 
 const namesIn = ({ corpus, origin, sentences = [] }) => sentences.map(({ key }) => stateName(corpus, origin, key));

@@ -1,8 +1,8 @@
 """Where a decision was made. The log stores these names, so they never change."""
 
-from topiclens.store.log import ADJUDICATION, BLIND, SAMPLE
+from topiclens.store.log import ADJUDICATION, BLIND, SAMPLE, SAMPLES, VERDICT
 
-__all__ = ["ADJUDICATION", "BLIND", "SAMPLE"]
+__all__ = ["ADJUDICATION", "BLIND", "SAMPLE", "SAMPLES", "VERDICT"]
 
 READER = "reader"
 ERRORS = "queue"
@@ -16,7 +16,7 @@ BULK = "bulk"
 TOPICS = "topics"
 REVERT = "revert"
 
-BY_KEYS = (READER, LABELLING, ERRORS, OPENINGS, MIXED, TWINS, ANNOTATORS, ASSIGNED, BLIND, ADJUDICATION, SAMPLE)
+BY_KEYS = (READER, LABELLING, ERRORS, OPENINGS, MIXED, TWINS, ANNOTATORS, ASSIGNED, BLIND, ADJUDICATION, *SAMPLES)
 """Those in which a reviewer reads each sentence, and decides it with the reader's keys."""
 
 TITLES = {

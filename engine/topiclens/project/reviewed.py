@@ -10,7 +10,7 @@ from topiclens.arrays import Bools, Ints
 from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.comparison import all_agree
 from topiclens.corpus.records import SET_ASIDE, STATUSES
-from topiclens.project.origins import ADJUDICATION, ASSIGNED, BLIND, SAMPLE
+from topiclens.project.origins import ADJUDICATION, ASSIGNED, BLIND, SAMPLES
 from topiclens.project.project import Project
 from topiclens.store.layers import State, in_force, resolve
 from topiclens.store.ledger import Gold, Ledger
@@ -89,10 +89,10 @@ def is_done(project: Project, origin: str, sentence: int) -> bool:
     ledger = project.ledger
     state = ledger.state(sentence)
     # One reviewer's word can still get a second opinion. The file's, a lead's or a bulk edit's needs none.
-    if state.status == SET_ASIDE and (origin == SAMPLE or all(one.overrules for _, one in state.standing)):
+    if state.status == SET_ASIDE and (origin in SAMPLES or all(one.overrules for _, one in state.standing)):
         return True
     if origin in (ASSIGNED, BLIND):  # a second opinion is wanted, whatever others have decided
         return has_decided(ledger, project.reviewer.name, sentence, origin == BLIND)
     if origin == ADJUDICATION:
         return not is_disputed(ledger, sentence)
-    return (ledger.answer(sentence) if origin == SAMPLE else state).status in _REVIEWED
+    return (ledger.answer(sentence, origin) if origin in SAMPLES else state).status in _REVIEWED

@@ -24,7 +24,7 @@ from topiclens.project.wording import spelt
 from topiclens.store import imports, version_plan
 from topiclens.store.layers import Entry, in_force
 from topiclens.store.ledger import Ledger
-from topiclens.store.log import SAMPLE, Decision
+from topiclens.store.log import SAMPLES, Decision
 from topiclens.store.version_plan import VersionPlan
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ class Preview(NamedTuple):
 def decided_keys(ledger: Ledger, blind: bool = False) -> dict[Key, Decision]:
     """The latest decision in force on each sentence, of any version; or the same for `blind` answers."""
     with ledger.held():
-        batches = [one for one in ledger.history() if one.id not in ledger.undone and (one.origin == SAMPLE) == blind]
+        batches = [one for one in ledger.history() if one.id not in ledger.undone and (one.origin in SAMPLES) == blind]
     entries = in_force([Entry(batch, decision) for batch in batches for decision in batch.decisions])
     latest = {ledger.keys.own(decision.key): decision for _, decision in entries}
     return {key: decision for key, decision in latest.items() if decision.action != "clear"}

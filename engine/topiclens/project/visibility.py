@@ -19,7 +19,7 @@ from topiclens.corpus.metadata import sentence_metadata
 from topiclens.corpus.spans import Run, spans_to_runs
 from topiclens.errors import TopicLensError
 from topiclens.project.memo import remembered
-from topiclens.project.origins import BLIND, SAMPLE
+from topiclens.project.origins import BLIND, SAMPLES
 from topiclens.project.project import Project
 from topiclens.project.reviewed import is_done
 from topiclens.project.wording import counted, place_of
@@ -52,7 +52,7 @@ class Shown(NamedTuple):
 
 def is_blind(origin: str) -> bool:
     """Whether labels, votes, suggestions, reasons and links to them are hidden there."""
-    return origin in (SAMPLE, BLIND)
+    return origin in (*SAMPLES, BLIND)
 
 
 def is_withheld(project: Project, sentence: int) -> bool:
@@ -142,8 +142,8 @@ def visible_state(project: Project, origin: str, sentence: int) -> State:
     ledger = project.ledger
     if not is_blind(origin):
         return ledger.state(sentence)
-    if origin == SAMPLE:
-        entries = ledger.answers(sentence)
+    if origin in SAMPLES:
+        entries = ledger.answers(sentence, origin)
         if is_withheld(project, sentence):
             entries = [one for one in entries if one.batch.reviewer == project.reviewer.name]
     else:

@@ -21,7 +21,7 @@ from topiclens.store import log, switches
 from topiclens.store.database import Database
 from topiclens.store.imports import Version
 from topiclens.store.layers import Entry, State, in_force, resolve
-from topiclens.store.log import BLIND, SAMPLE, Batch, Decision
+from topiclens.store.log import BLIND, SAMPLE, SAMPLES, Batch, Decision
 from topiclens.store.merges import Merges
 from topiclens.store.version_mapping import VersionMapping
 
@@ -73,7 +73,7 @@ class Ledger:
         self._lock = threading.RLock()
         self._last = 0
         self._entries: defaultdict[int, list[Entry]] = defaultdict(list)
-        self._answers: defaultdict[int, list[Entry]] = defaultdict(list)
+        self._answers = {origin: defaultdict[int, list[Entry]](list) for origin in SAMPLES}
         self._topic_batches: list[Batch] = []
         self._undo_stacks: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         self._redo_stacks: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
@@ -150,12 +150,12 @@ class Ledger:
         entries = in_force(self._live(self._entries, sentence, _UNMERGED))
         return resolve(self._imported_state(sentence, _UNMERGED), entries)
 
-    def answer(self, sentence: int) -> State:
-        """What the blind sample says of a sentence. The latest answer counts, whoever gave it."""
-        return resolve(State(), self.answers(sentence))
+    def answer(self, sentence: int, origin: str = SAMPLE) -> State:
+        """What a blind sample says of a sentence. The latest answer counts, whoever gave it."""
+        return resolve(State(), self.answers(sentence, origin))
 
-    def answers(self, sentence: int) -> list[Entry]:
-        return in_force(self._live(self._answers, sentence, self.merges))
+    def answers(self, sentence: int, origin: str = SAMPLE) -> list[Entry]:
+        return in_force(self._live(self._answers[origin], sentence, self.merges))
 
     def changed_since(self, batch: int) -> set[int]:
         """The sentences that a later batch has decided, or whose decisions it has undone or redone."""
@@ -178,9 +178,9 @@ class Ledger:
         with self._lock:
             return sorted(self._entries)
 
-    def answered(self) -> list[int]:
+    def answered(self, origin: str = SAMPLE) -> list[int]:
         with self._lock:
-            return sorted(self._answers)
+            return sorted(self._answers[origin])
 
     def history(self) -> list[Batch]:
         """Every batch, oldest first."""
@@ -256,8 +256,8 @@ class Ledger:
                 self._topic_batches.append(batch)
             for decision in map(self.mapping.as_it_counts, batch.decisions):
                 if (at := self.keys.find(decision.key)) is not None:
-                    if batch.origin == SAMPLE:
-                        self._answers[at].append(Entry(batch, decision))
+                    if batch.origin in SAMPLES:
+                        self._answers[batch.origin][at].append(Entry(batch, decision))
                     else:
                         self._entries[at].append(Entry(batch, self._with_topics_of_spans(at, decision)))
         elif batch.target is None:  # there was nothing to undo or redo
@@ -305,7 +305,7 @@ class Ledger:
 
 def _stack(reviewer: str, origin: str) -> tuple[str, str]:
     """Blind work has an undo of its own, which can neither touch other work nor tell of it."""
-    return reviewer, origin if origin in (SAMPLE, BLIND) else ""
+    return reviewer, origin if origin in (*SAMPLES, BLIND) else ""
 
 
 def _remove(stack: list[int], batch: int) -> None:

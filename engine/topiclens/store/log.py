@@ -16,6 +16,10 @@ Kind: TypeAlias = Literal["edit", "undo", "redo"]
 
 SAMPLE = "sample"
 """The origin of answers in the blind sample. They measure the gold labels, and never change them."""
+VERDICT = "verdict"
+"""The origin of blind answers where two sources disagree."""
+SAMPLES = (SAMPLE, VERDICT)
+"""Each keeps its answers in a layer of its own, apart from gold. The latest answer counts, whoever gave it."""
 BLIND = "blind"
 """The origin of assigned work that two reviewers do without sight of any label or prediction."""
 ADJUDICATION = "adjudication"

@@ -123,10 +123,19 @@ CREATE TABLE trainings (
     encoder TEXT,
     encoder_identity TEXT,
     allows_several_topics INTEGER NOT NULL DEFAULT 0, -- as the corpus's was at the time
+    sources TEXT NOT NULL DEFAULT '[]', -- JSON: the id and a digest of each source that its audit weighs
     spans TEXT NOT NULL, -- JSON: [sentence, its spans] where they are not the imported ones; null is "not judged"
     sizes BLOB NOT NULL, -- little-endian int16: how many topics each sentence has, or -1 if it is unlabelled
     topics BLOB NOT NULL, -- little-endian int16, sentence after sentence
     sentiments BLOB NOT NULL -- int8, one for each of the topics
+);
+
+-- The blind samples that say which of two sources is better. Their answers are in the log.
+CREATE TABLE verdicts (
+    corpus INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
+    pair TEXT NOT NULL, -- JSON: the two sources, sorted
+    last_batch INTEGER NOT NULL, -- of the log when it was dealt: gold counts as it stood then
+    PRIMARY KEY (corpus, pair)
 );
 
 -- Work that a lead has shared out: a row of assignments for each item and reviewer.

@@ -11,7 +11,7 @@ from topiclens.corpus import Corpus
 from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.comparison import RELABELLING, differ
 from topiclens.errors import DeletedError, TopicLensError
-from topiclens.store import imports
+from topiclens.store import imports, sources
 from topiclens.store.annotations import from_blobs, to_blobs
 from topiclens.store.database import Database, WorkspaceError
 from topiclens.store.gold_spans import GoldSpans, edited_spans, with_spans
@@ -31,6 +31,8 @@ class Training:
     annotations: Annotations
     spans: dict[int, GoldSpans]
     """The gold spans of the sentences where they are not the imported ones."""
+    sources: tuple[tuple[int, str], ...] = ()
+    """The id and a digest of each source that had been brought by then. Only the audit reads them."""
 
     @property
     def labels(self) -> Ints:
@@ -63,7 +65,9 @@ def trainings(ledger: Ledger, newest: int = 1) -> list[Training]:
 def _training(database: Database, number: int, digest: str, last_batch: int) -> Training:
     """Remembered, because every click asks, and the labels of a large corpus are megabytes."""
     with database.reading() as db:
-        return Training(number, digest, last_batch, *_frozen(db, number))
+        frozen = _frozen(db, number)
+        [brought] = db.execute("SELECT sources FROM trainings WHERE id = ?", [number]).fetchone()
+    return Training(number, digest, last_batch, *frozen, tuple(map(tuple, json.loads(brought))))
 
 
 def _frozen(db: Connection, number: int) -> tuple[Annotations, dict[int, GoldSpans]]:
@@ -115,19 +119,41 @@ def training_corpus(database: Database, corpus_id: int, number: int) -> Corpus:
     return replace(corpus.with_annotations(annotations), sentence_extras=corpus.sentence_extras | overruled)
 
 
+def training_sources(database: Database, corpus_id: int, number: int) -> list[Annotations]:
+    """Those of a training's sources that are still there."""
+    with database.reading() as db:
+        version, frozen = db.execute("SELECT import, sources FROM trainings WHERE id = ?", [number]).fetchone()
+        return [said for one, said in _brought(db, corpus_id, version).items() if one in dict(json.loads(frozen))]
+
+
+def _brought(db: Connection, corpus_id: int, version: int) -> dict[int, Annotations]:
+    found = ((one.id, sources.load(db, one.name, version)) for one in sources.listed(db, corpus_id))
+    return {one: said for one, said in found if said is not None}
+
+
+def _digest(annotations: Annotations) -> str:
+    return hashlib.sha256(b"".join(to_blobs(annotations))).hexdigest()[:12]
+
+
 def freeze(db: Connection, ledger: Ledger, again: bool = False) -> None:
     """Make a training of the gold labels as they are now. If those are the frozen ones, only do so `again`."""
     new = _of_gold(ledger)
     last = db.execute("SELECT digest FROM trainings WHERE import = ? ORDER BY id DESC", [ledger.version.id])
     if again or last.fetchone() != (new.digest,):
         db.execute(
-            "INSERT INTO trainings (import, digest, last_batch, allows_several_topics, spans, sizes, topics,"
-            " sentiments) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO trainings (import, digest, last_batch, allows_several_topics, sources, spans, sizes,"
+            " topics, sentiments) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
                 ledger.version.id,
                 new.digest,
                 new.last_batch,
                 ledger.source.allows_several,
+                json.dumps(
+                    [
+                        (one, _digest(said))
+                        for one, said in _brought(db, ledger.version.corpus, ledger.version.id).items()
+                    ]
+                ),
                 json.dumps([*new.spans.items()]),
                 *to_blobs(new.annotations),
             ],

@@ -20,7 +20,7 @@ from topiclens.store import assignments, imports
 from topiclens.store.assignments import Assignment
 from topiclens.store.layers import Entry, State, in_force, resolve
 from topiclens.store.ledger import Ledger
-from topiclens.store.log import SAMPLE
+from topiclens.store.log import SAMPLES
 from topiclens.store.version_mapping import VersionMapping
 
 
@@ -200,7 +200,7 @@ def _contradictions(
 
     by_sentence = defaultdict(list)
     for entry in entries:
-        is_decision = entry.batch.origin != SAMPLE and entry.decision.action != "comment"
+        is_decision = entry.batch.origin not in SAMPLES and entry.decision.action != "comment"
         if is_decision and (at := index.find(entry.decision.key)) is not None:
             by_sentence[at].append(entry)
 

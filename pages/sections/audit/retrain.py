@@ -28,7 +28,8 @@ def retrain_tool(project: Project, in_use: PredictionsInUse) -> None:
         news += f", and {counted(judged, 'sentence')} judged for a change," if judged else ""
         since = "the last training" if older else "the import"
         what = "Retraining runs in the background, takes what is settled out of the queues, and alters no decision."
-        st.markdown(f"{news} since {since}. {what}")
+        sources = "The audit has yet to take up a change of sources. " * in_use.after(newest).has_other_sources
+        st.markdown(f"{news} since {since}. {sources}{what}")
     if is_pressed:
         attempt(lambda: retrain(project))
     if not older:

@@ -146,7 +146,7 @@ export function preview(sentence, edit, place) {
     const decisions = [...(state.decisions ?? []), { ...decided(sentence, edit, place), reviewer: place.reviewer }];
     return { ...state, ...resolve(sentence.imported, decisions), decisions };
   }
-  const overrules = place.origin === "adjudication" || place.origin === "sample";
+  const overrules = ["adjudication", "sample", "verdict"].includes(place.origin);
   const decisions = overrules ? [] : (state.decisions ?? []).filter(({ reviewer }) => reviewer !== place.reviewer);
   if (edit.action !== "clear")
     decisions.push({ ...decided(sentence, edit, place), reviewer: place.reviewer, overrules: overrules || undefined });

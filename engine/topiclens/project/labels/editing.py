@@ -12,7 +12,7 @@ from topiclens.corpus.spans import Run, Span, main_topic, runs_to_spans, spans_t
 from topiclens.corpus.tokens import word_offsets
 from topiclens.errors import TopicLensError
 from topiclens.project.labels.sets import Amendment, amended, retopicked, spans_within, under_spans, unmerged
-from topiclens.project.origins import ADJUDICATION, BLIND, READER, SAMPLE
+from topiclens.project.origins import ADJUDICATION, BLIND, READER, SAMPLES, VERDICT
 from topiclens.project.project import Project
 from topiclens.project.team.roles import Right
 from topiclens.project.visibility import (
@@ -72,7 +72,7 @@ def decide(
 
     def compose(gold: Gold, _: Connection) -> Batch:
         # In the sample the latest answer counts, whoever gave it.
-        overruling = (origin == SAMPLE or (is_ruling and edit.action in ("label", "spans", "aside")) for edit in edits)
+        overruling = (origin in SAMPLES or (is_ruling and edit.action in ("label", "spans", "aside")) for edit in edits)
         decisions = [
             decision_for(project, gold, one, origin, overrules)
             for one, overrules in zip(edits, overruling, strict=True)
@@ -112,8 +112,8 @@ def decision_for(project: Project, gold: Gold, edit: Edit, origin: str, overrule
         raise TopicLensError(
             f"A comment can have {LONGEST_COMMENT:,} characters, and this one has {len(edit.comment):,}."
         )
-    state = ledger.answer(at) if origin == SAMPLE else ledger.state(at)
-    imported = State() if origin == SAMPLE else ledger.imported_state(at)
+    state = ledger.answer(at, origin) if origin in SAMPLES else ledger.state(at)
+    imported = State() if origin in SAMPLES else ledger.imported_state(at)
     seen, unseen = _as_seen(project, edit, origin)
     base = seen
     if origin == BLIND:  # a doubt, or an answer that agrees, must not wipe out what is hidden
@@ -141,7 +141,8 @@ def decision_for(project: Project, gold: Gold, edit: Edit, origin: str, overrule
         () if is_remark else replaced(project, state, overrules),
         cancels=cancels,
     )
-    return _unmerged(project, gold, at, decision) if gold.merges else decision
+    # In a verdict, to borrow gold's unmerged topic would favour gold once the merge is taken back.
+    return _unmerged(project, gold, at, decision) if gold.merges and origin != VERDICT else decision
 
 
 def replaced(project: Project, state: State, overrules: bool) -> tuple[int, ...]:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from topiclens.corpus.annotation import UNLABELLED, Annotation
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.errors import QuestionError, TopicLensError
-from topiclens.project.origins import BULK, REVERT, SAMPLE
+from topiclens.project.origins import BULK, REVERT, SAMPLES
 from topiclens.project.project import Project
 from topiclens.project.team.roles import Right
 from topiclens.project.visibility import require_in_sight, withheld
@@ -35,9 +35,9 @@ class Filter:
 
 
 def batches(project: Project) -> list[Batch]:
-    """Oldest first. Answers of the blind sample are left out: the gold labels stand beside every event."""
+    """Oldest first. Answers of blind samples are left out: the gold labels stand beside every event."""
     with project.ledger.held():
-        return [batch for batch in project.ledger.history() if batch.origin != SAMPLE and batch.kind == "edit"]
+        return [batch for batch in project.ledger.history() if batch.origin not in SAMPLES and batch.kind == "edit"]
 
 
 def events(project: Project, wanted: Filter) -> list[Event]:
@@ -171,7 +171,7 @@ def _replacing(project: Project, sentence: int, entry: Entry) -> list[Entry]:
 
 def _objection(project: Project, event: Event) -> str | None:
     batch, decision = event
-    if decision is None or decision.action == "comment" or batch.origin == SAMPLE:
+    if decision is None or decision.action == "comment" or batch.origin in SAMPLES:
         return "That entry changed no label, so there is nothing to revert."
     if (became := fate(project, event)) in ("undone", "reverted"):
         return f"That decision has been {became} already."

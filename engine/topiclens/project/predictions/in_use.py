@@ -25,6 +25,7 @@ from topiclens.project.predictions.encoding import ready_encoder
 from topiclens.project.predictions.merged import merged_edits, merged_predictions, merged_suspicion
 from topiclens.project.project import Project
 from topiclens.project.reviewed import annotations_by, settled, settled_by
+from topiclens.project.team.sources import brought
 from topiclens.project.visibility import withheld
 from topiclens.store.encoders import ChosenEncoder, encoder_of, give_to_latest, latest_encoder
 from topiclens.store.gold_spans import GoldSpans, spans_unlike
@@ -142,9 +143,16 @@ class PredictionsInUse:
         return _settled_then(self.of_training())
 
     @property
+    def has_other_sources(self) -> bool:
+        """Whether a source has been brought or removed since the training."""
+        return [one.id for one in brought(self.project)] != [one for one, _ in self.training.sources]
+
+    @property
     def is_behind(self) -> bool:
         """Whether retraining would change a prediction or a queue."""
-        return bool(self.edits_since_training or (settled(self.project.gold) != self.settled).any())
+        return bool(
+            self.edits_since_training or self.has_other_sources or (settled(self.project.gold) != self.settled).any()
+        )
 
     def of_training(self, model: str = DEFAULT_MODEL) -> Self:
         """For what no decoder or α changes, so that it is remembered once for them all."""

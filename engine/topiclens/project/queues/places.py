@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from topiclens.corpus.annotation import Annotation
 from topiclens.corpus.comparison import RELABELLING, difference
-from topiclens.project.origins import MIXED, SAMPLE
+from topiclens.project.origins import MIXED, SAMPLE, SAMPLES, VERDICT
 from topiclens.project.project import Project
 from topiclens.project.quality.sampling import is_renewed
 from topiclens.project.queues.contents import Queue
@@ -33,11 +33,12 @@ def resume(project: Project, queue: Queue) -> Place:
     """The first sentence that is not done, from the item that the reviewer last took up.
 
     Amending an earlier item does not move that place. Skipped items stay behind until everything after them is done,
-    but for those that the error estimate waits for.
+    but for those that the error estimate or a verdict waits for.
     """
     with project.ledger.held():
         taken_up = _taken_up(project, queue)
-        start = taken_up[-1] if taken_up and not (queue.origin == SAMPLE and is_renewed(project)) else 0
+        in_order = queue.origin == VERDICT or (queue.origin == SAMPLE and is_renewed(project))
+        start = taken_up[-1] if taken_up and not in_order else 0
         if queue.revisits and queue.items:
             return Place(0, queue.items[0].sentences.start)
         order = (*range(start, len(queue.items)), *range(start))
@@ -80,7 +81,7 @@ def _taken_up(project: Project, queue: Queue) -> list[int]:
         queue.item_of.get(at)
         for batch in ledger.history()
         if batch.origin == queue.origin and batch.id > since and batch.id not in ledger.undone
-        if batch.reviewer == project.reviewer.name or queue.origin == SAMPLE  # everyone fills in one sample
+        if batch.reviewer == project.reviewer.name or queue.origin in SAMPLES  # everyone fills in one sample
         for decision in batch.decisions
         if decision.action != "comment" and (at := ledger.keys.find(decision.key)) is not None
     )
