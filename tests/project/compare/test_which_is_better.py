@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.helpers import acting, finish, opened
+from tests.helpers import acting, finish, opened, tiny_reviews
 from topiclens import Corpus
 from topiclens.analysis.compare.verdict import Outcome
 from topiclens.corpus.annotation import Annotation
@@ -136,15 +136,23 @@ def test_sets_are_judged_on_the_topics_in_dispute(workspace):
     assert verdict(project).tally.counts == {Outcome.OURS: 8}
 
 
-def test_a_source_reaches_the_audit_at_the_next_training_and_leaves_it_so(project):
-    def dissent():
-        finish(in_use(project).audit.job)
-        return in_use(project).suspicion().dissent.sum()
+def test_a_source_reaches_the_audit_at_the_next_training_and_leaves_it_so(workspace):
+    corpus = tiny_reviews(20)
+    project = opened(workspace, workspace.import_corpus(corpus, "reviews"))
+    expert = project.corpus.annotations.replaced({7: Annotation((int(project.corpus.labels[7] == 0),))})
 
-    assert not in_use(project).is_behind
-    assert (before := dissent()) > 0
+    def score():
+        finish(in_use(project).audit.job)
+        return in_use(project).suspicion().score[7]
+
+    alone = score()
+    with project.writing() as db:
+        sources.add(db, project.id, project.version.id, "expert", expert, is_model=False)
+    assert (in_use(project).is_behind, score()) == (True, alone)
+    retrain(project)
+    assert not in_use(project).is_behind and score() > alone + 0.5
     with project.writing() as db:
         sources.remove(db, project.id, "expert")
-    assert (in_use(project).is_behind, dissent()) == (True, before)
+    assert in_use(project).is_behind and score() > alone + 0.5
     retrain(project)
-    assert (in_use(project).is_behind, dissent()) == (False, 0)
+    assert (in_use(project).is_behind, score()) == (False, alone)
