@@ -1,4 +1,4 @@
-"""Guessing sentiments, as background work."""
+"""Guessing sentiments and judging them, as background work."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from topiclens.analysis.sentiment.doubts import Doubts, find_doubts
 from topiclens.analysis.sentiment.mentions import Mentions, find_mentions
 from topiclens.arrays import Bools, Ints, Progress
 from topiclens.corpus import Corpus
@@ -25,7 +26,7 @@ from topiclens.store.ledger import Ledger
 from topiclens.store.trainings import Training
 from topiclens.store.workspace import Workspace
 
-_GIVEN, _MENTIONS = "given.npz", "mentions.npz"
+_GIVEN, _MENTIONS, _DOUBTS = "given.npz", "mentions.npz", "doubts.npz"
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,27 +50,44 @@ class SentimentWork:
         digest = hashlib.sha256(b"".join(to_blobs(annotations)) + repr(names).encode()).hexdigest()[:12]
         name = f"sentiment-{digest}" + (f"-{encoder.digest}" if encoder else "")
         self.annotations, self._names = annotations, names
-        job = job_for(workspace, ledger, training, "sentiment", name, [_MENTIONS], encoder=encoder)
-        self._job = replace(job, background=True)
+        self._jobs = {
+            output: job_for(workspace, ledger, training, "sentiment", name, [output], encoder=encoder, wanted=output)
+            for output in (_MENTIONS, _DOUBTS)
+        }
+        self._folder = self._jobs[_MENTIONS].folder
 
-    def job(self) -> Job:
-        """Ready to be started."""
-        if not (path := self._job.folder / _GIVEN).exists():
+    def mentions(self) -> Mentions | None:
+        return cache.load_arrays(Mentions, self._folder / _MENTIONS)
+
+    def doubts(self) -> Doubts | None:
+        return cache.load_arrays(Doubts, self._folder / _DOUBTS)
+
+    def mentions_job(self) -> Job:
+        return self._ready(_MENTIONS)
+
+    def doubts_job(self) -> Job:
+        return self._ready(_DOUBTS)
+
+    def _ready(self, output: str) -> Job:
+        if not (path := self._folder / _GIVEN).exists():
             one = self.annotations
             with suppress(OSError, TopicLensError):  # starting the job then fails, with a reason
                 path.parent.mkdir(parents=True, exist_ok=True)
                 given = _Given(one.is_labelled, one.starts, one.topics, one.sentiments, np.array(self._names, str))
                 cache.save_arrays(given, path)
-        return self._job
-
-    def mentions(self) -> Mentions | None:
-        return cache.load_arrays(Mentions, self._job.folder / _MENTIONS)
+        return replace(self._jobs[output], background=True)
 
 
-def work(corpus: Corpus, folder: Path, stage: Callable[[str], Progress], encoder: list[str] | None = None) -> None:
+def work(
+    corpus: Corpus, folder: Path, stage: Callable[[str], Progress], wanted: str, encoder: list[str] | None = None
+) -> None:
     if (given := cache.load_arrays(_Given, folder / _GIVEN)) is None:
         raise TopicLensError("The topics to guess sentiments for are no longer in the cache. Try again.")
     annotations = Annotations(given.is_labelled, given.starts, given.topics, given.sentiments)
     corpus = corpus.with_annotations(annotations, given.names.tolist())
-    found = find_mentions(corpus, annotations, stage("Guessing sentiments"), usable(encoder))
-    cache.save_arrays(found, folder / _MENTIONS)
+    if (path := folder / wanted).exists():
+        return
+    if wanted == _DOUBTS:
+        cache.save_arrays(find_doubts(corpus, stage("Judging sentiments"), usable(encoder)), path)
+    else:
+        cache.save_arrays(find_mentions(corpus, annotations, stage("Guessing sentiments"), usable(encoder)), path)

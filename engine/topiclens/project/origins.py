@@ -9,6 +9,7 @@ ERRORS = "queue"
 OPENINGS = "openings"
 MIXED = "mixed"
 TWINS = "twins"
+SENTIMENT = "sentiment"
 LABELLING = "labelling"
 ANNOTATORS = "annotators"
 ASSIGNED = "assigned"
@@ -16,7 +17,20 @@ BULK = "bulk"
 TOPICS = "topics"
 REVERT = "revert"
 
-BY_KEYS = (READER, LABELLING, ERRORS, OPENINGS, MIXED, TWINS, ANNOTATORS, ASSIGNED, BLIND, ADJUDICATION, *SAMPLES)
+BY_KEYS = (
+    READER,
+    LABELLING,
+    ERRORS,
+    OPENINGS,
+    MIXED,
+    TWINS,
+    SENTIMENT,
+    ANNOTATORS,
+    ASSIGNED,
+    BLIND,
+    ADJUDICATION,
+    *SAMPLES,
+)
 """Those in which a reviewer reads each sentence, and decides it with the reader's keys."""
 
 TITLES = {
@@ -26,6 +40,7 @@ TITLES = {
     OPENINGS: "Openings",
     MIXED: "Mixed sentences",
     TWINS: "Twins",
+    SENTIMENT: "Sentiments",
     ANNOTATORS: "Annotators",
     BULK: "Bulk relabel",
     TOPICS: "Topic edits",

@@ -13,8 +13,8 @@ from topiclens.models.sentiment.poles import praise_of
 
 _FADING, _ACROSS_CLAUSES, _FARTHEST = np.exp(-1 / 3), 0.5, 8  # of a word's weight, with each step from the topic's
 _WORD_PAIRS = 0.6
-_NEARBY, _CLAUSE, _SENTENCE, _OWN_WORDS, _TOPIC = 1.5, 0.7, 0.6, 0.6, 0.5
-_CUES, _VECTORS = 0.5, 0.7
+_NEARBY, _CLAUSE, _SENTENCE, _OWN_WORDS, _TOPIC = 1.9, 0.9, 0.8, 0.8, 0.6
+_CUES, _VECTORS, _MOOD = 0.5, 0.7, 2.0
 
 
 class Cues(NamedTuple):
@@ -76,7 +76,8 @@ class Evidence:
             _OWN_WORDS * _unit(self._own @ of_word),
             rows_of(np.full(count, _TOPIC), self._topics, np.arange(count + 1), BUCKETS),
         ]
-        vectors = self._attention @ passage.clause_vectors, self._mood(passage.sentence_vectors)
+        whole = passage.sentence_vectors
+        vectors = self._attention @ passage.clause_vectors, whole[passage.sentences], _MOOD * self._mood(whole)
         dense = np.hstack([np.full((count, 1), _CUES), _CUES * np.array(self.cues).T, _VECTORS * np.hstack(vectors)])
         return sparse.hstack(bags, "csr", np.float32), dense.astype(np.float32)
 

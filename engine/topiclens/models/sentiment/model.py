@@ -20,6 +20,7 @@ from topiclens.models.sentiment.regression import Examples, Regression
 
 _MOST_EXAMPLES = 20_000  # mentions to learn from
 _WORDS_AT_ONCE = 300_000
+_JUDGING_PENALTY = 3.0  # so that wrong labels teach less
 
 
 class Guesses(NamedTuple):
@@ -59,7 +60,7 @@ class SentimentModel:
         regressions, count = [], int(fold_of.max()) + 1
         for fold in range(count):
             others = np.flatnonzero(fold_of[sentences] != fold)
-            regressions.append(Regression.fit(examples.select(others), classes[others]))
+            regressions.append(Regression.fit(examples.select(others), classes[others], _JUDGING_PENALTY))
             if progress:
                 progress((fold + 1) / (count + 1))
         return model._guess(corpus, regressions, fold_of)

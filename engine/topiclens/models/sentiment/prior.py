@@ -27,7 +27,7 @@ _WITH_ENCODER = _Weights(
     | {"clause_praise": 3.5, "sentence_praise": 1.7},
     {"mood_valence": 3.3, "mood_negation": -0.9, "mood_praise": 3.1, "neighbours_praise": 3.1},
     intercept=-0.3,
-    clear=0.85,
+    clear=0.9,
 )
 _MOST_MOOD = 1.5
 _MIXED = -4.0

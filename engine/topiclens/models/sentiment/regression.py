@@ -27,7 +27,7 @@ class Regression(NamedTuple):
     """A row for each of `columns`, and then for each dense feature."""
 
     @classmethod
-    def fit(cls, examples: Examples, classes: Ints) -> "Regression":
+    def fit(cls, examples: Examples, classes: Ints, penalty: float = 1.0) -> "Regression":
         """Every weight is drawn towards 0, also the intercept. So a few labels move the prior only a little."""
         columns, counts = np.unique(examples.bags.indices, return_counts=True)
         columns = columns[counts > (len(classes) > 1000)]  # among many, what is seen once adds only size
@@ -38,8 +38,8 @@ class Regression(NamedTuple):
             weights = flat.reshape(-1, prior.shape[1]).astype(np.float32)
             logs = special.log_softmax(prior + bags @ weights[: len(columns)] + dense @ weights[len(columns) :], axis=1)
             errors = np.exp(logs) - wanted
-            gradient = np.r_[bags.T @ errors, dense.T @ errors].ravel() + flat
-            return float(flat @ flat / 2 - (logs * wanted).sum(dtype=float)), gradient
+            gradient = np.r_[bags.T @ errors, dense.T @ errors].ravel() + penalty * flat
+            return float(penalty * flat @ flat / 2 - (logs * wanted).sum(dtype=float)), gradient
 
         start = np.zeros((len(columns) + dense.shape[1]) * prior.shape[1])
         found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS, "maxcor": 5})

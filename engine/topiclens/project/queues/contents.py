@@ -18,12 +18,24 @@ from topiclens.analysis.certainty import certainty, rank
 from topiclens.analysis.search import documents_matching
 from topiclens.arrays import Bools
 from topiclens.project.memo import remembered
-from topiclens.project.origins import ADJUDICATION, ASSIGNED, BLIND, ERRORS, MIXED, OPENINGS, READER, SAMPLE, TWINS
+from topiclens.project.origins import (
+    ADJUDICATION,
+    ASSIGNED,
+    BLIND,
+    ERRORS,
+    MIXED,
+    OPENINGS,
+    READER,
+    SAMPLE,
+    SENTIMENT,
+    TWINS,
+)
 from topiclens.project.predictions.in_use import Pending, PredictionsInUse, Training
 from topiclens.project.project import Project
 from topiclens.project.quality.sampling import sample_of
 from topiclens.project.quality.suspects import asked, findings_of, odd_twins
 from topiclens.project.queues.filters import EVERYTHING, Filter, matching
+from topiclens.project.queues.sentiments import awaited_doubts, sentiment_items
 from topiclens.project.reviewed import disputes, reviewed
 from topiclens.project.team.roles import Right
 from topiclens.project.team.sharing import assignments
@@ -178,6 +190,12 @@ def _twins_queue(in_use: PredictionsInUse, chosen: Filter) -> Queue:
     return _ranked(TWINS, (item(*one) for one in odd), in_use, chosen)
 
 
+def sentiment_queue(project: Project, in_use: PredictionsInUse, chosen: Filter = EVERYTHING) -> Queue | Pending:
+    """The sentiments that look wrong, one a sentence."""
+    own = in_use.of_training()
+    return awaited_doubts(own) or _ranked(SENTIMENT, sentiment_items(own, chosen), own, chosen)
+
+
 def narrowed(project: Project, in_use: PredictionsInUse, queue: Queue, chosen: Filter) -> Queue:
     """A queue that no model ranks, under a filter. A blind one stays whole, since a filter would tell its labels."""
     if not chosen.narrows or is_blind(queue.origin):
@@ -193,7 +211,9 @@ def queue_at(project: Project, origin: str, address: Mapping[str, Any]) -> Queue
     if origin == OPENINGS:
         topic, other = map(int, address["pair"])
         return openings_queue(project, in_use, topic, other, chosen)
-    return {ERRORS: errors_queue, MIXED: mixed_queue, TWINS: twins_queue}[origin](project, in_use, chosen)
+    return {ERRORS: errors_queue, MIXED: mixed_queue, TWINS: twins_queue, SENTIMENT: sentiment_queue}[origin](
+        project, in_use, chosen
+    )
 
 
 def documents_queue(project: Project, text: str) -> Queue:
