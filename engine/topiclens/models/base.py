@@ -294,6 +294,20 @@ class Model(ABC):
             for one in self._decode(corpus, alphas, decoder)
         ]
 
+    def held_out_choices(
+        self, training: Corpus, held_out: Corpus, decoders: Sequence[Decoder]
+    ) -> list[tuple[Annotations, Ints]]:
+        """For each decoder, the topics and the likeliest topic of each held-out sentence, as `decode` gives them.
+
+        A copy is fitted and thrown away, so a model may leave out whatever only words need.
+        """
+        fitted, alpha = replace(self).fit_topics(training), self._settings()[0]
+        decodings = (fitted.decode(held_out, [alpha], decoder)[0] for decoder in decoders)
+        return [(one.annotations, one.sentence_topics) for one in decodings]
+
+    def _choices(self, classes: Ints) -> tuple[Annotations, Ints]:
+        return Annotations.of_labels(topics := self.classes_[classes]), topics
+
     def word_probabilities(self, corpus: Corpus, alpha: float) -> Floats:
         """Shape (words, topics): each word's probability of each topic, given its whole document."""
         self._require_ready(alpha)

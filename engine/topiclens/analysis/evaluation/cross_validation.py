@@ -21,9 +21,13 @@ _Model = TypeVar("_Model", bound=Model)
 
 def fit_fold(model: _Model, corpus: Corpus, folds: Folds, fold: int) -> _Model:
     """A copy of `model`, fitted on what lies outside `fold`."""
+    return replace(model).fit_topics(_outside(corpus, folds, fold))
+
+
+def _outside(corpus: Corpus, folds: Folds, fold: int) -> Corpus:
     parts = folds.parts(corpus)
     order = standard_order(parts)
-    return replace(model).fit_topics(parts.select(order[folds.of_part[order] != fold]))
+    return parts.select(order[folds.of_part[order] != fold])
 
 
 def out_of_fold_annotations(
@@ -41,13 +45,10 @@ def out_of_fold_choices(
     model: Model, corpus: Corpus, folds: Folds, decoders: Sequence[Decoder], progress: Progress | None = None
 ) -> list[tuple[Annotations, Ints]]:
     """Also each sentence's likeliest topic, which it has even where it is predicted to have none."""
-    alpha, _ = model._settings()
     corpus.tokens  # noqa: B018  (once, for all folds)
 
     def predict(fold: int) -> list[tuple[Annotations, Ints]]:
-        fitted, held_out = fit_fold(model, corpus, folds, fold), folds.held_out(corpus, fold)
-        decodings = (fitted.decode(held_out, [alpha], decoder)[0] for decoder in decoders)
-        return [(one.annotations, one.sentence_topics) for one in decodings]
+        return model.held_out_choices(_outside(corpus, folds, fold), folds.held_out(corpus, fold), decoders)
 
     by_fold = []
     for predicted in each_fold(predict, folds):

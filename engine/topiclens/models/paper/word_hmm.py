@@ -2,12 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from topiclens.arrays import Floats, Ints
 from topiclens.corpus import Corpus
+from topiclens.corpus.annotation import Annotations
 from topiclens.models.base import Decoding, SequenceModel, most_frequent_topics
 from topiclens.models.features import word_ids
 from topiclens.models.numerics.decoding import (
@@ -55,6 +56,15 @@ class WordHmm(SequenceModel):
             Decoding(path, most_frequent_topics(path, corpus.tokens.starts), change)
             for path, change in zip(paths, change_probabilities, strict=True)
         ]
+
+    def held_out_choices(
+        self, training: Corpus, held_out: Corpus, decoders: Sequence[Decoder]
+    ) -> list[tuple[Annotations, Ints]]:
+        fitted = replace(self).fit_topics(training)
+        fitted._require_ready(self.alpha)
+        given = fitted._chains([self.alpha]), fitted._sequences(held_out)
+        paths = (viterbi(*given) if decoder == "viterbi" else posterior(*given).paths for decoder in decoders)
+        return [fitted._choices(most_frequent_topics(path, held_out.tokens.starts)) for [path] in paths]
 
     def _word_probabilities(self, corpus: Corpus, alpha: float) -> Floats:
         return state_probabilities(self._chains([alpha]), self._sequences(corpus))

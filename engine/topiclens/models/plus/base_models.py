@@ -27,6 +27,7 @@ _ENOUGH_TEXT = 2500  # sentences, to tell what is usual
 MOST_FOR_SET_RIDGES = 8000
 """With more labels, sets do without their ridge regressions, which would take most of the time."""
 _NOTHING: Floats = np.zeros((0, 0), np.float32)
+_NO_CLAUSES = Clauses(np.zeros(1, np.int64), np.zeros(0, np.int8), np.zeros(1, np.int64))
 
 
 class BaseScores(NamedTuple):
@@ -56,9 +57,12 @@ class Vectorizer:
 class Inputs:
     """A corpus as features. Each method takes weights, and gives the scores of its sentences and of its clauses."""
 
-    def __init__(self, vectorizer: Vectorizer, corpus: Corpus, encoder: str | None) -> None:
+    def __init__(self, vectorizer: Vectorizer, corpus: Corpus, encoder: str | None, with_clauses: bool = True) -> None:
         self.corpus, self.encoder, self._vectorizer = corpus, encoder, vectorizer
-        tokens, self.clauses = features.compact(corpus.tokens), find_clauses(corpus.tokens)
+        tokens, self.clauses = (
+            features.compact(corpus.tokens),
+            find_clauses(corpus.tokens) if with_clauses else _NO_CLAUSES,
+        )
         self._words, self.word_features = tokens.vocabulary, vectorizer.features(tokens.vocabulary)
         self.sentence_of, self.places = owners(self.clauses.sentence_starts), features.place_features(corpus)
         self._sentence_bags, self._clause_bags = (
@@ -92,7 +96,7 @@ class Inputs:
 
     @cached_property
     def _clause_texts(self) -> tuple[Ints, list[str]]:
-        return clause_texts(self.corpus, self.clauses)
+        return (self.sentence_of, []) if self.clauses is _NO_CLAUSES else clause_texts(self.corpus, self.clauses)
 
     def _summed(self, factors: Floats, for_sentences: Floats, for_clauses: Floats) -> tuple[Floats, Floats]:
         by_clause = factors[self.sentence_of, None] * (self._clause_bags @ for_clauses)

@@ -15,6 +15,7 @@ import numpy as np
 
 from topiclens.arrays import Floats, Ints
 from topiclens.models.numerics.kernels import kernel
+from topiclens.models.plus.sparse_chain import add_best_paths, as_sparse, forward_backward
 
 RESTART = 0
 
@@ -38,8 +39,11 @@ def with_restart(*transitions: Floats) -> Floats:
 def marginals(scores: Floats, transitions: Floats, links: Ints, *, count_pairs: bool = True) -> Marginals:
     """Without `count_pairs`, which only training needs, `pairs` stays zero."""
     weights, peaks = emissions(scores)
-    states, pairs, scales = np.empty(scores.shape), np.zeros_like(transitions), np.empty(len(links))
-    links = links.astype(np.int8, copy=False)
+    links, pairs = links.astype(np.int8, copy=False), np.zeros_like(transitions)
+    if not count_pairs and (sparse := as_sparse(transitions)):
+        states, _, scales = forward_backward(weights, sparse, links)
+        return Marginals(states, pairs, np.log(scales) + peaks)
+    states, scales = np.empty(scores.shape), np.empty(len(links))
     _forward(weights, np.ascontiguousarray(transitions.transpose(0, 2, 1)), links, states, scales)
     _backward(weights, transitions, links, scales, states, count_pairs, pairs, np.ones((2, scores.shape[1])))
     return Marginals(states, pairs * transitions, np.log(scales) + peaks)
@@ -48,7 +52,12 @@ def marginals(scores: Floats, transitions: Floats, links: Ints, *, count_pairs: 
 def best_path(scores: Floats, transitions: Floats, links: Ints) -> Ints:
     """Viterbi: the state of each step on the path of greatest weight."""
     path, incoming = np.empty(len(links), np.int64), np.ascontiguousarray(np.log(transitions).transpose(0, 2, 1))
-    _viterbi(np.array(scores, dtype=float, order="C"), incoming, links.astype(np.int8, copy=False), path)
+    table, links = np.array(scores, dtype=float, order="C"), links.astype(np.int8, copy=False)
+    if sparse := as_sparse(transitions):
+        add_best_paths(table, sparse, incoming, links)
+    else:
+        _best_paths(table, incoming, links)
+    _backtrack(table, incoming, links, path)
     return path
 
 
@@ -150,8 +159,8 @@ def _stay(scores: Floats, log_stays: Floats, links: Ints, log_scales: Floats, st
 
 
 @kernel
-def _viterbi(table: Floats, log_incoming: Floats, links: Ints, path: Ints) -> None:
-    """Add to each score in `table` that of the best path into it, then walk back along those paths."""
+def _best_paths(table: Floats, log_incoming: Floats, links: Ints) -> None:
+    """Add to each score in `table` that of the best path into it."""
     steps, states = table.shape
     for t in range(1, steps):
         for j in range(states):
@@ -160,6 +169,11 @@ def _viterbi(table: Floats, log_incoming: Floats, links: Ints, path: Ints) -> No
                 score = table[t - 1, i] + log_incoming[links[t], j, i]
                 best = score if score > best else best
             table[t, j] += best
+
+
+@kernel
+def _backtrack(table: Floats, log_incoming: Floats, links: Ints, path: Ints) -> None:
+    steps, states = table.shape
     for t in range(steps - 1, -1, -1):
         best = -1e300
         for i in range(states):

@@ -1,5 +1,6 @@
 """From the base models' scores to labels: the sentences of each document, then the clauses of each sentence."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -57,6 +58,12 @@ class Labeller:
     def sentence_topics(self, log_probs: Floats) -> Ints:
         """The posterior decoder's choice, which favours small topics."""
         return np.asarray((log_probs - self.stacker.balance * log_prior(self.base.models.class_counts)).argmax(axis=1))
+
+    def choices(self, alpha: float, decoders: Sequence[Decoder]) -> list[Ints]:
+        """Each sentence's topic under each decoder, as `label` gives it. No clause is looked at."""
+        features = sentence_features(self.base, alpha)
+        likeliest = self.sentence_topics(stacked_log_probs(features, self.stacker.weights))
+        return [self._best_path(features, alpha) if decoder == "viterbi" else likeliest for decoder in decoders]
 
     def change_features(self, alpha: float) -> ChangeFeatures:
         log_probs = self.sentence_log_probs(alpha)

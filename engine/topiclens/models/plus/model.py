@@ -8,6 +8,7 @@ import numpy as np
 
 from topiclens.arrays import Floats, Ints, members, owners
 from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.judged import Judged
 from topiclens.encoder import AUTO, open_encoder
 from topiclens.errors import TopicLensError
@@ -63,6 +64,7 @@ class MeHmmPlus(SequenceModel):
 
     def __post_init__(self) -> None:
         self._auto_encoder: str | None = None
+        self._labels_words = True
 
     @property
     def encoder_(self) -> str | None:
@@ -85,12 +87,13 @@ class MeHmmPlus(SequenceModel):
         training_set = TrainingSet(corpus, classes, pseudo, self.min_df, self.encoder_)
         plan = plan_inner_folds(corpus, classes != UNLABELLED, is_judged := Judged.of(corpus).is_judged)
         # With sets, their own models say where a topic lies, so only the detector needs the MaxEnt.
-        has_maxent = not self.predicts_sets or bool(is_judged.any())
-        parts, for_clauses = corpus.cut(plan.starts), (plan.is_final and has_maxent) or bool(is_judged.any())
+        has_detector = self._labels_words and bool(is_judged.any())
+        has_maxent = has_detector or (self._labels_words and not self.predicts_sets)
+        parts, for_clauses = corpus.cut(plan.starts), (plan.is_final and has_maxent) or has_detector
         vectorizer, folds, inputs = training_set.vectorizer, [], []
         for units in plan.units:
             models = training_set.fit(sentences := members(parts.starts, units), for_clauses)
-            inputs.append(Inputs(vectorizer, parts.select(units), self.encoder_))
+            inputs.append(Inputs(vectorizer, parts.select(units), self.encoder_, self._labels_words))
             folds.append(_Fold(sentences, classes[sentences], models.scores(inputs[-1])))
         sizes = np.bincount(classes[classes != UNLABELLED], minlength=len(pseudo))
         if not (is_kept := plan.is_final and bool((models.class_counts >= _LEAST_KEPT * sizes).all())):
@@ -100,7 +103,7 @@ class MeHmmPlus(SequenceModel):
         else:
             scores = models.scores(Inputs(vectorizer, corpus, self.encoder_))
             stacker = fit_stacker(sentence_features(scores, self.alpha), None)
-        detector = self._fit_detector(folds, stacker)
+        detector = self._fit_detector(folds, stacker) if has_detector else None
         self._keep(vectorizer)
         self._keep(models)
         self.encoder_identity_ = self._identity()
@@ -155,7 +158,7 @@ class MeHmmPlus(SequenceModel):
         if (identity := self._identity()) != self.encoder_identity_:
             trained, given = (one or "no encoder" for one in (self.encoder_identity_, identity))
             raise TopicLensError(f"This model was trained with {trained}, and cannot be used with {given}.")
-        return Inputs(self._part(Vectorizer), corpus, self.encoder_)
+        return Inputs(self._part(Vectorizer), corpus, self.encoder_, self._labels_words)
 
     def _set_labeller(self, corpus: Corpus) -> SetLabeller:
         inputs, stacker = self._inputs(corpus), SetStacker(**self.set_stacker_) if self.set_stacker_ else None
@@ -185,6 +188,16 @@ class MeHmmPlus(SequenceModel):
             return [sets.decode(alpha, alpha == self.calibrated_at_) for alpha in alphas]
         labeller = self._labeller(corpus)
         return [self._decoding(labeller.label(alpha, decoder), alpha) for alpha in alphas]
+
+    def held_out_choices(
+        self, training: Corpus, held_out: Corpus, decoders: Sequence[Decoder]
+    ) -> list[tuple[Annotations, Ints]]:
+        if training.allows_several:  # sets have one decoder
+            return super().held_out_choices(training, held_out, decoders[:1]) * len(decoders)
+        fitted = replace(self)
+        fitted._labels_words = False
+        fitted.fit_topics(training)._require_ready(self.alpha)
+        return [fitted._choices(one) for one in fitted._labeller(held_out).choices(self.alpha, decoders)]
 
     def _decoding(self, labelling: Labelling, alpha: float) -> Decoding:
         decoding = Decoding(labelling.word_topics, labelling.topics, labelling.changes)

@@ -10,9 +10,10 @@ from scipy import sparse
 from topiclens.arrays import Floats, Ints, members
 from topiclens.corpus import UNLABELLED
 from topiclens.models.numerics.kernels import kernel
-from topiclens.models.numerics.products import padded, product, transposed_product, vectors
-from topiclens.models.numerics.simd import every_lane, load, store
-from topiclens.models.plus.chain import RESTART, marginals, softmax, with_restart
+from topiclens.models.numerics.products import aligned_zeros, product, transposed_product, vectors
+from topiclens.models.numerics.simd import LANES, every_lane, load, store
+from topiclens.models.plus.chain import RESTART, emissions, marginals, softmax, with_restart
+from topiclens.models.plus.sparse_chain import MANY_STATES, SparseTransitions, forward_backward
 
 FOLLOWS = 1
 """The link of a sentence that follows another."""
@@ -59,64 +60,103 @@ class Crf(NamedTuple):
     """Shape (classes, classes)."""
 
 
+class SeenPairs(NamedTuple):
+    """Among many classes, only the transitions that the labels show are learned. The others stay as counted."""
+
+    cells: Ints
+    """Ascending places in the flat matrix."""
+    usual: Floats
+    """For each class, the weight of a transition that is not among them."""
+
+    @classmethod
+    def of(cls, counted: Floats) -> "SeenPairs":
+        lowest = counted.min(axis=1)
+        return cls(np.flatnonzero((counted > lowest[:, None]) | np.eye(len(counted), dtype=bool)), np.exp(lowest))
+
+    def transitions(self, log_weights: Floats) -> SparseTransitions:
+        rows, columns = (one.astype(np.uint32) for one in np.divmod(self.cells, len(self.usual)))
+        usual = np.array([np.ones_like(self.usual), self.usual])
+        return SparseTransitions(usual, np.array([0, 0, len(rows)]), rows, columns, np.exp(log_weights))
+
+    def counts(self, cells: Ints) -> Ints:
+        places = np.searchsorted(self.cells, cells)  # the last cell is on the diagonal, so none lies beyond it
+        return np.bincount(places[self.cells[places] == cells], minlength=len(self.cells))
+
+
 def crf_margin(change_rate: float) -> float:
     """By how much each gold label must win. Along a section the margins add up, so long sections get a small one."""
     return min(1 + 10 * change_rate, 4)
 
 
-def gradient(crf: Crf, batch: Batch, margin: float) -> Crf:
+def gradient(crf: Crf, batch: Batch, margin: float, seen: SeenPairs | None = None) -> Crf:
     """Of log Σ_y exp(score(y) + margin · errors(y)) − score(gold): expected counts less observed ones.
 
     That of the weights is `padded`, and has a row for each feature that the batch holds.
+    With `seen`, the transitions and their gradient are flat, and only of those pairs.
     """
     bags, feature_items, held, classes, links = batch
-    is_known = classes != UNLABELLED
+    is_known, n_classes = classes != UNLABELLED, len(seen.usual if seen else crf.log_transitions)
     gold = np.flatnonzero(is_known), classes[is_known]
     item_weights = transposed_product(feature_items, crf.weights.take(held, axis=0))
-    scores = product(bags, item_weights)[:, : len(crf.log_transitions)]
+    scores = product(bags, item_weights)[:, :n_classes]
     scores[gold] -= margin
-    transitions = with_restart(np.exp(crf.log_transitions))
-    if (links == RESTART).all():  # a MaxEnt has no chain to run
-        states, pairs = softmax(scores), np.zeros_like(crf.log_transitions)
-    else:
-        states, counts, _ = marginals(scores, transitions, links)
-        pairs = counts[FOLLOWS]
+    states, pairs = _expected(scores, crf.log_transitions, links, seen)
     if is_known.all():
         follows = np.flatnonzero(links == FOLLOWS)
-        np.subtract.at(pairs, (classes[follows - 1], classes[follows]), 1.0)
+        cells = classes[follows - 1].astype(np.int64) * n_classes + classes[follows]
+        pairs -= seen.counts(cells) if seen else np.bincount(cells, minlength=pairs.size).reshape(pairs.shape)
         states[gold] -= 1
     else:  # what is observed is itself an expectation, over the paths that agree with the labels
         scores[is_known] = _IMPOSSIBLE
         scores[gold] = 0
-        observed = marginals(scores, transitions, links)
-        states, pairs = states - observed.states, pairs - observed.pairs[FOLLOWS]
+        observed_states, observed_pairs = _expected(scores, crf.log_transitions, links, seen)
+        states, pairs = states - observed_states, pairs - observed_pairs
     return Crf(product(feature_items, transposed_product(bags, states)), pairs)
+
+
+def _expected(scores: Floats, log_transitions: Floats, links: Ints, seen: SeenPairs | None) -> tuple[Floats, Floats]:
+    """Each sentence's probability of each class, and how often each transition is taken."""
+    if (links == RESTART).all():  # a MaxEnt has no chain to run
+        return softmax(scores), np.zeros_like(log_transitions)
+    if seen:
+        return forward_backward(emissions(scores)[0], seen.transitions(log_transitions), links.astype(np.int8))[:2]
+    states, pairs, _ = marginals(scores, with_restart(np.exp(log_transitions)), links)
+    return states, pairs[FOLLOWS]
 
 
 def train(examples: Examples, counted: Floats, margin: float) -> Crf:
     """The weights are drawn towards 0, and the log transitions towards the `counted` ones, where they start.
 
     The result is the mean over the second half of the steps, which evens out the noise of single batches.
+    A step touches only the features of its batch. The others are shrunk, and added to the mean, when next they come.
     """
-    rng = np.random.default_rng(0)
+    rng, n_classes, n_features = np.random.default_rng(0), len(counted), examples.item_features.shape[1]
     batches = make_batches(examples, rng)
     epochs = max(_EPOCHS, -(-_FEWEST_STEPS // len(batches)))
     schedule = np.concatenate([rng.permutation(len(batches)) for _ in range(epochs)])
-    weights, transitions = padded(np.zeros((examples.item_features.shape[1], len(counted)))), counted.copy()
-    weight_history, transition_history = np.full(len(weights), 0.01, np.float32), np.ones_like(counted)
-    weight_sum, transition_sum = np.zeros_like(weights), np.zeros_like(counted)
+    seen = SeenPairs.of(counted) if n_classes > MANY_STATES else None
+    learned = np.unravel_index(seen.cells, counted.shape) if seen else ...
+    prior, transitions = counted[learned], counted[learned].copy()
+    weights, weight_sum = (aligned_zeros(n_features, n_classes + -n_classes % LANES) for _ in range(2))
+    weight_history, transition_history = np.full(n_features, 0.01, np.float32), np.ones_like(prior)
+    shrunk, owed, transition_sum = np.ones(n_features, np.float32), np.zeros(n_features, np.float32), 0 * prior
     averaged = range(len(schedule) - 1, len(schedule) // 2, -2)
-    for step, batch in enumerate(schedule):
-        of_weights, of_transitions = gradient(Crf(weights, transitions), batches[batch], margin)
-        _adagrad_step(weights, weight_history, batches[batch].held, of_weights, len(counted))
-        _scale_rows(vectors(weights), 1 / (1 + _WEIGHT_RATE / np.sqrt(weight_history) * (_PENALTY / len(batches))))
-        of_transitions += (transitions - counted) / len(batches)
+    for step, batch in enumerate(batches[number] for number in schedule):
+        _catch_up(vectors(weights), vectors(weight_sum), shrunk, owed, batch.held)
+        of_weights, of_transitions = gradient(Crf(weights, transitions), batch, margin, seen)
+        _adagrad_step(vectors(weights), weight_history, batch.held, vectors(of_weights), n_classes)
+        shrunk /= 1 + _WEIGHT_RATE / np.sqrt(weight_history) * (_PENALTY / len(batches))
+        of_transitions += (transitions - prior) / len(batches)
         transition_history += of_transitions**2
         transitions -= _TRANSITION_RATE * of_transitions / np.sqrt(transition_history)
         if step in averaged:
-            weight_sum += weights
+            owed += shrunk / len(averaged)
             transition_sum += transitions
-    return Crf(weight_sum[:, : len(counted)] / len(averaged), transition_sum / len(averaged))
+    _catch_up(vectors(weights), vectors(weight_sum), shrunk, owed, np.arange(n_features))
+    del weights
+    log_transitions = counted.copy()
+    log_transitions[learned] = transition_sum / len(averaged)
+    return Crf(np.ascontiguousarray(weight_sum[:, :n_classes]), log_transitions)
 
 
 def train_maxent(examples: Examples, n_classes: int) -> Floats:
@@ -130,21 +170,31 @@ def train_maxent(examples: Examples, n_classes: int) -> Floats:
 @kernel
 def _adagrad_step(weights: Floats, history: Floats, held: Ints, gradients: Floats, classes: int) -> None:
     """Adagrad's step. One rate serves all of a feature's classes, so one it never meets is not pushed as hard."""
+    lanes = np.empty((1, LANES), np.float32)
     for row in range(len(held)):
-        feature, squares = held[row], np.float32(0)
-        for k in range(gradients.shape[1]):
-            squares += gradients[row, k] * gradients[row, k]
-        history[feature] += squares / classes
-        rate = np.float32(_WEIGHT_RATE / math.sqrt(history[feature]))
-        for k in range(gradients.shape[1]):
-            weights[feature, k] -= rate * gradients[row, k]
+        feature, squares = held[row], every_lane(0)
+        for part in range(gradients.shape[1]):
+            squares = squares + load(gradients, (row, part)) * load(gradients, (row, part))
+        store(lanes, (0,), squares)
+        total = np.float32(0)
+        for lane in range(LANES):
+            total += lanes[0, lane]
+        history[feature] += total / classes
+        rate = every_lane(_WEIGHT_RATE / math.sqrt(history[feature]))
+        for part in range(gradients.shape[1]):
+            store(weights, (feature, part), load(weights, (feature, part)) - rate * load(gradients, (row, part)))
 
 
 @kernel
-def _scale_rows(weights: Floats, factors: Floats) -> None:
-    for row in range(len(weights)):
+def _catch_up(weights: Floats, means: Floats, shrunk: Floats, owed: Floats, features: Ints) -> None:
+    """Since it last came, a feature's weights have `shrunk` by a factor, and another is `owed` to their mean."""
+    for feature in features:
         for part in range(weights.shape[1]):
-            store(weights, (row, part), load(weights, (row, part)) * every_lane(factors[row]))
+            stale = load(weights, (feature, part))
+            store(weights, (feature, part), stale * every_lane(shrunk[feature]))
+            if owed[feature]:
+                store(means, (feature, part), load(means, (feature, part)) + stale * every_lane(owed[feature]))
+        shrunk[feature], owed[feature] = 1, 0
 
 
 def make_batches(examples: Examples, rng: np.random.Generator) -> list[Batch]:
