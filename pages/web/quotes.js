@@ -25,6 +25,7 @@ import { component, el, fill, reviewLink } from "./dom.js";
  * @property {Look[]} looks
  * @property {boolean} mayCorrect
  * @property {string} narrow
+ * @property {string} undo The last correction, while it can be undone.
  * @property {string | null} page
  */
 
@@ -68,7 +69,7 @@ function create(root, send) {
   }
 
   /** @param {Panel} panel */
-  function heading({ title, isOpen, tabs, narrow }) {
+  function heading({ title, isOpen, tabs, narrow, undo }) {
     const buttons = tabs.map(({ title, isOn, target }) =>
       el("button", { "aria-pressed": String(isOn), onclick: () => send("show", target) }, title),
     );
@@ -80,7 +81,12 @@ function create(root, send) {
         narrow && el("button.link", { onclick: () => send("narrow", true) }, `${narrow} →`),
         isOpen && el("button.close", { "aria-label": "Close the quotes", onclick: () => send("show", {}) }, "×"),
       ),
-      el("div.tabs", {}, buttons),
+      el(
+        "div.tabs",
+        {},
+        buttons,
+        undo && el("button.link.undo", { title: undo, onclick: () => send("undo", true) }, "Undo"),
+      ),
     ];
   }
 

@@ -5,6 +5,7 @@ The floor is the same page on 60 of the documents.
 """
 
 import argparse
+import os
 import tempfile
 import time
 from pathlib import Path
@@ -69,6 +70,7 @@ def main():
     parser.add_argument("times", nargs="?", type=int, default=1)
     parser.add_argument("--no-floor", action="store_true")
     options = parser.parse_args()
+    os.environ.setdefault("TOPICLENS_ENCODER", "none")
     with tempfile.TemporaryDirectory() as name, launch_chromium(find_chromium()) as browser:
         corpus = in_batches(read_corpus(write_corpus_folder(Path(name) / "corpus", options.times)))
         floors = {} if options.no_floor else costs(corpus.select(range(60)), Path(name) / "small", browser)

@@ -51,6 +51,7 @@ def test_a_correction_of_a_topic_that_is_gone_is_refused(project):
 
 
 def test_a_merge_adds_up_and_what_is_set_aside_is_left_out(project):
+    selected(project)
     decide(project, [Edit(0, "aside")])
     merge_topics(acting(project), IMAGE, SOUND)
     assert selected(project).by_topic.sum(axis=1).tolist() == [0, 2]

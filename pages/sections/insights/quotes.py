@@ -7,10 +7,9 @@ import streamlit as st
 
 from pages.sections.insights.address import narrow_to, open_quotes, target_of
 from pages.widgets import components, url_state
-from pages.widgets.actions import do, on_click
+from pages.widgets.actions import do
 from pages.widgets.current import current_project, page_state
 from pages.widgets.sentence_list import page_of
-from pages.widgets.text import plain
 from topiclens.analysis.insights.looks import LOOKS, look_of
 from topiclens.analysis.insights.mentions import NEGATIVE, POSITIVE, UNRATED
 from topiclens.analysis.insights.quotes import Quote, quote, typical_points
@@ -28,7 +27,7 @@ _CORRECTED = "corrected"
 
 def quotes_section(project: Project, in_use: PredictionsInUse, selection: Selection, part: Part | None) -> None:
     listed, whole = st.container(), (part or Part())._replace(sentiment=None)
-    counts = selection.counts(whole)
+    counts, last = selection.counts(whole), next_undo(project)
     tabs = [("Pros and cons" if selection.has_sentiment else "Typical", None, {})] * (part is None)
     kinds = [kind for kind in LOOKS if selection.has_sentiment and (counts[kind] or (part and part.sentiment == kind))]
     for kind in (*kinds, None):
@@ -43,25 +42,30 @@ def quotes_section(project: Project, in_use: PredictionsInUse, selection: Select
         "looks": [look._asdict() | {"kind": kind} for kind, look in LOOKS.items()],
         "mayCorrect": selection.has_sentiment and not project.shows_imported,
         "narrow": _narrowing(selection, whole),
+        "undo": last.description if last and last.id == page_state().get(_CORRECTED) else "",
         "page": url_state.get("page"),
     }
     handlers = {
         "show": open_quotes,
+        "undo": lambda _: do(_undo_correction),
         "narrow": lambda _: narrow_to(selection, whole),
         "correct": lambda said: do(partial(_correct, in_use, said)),
     }
     with listed:
         components.show("quotes", data, on={**components.LINK_HANDLERS, **handlers})
-    if (last := next_undo(project)) and last.id == page_state().get(_CORRECTED):
-        with st.container(key="undo-note", horizontal=True, vertical_alignment="center"):
-            st.caption(f"{plain(last.description)}.")
-            st.button("Undo", icon=":material/undo:", type="tertiary", **on_click(partial(undo, project)))
 
 
 def _correct(in_use: PredictionsInUse, said: Any) -> None:
     project = current_project()
     correct(project, in_use, Key(*said["key"]), int(said["topic"]), int(said["sentiment"]))
     page_state()[_CORRECTED] = (last := next_undo(project)) and last.id
+
+
+def _undo_correction() -> None:
+    """Only that: a second click, or work in another tab, must not make it undo something else."""
+    project = current_project()
+    if (last := next_undo(project)) and last.id == page_state().pop(_CORRECTED, None):
+        undo(project)
 
 
 def _narrowing(selection: Selection, whole: Part) -> str:

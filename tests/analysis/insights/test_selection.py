@@ -152,7 +152,8 @@ def test_the_command_keeps_text_as_text(tmp_path):
         [f"'{topic}", f"'{product}", "2", "0", "2", "0", "0", "0"],
     ]
     html = (tmp_path / "out.html").read_text("utf-8")
-    assert not re.search("<(script|i|u)>", html) and all(one in unescape(html) for one in (topic, product, text))
+    shown = unescape(re.sub("</?mark>", "", html))
+    assert not re.search("<(script|i|u)>", html) and all(one in shown for one in (topic, product, text))
     assert "no column 'brand'" in run_cli("insights", source, "--by", "brand", "--out", tmp_path / "x.csv").stderr
     assert ".html or .csv" in run_cli("insights", source, "--out", tmp_path / "x.pdf").stderr
 
