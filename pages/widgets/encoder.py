@@ -59,8 +59,10 @@ def note(project: Project) -> None:
 
 @cache
 def _tell_once(obstacle: str) -> None:
-    """Once for a server. After that it stands under the switch."""
-    st.toast(f"Going on without the encoder. {plain(obstacle)}", icon=":material/cloud_off:", duration="infinite")
+    """Once for a server. The `obstacle` itself stands under the switch."""
+    st.toast(
+        "Going on without the sentence encoder. The model's settings say why.", icon=":material/info:", duration="long"
+    )
 
 
 def _why(project: Project, is_on: bool) -> str:

@@ -47,6 +47,10 @@ def test_a_saved_model_keeps_what_it_was_trained_with(setting, used, tmp_path, m
 
 def test_results_in_python_name_their_encoder(monkeypatch):
     assert topiclens.evaluate(MeHmmPlus(), corpus_of(), folds=2).encoder == "default"
+    assert [topiclens.audit(corpus_of(), **given).attrs["encoder"] for given in ({}, {"encoder": None})] == [
+        "default",
+        None,
+    ]
     monkeypatch.setenv("TOPICLENS_ENCODER", "none")
     assert MeHmmPlus().fit(corpus_of()).encoder_ is None
 

@@ -50,7 +50,7 @@ def work(corpus: Corpus, folder: Path, stage: Callable[[str], Progress], encoder
     from topiclens.models.plus.base_models import encoded_texts
 
     opened = open_encoder(encoder[0])
-    opened.load(None if opened.is_downloaded else stage(download_notice(opened.name)), is_optional)
+    opened.load(None if opened.is_downloaded else stage(download_notice(opened.name).removesuffix(".")), is_optional)
     usable(encoder)
     progress = stage("Encoding sentences")
     opened.encode(encoded_texts(corpus), progress)

@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from topiclens.errors import TopicLensError
-from topiclens.files import watched
+from topiclens.files import make_private_folder, watched
 from topiclens.store.migrations import format_of, latest_format, run_steps
 from topiclens.store.restored import suspend_tokens
 
@@ -99,7 +99,7 @@ def _back_up(path: Path, format: int) -> Path:
     remove_unfinished(path.parent)
     partial = path.parent / BACKUPS / f".{uuid.uuid4().hex}.partial"
     try:
-        partial.mkdir(mode=0o700, parents=True)
+        make_private_folder(partial)
         with (
             watched(partial),
             closing(sqlite3.connect(path)) as source,

@@ -11,16 +11,19 @@ from topiclens.analysis.audit.ranking import rank_errors
 from topiclens.analysis.suspicion import Kind
 from topiclens.corpus import Corpus
 from topiclens.corpus.frames import label_column, lined_up, place_columns
+from topiclens.encoder import AUTO
+from topiclens.models.auto_encoder import encoder_for
 from topiclens.models.base import require_corpus
 
 
 def audit(
-    corpus: Corpus, *, encoder: str | None = None, only: str | None = None, pred_probs: Any = None
+    corpus: Corpus, *, encoder: str | None = AUTO, only: str | None = None, pred_probs: Any = None
 ) -> pd.DataFrame:
     """Score every label, and return `document`, `sentence`, `label`, `suggested`, `score`, `text`, `kind` and `topic`.
 
     The rows and the index are those of `corpus.to_frame()`. A higher score is more suspect, and `suggested` differs
-    from `label` where the audit doubts it. An unlabelled sentence has neither. `encoder` is as for `MeHmmPlus`.
+    from `label` where the audit doubts it. An unlabelled sentence has neither. `encoder` is as for `MeHmmPlus`,
+    and the frame's `attrs["encoder"]` says which was used.
 
     Where a corpus allows several topics, each row has its likeliest error: `topic` is "wrong", "extra" or "missing", as
     `kind` says, and `suggested` is the topic to add, if any. `labels` has the sentence's topics, and `suspect` says
@@ -32,6 +35,7 @@ def audit(
     require_corpus(corpus)
     kind = None if only is None else Kind.named(only)
     outside, sources = ([], []) if pred_probs is None else as_evidence(corpus, pred_probs)
+    encoder = encoder_for(encoder, [corpus])
     found = rank_errors(corpus, encoder=encoder, outside=outside, sources=sources, only=kind)
     named = named_columns(corpus, found)
     columns = {
@@ -44,4 +48,6 @@ def audit(
         "topic": label_column(corpus, named["topic"]),
     }
     columns |= {name: lined_up(corpus, cells) for name, cells in named.items() if name not in columns}
-    return pd.DataFrame({name: column.array for name, column in columns.items()}, columns["text"].index)
+    frame = pd.DataFrame({name: column.array for name, column in columns.items()}, columns["text"].index)
+    frame.attrs["encoder"] = encoder
+    return frame
