@@ -20,7 +20,7 @@ with bar:
     choice = choose_document(project, in_use, filter_row)
     wants_to_paste, pasted = paste.button(in_use), paste.pasted()
     header.settings(project, in_use)
-    compared = choose_compared(in_use, is_offered=not pasted)
+    compared, beside = choose_compared(project, in_use, is_offered=not pasted)
 is_guessed = shows_guess(project, in_use) and not compared
 header.notes(project, in_use, *search_note(choice), is_guessed=is_guessed)
 
@@ -45,6 +45,7 @@ else:
         search=choice.query,
         among=choice.narrowed and choice.narrowed.passes,
         compared=compared,
+        beside=beside,
         guess=guess,
         on={"turn": choice.turn},
         hasPrevious=choice.neighbour(-1) is not None,

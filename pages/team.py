@@ -1,6 +1,5 @@
-"""Team: share out the work, see how well people agree, and settle their conflicts."""
+"""Team: share out the work, and see how well people agree."""
 
-from pages.sections.team.adjudication import adjudication_section
 from pages.sections.team.overview import overview_section
 from pages.sections.team.sharing import sharing_section
 from pages.sections.team.work import work_section
@@ -19,7 +18,6 @@ if project.reviewer.may(Right.SHARE_OUT):
     sections = {
         "overview": overview,
         "share": ("Share out", lambda: sharing_section(project, in_use)),
-        "adjudicate": ("Adjudicate", lambda: adjudication_section(project, in_use)),
         "work": work,
     }
 

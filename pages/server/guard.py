@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pages.server import demo, door
 from pages.server.host import HostSettings
+from pages.server.moved import Moved
 from pages.server.visit import DEMO_COOKIE, TOKEN_COOKIE, identify, server_mode
 from topiclens.addresses import is_loopback
 from topiclens.errors import NotSignedInError, TopicLensError
@@ -174,4 +175,4 @@ def _with_headers(path: str, send: Send) -> Send:
     return sending
 
 
-MIDDLEWARE = [Middleware(Guard), Middleware(HostSettings)]
+MIDDLEWARE = [Middleware(Guard), Middleware(Moved), Middleware(HostSettings)]

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 from typing import Any
 
-from pages.server.states import Data, sentence_data
+from pages.server.states import Data, annotation_data, sentence_data
 from topiclens.analysis.certainty import certainty
 from topiclens.analysis.sentence_predictions import SentencePrediction
 from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.tokens import word_offsets
 from topiclens.project import Project
+from topiclens.project.compare.settling import Offer
 from topiclens.project.labels.splits import offered_split, part_for_label
 from topiclens.project.visibility import visible_metadata, visible_voters
 from topiclens.project.wording import counted, label_name
@@ -62,6 +63,15 @@ def add_advice(rows: Sequence[Data], sentences: range, advised: Annotations | No
         for row, at in zip(rows, sentences, strict=True):
             if not _is_withheld(row) and (offered := advised[at]):
                 row["advised"] = offered.topics
+
+
+def add_sides(row: Data, offers: Sequence[Offer | None]) -> None:
+    """What other sources say: one for each of the keys in `sides.js`."""
+    if any(offers):
+        row["sides"] = [
+            one and {"name": one.name, "said": annotation_data(one.said), "taken": annotation_data(one.taken)}
+            for one in offers
+        ]
 
 
 def add_readings(rows: Sequence[Data], readings: Sequence[SentencePrediction]) -> None:

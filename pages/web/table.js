@@ -1,13 +1,15 @@
-// A plain table. A cell is text, a topic, or a share drawn as a bar beside its text.
+// A plain table. A cell is text, a topic, a link, or a share drawn as a bar beside its text.
 import { component, el, fill, topicChip } from "./dom.js";
+import { toolLink } from "./shares.js";
 
-function cell(value) {
+function cell(value, send) {
+  if (value.link?.href) return toolLink(value.link, send, value.text);
   if (value.colour) return topicChip(value);
   if (value.text) return [el("progress", { value: value.share }), value.text];
   return value === "undefined" ? el("span.muted", {}, value) : value;
 }
 
-export default component((root) => ({
+export default component((root, send) => ({
   update({ columns, rows, isProse = false }) {
     root.classList.toggle("prose", isProse);
     const head = el(
@@ -25,7 +27,7 @@ export default component((root) => ({
           el(
             "tr",
             {},
-            row.map((value) => el("td", {}, cell(value))),
+            row.map((value) => el("td", {}, cell(value, send))),
           ),
         ),
       ),

@@ -8,9 +8,11 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
+
 from tests.benchmarks import decoding, encoding, pages
-from tests.benchmarks.corpus import in_batches, one_long_document, with_sets, write_corpus_folder
-from tests.benchmarks.measure import TOPICLENS, PeakMemory, command, megabytes, seconds
+from tests.benchmarks.corpus import in_batches, one_long_document, with_sets, with_source, write_corpus_folder
+from tests.benchmarks.measure import TOPICLENS, PeakMemory, command, megabytes, p95, seconds
 from tests.browser.server import Server, find_chromium, launch_chromium
 from tests.helpers import opened
 from topiclens import read_corpus, write_corpus
@@ -154,6 +156,33 @@ def slices(options, scratch, browser):
         page.close()
 
 
+def compare(options, scratch, browser):
+    """On a copy of the corpus that has a second source. Its peer works out just kappa and the matrix."""
+    from sklearn.metrics import cohen_kappa_score, confusion_matrix
+
+    workspace, corpus = Workspace(scratch / "compared"), with_source(read_corpus(options.corpus))
+    stored = workspace.import_corpus(corpus, "x")
+    both = (
+        [corpus.topics[one] for one in corpus.labels],
+        [one["sources"]["vendor"] for one in corpus.sentence_extras.values()],
+    )
+    peer = seconds(lambda: (cohen_kappa_score(*both), confusion_matrix(*both)))
+
+    def edit(turn):
+        decide(opened(workspace, stored), [Edit(turn, "unsure")])
+
+    with Server(workspace.folder) as server:
+        page = pages.open_page(browser, f"{server.url}/compare?section=sources", "[data-testid=stFileUploader]")
+        process = psutil.Process(server.process.pid)
+        before = sum(process.cpu_times()[:2])
+        first, *later = pages.compare(page, edit)
+        say(f"Compare opens at {len(corpus.texts):,} sentences, the first time", first)
+        say("The same, after an edit", p95(later))
+        say("scikit-learn, for kappa and the matrix alone", peer)
+        say("The server's processor time for each", (sum(process.cpu_times()[:2]) - before) / pages.TURNS)
+        page.close()
+
+
 def long(options, scratch, browser):
     """One document with 77 topics, beside its floor: the same page on a document of 200 sentences."""
     floors = {}
@@ -222,7 +251,9 @@ def wait_for_workers(server):
         time.sleep(0.2)
 
 
-PARTS = {part.__name__: part for part in (decoders, sample, commands, app, slices, crowded, long, sets, encoder)}
+PARTS = {
+    part.__name__: part for part in (decoders, sample, commands, app, slices, compare, crowded, long, sets, encoder)
+}
 
 
 def main():
@@ -237,7 +268,7 @@ def main():
     parts = [PARTS[name] for name in options.parts or PARTS]
     with tempfile.TemporaryDirectory() as name, launch_chromium(find_chromium()) as browser:
         scratch, options.peer_seconds = Path(name), None
-        if {commands, app, slices, crowded, encoder} & set(parts):
+        if {commands, app, slices, compare, crowded, encoder} & set(parts):
             options.corpus = options.corpus or write_corpus_folder(scratch / "corpus", options.times)
             if options.peer and {commands, app} & set(parts):
                 options.peer_seconds = command(*shlex.split(options.peer), options.corpus)[0]

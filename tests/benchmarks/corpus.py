@@ -53,6 +53,17 @@ def with_sets(corpus):
     return Corpus.from_documents(documents, corpus.topics)
 
 
+def with_source(corpus):
+    """With a source `vendor`, which gives one sentence in six a topic at random."""
+    documents, random = list(corpus.documents()), np.random.default_rng(0)
+    for sentence in (one for document in documents for one in document["sentences"]):
+        is_other = random.random() < 1 / 6
+        sentence["sources"] = {
+            "vendor": corpus.topics[random.integers(len(corpus.topics))] if is_other else sentence["label"]
+        }
+    return Corpus.from_documents(documents, corpus.topics)
+
+
 def in_batches(corpus):
     """With a column `batch`, to whose values the documents are dealt in turn."""
     documents = list(corpus.documents())

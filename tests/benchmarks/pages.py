@@ -111,6 +111,28 @@ def overview(page, edit):
     return p95(times)
 
 
+def compare(page, edit):
+    """From Sources to the last table of Differences. An `edit` before each leaves no figure remembered."""
+    script = """async () => {
+        const open = (name) => [...document.querySelectorAll("[aria-label=Section] button")]
+            .find((button) => button.textContent === name).click();
+        const began = performance.now();
+        open("Differences");
+        await until(() => pick("td.cell") && pick("td progress"));
+        await painted();
+        const took = (performance.now() - began) / 1000;
+        open("Sources");
+        await until(() => !pick("td.cell") && !pick("td progress"));
+        return took;
+    }"""
+    times = []
+    for turn in range(TURNS):
+        time.sleep(0.5)
+        edit(turn)
+        times.append(page.evaluate(script))
+    return times
+
+
 def slice_change(page):
     """On the Overview, each time to a slice that it has not shown before."""
     on_click = """selector => addEventListener(

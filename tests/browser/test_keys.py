@@ -32,11 +32,14 @@ PAGES = {  # each with something that it draws late
     "/topics": "td.cell",
     "/team?section=overview": None,
     "/team?section=share": ".st-key-share-out",
-    "/team?section=adjudicate": None,
     "/team?section=work": None,
     "/data?section=import": "[data-testid=stFileUploader]",
     "/data?section=new": "[data-testid=stFileUploader]",
     "/data?section=corpus": None,
+    "/compare?section=differences": "td.cell",
+    "/compare?section=better": None,
+    "/compare?section=settle": None,
+    "/compare?section=sources": "[data-testid=stFileUploader]",
     "/evaluate": ".sentences",
 }
 """The queues of Label and Team need other workspaces, and are typed at in the tests of those pages."""
@@ -55,7 +58,7 @@ def test_typing_after_opening_any_control_decides_nothing(server, page):
         type_at_every_control(page, tried)
         offered.update(tabs.get_by_role("radio").all_inner_texts())
         visited.update(tabs.get_by_role("radio", checked=True).all_inner_texts())
-    assert offered == visited >= {"History", "Adjudicate"}, "Every tool and section needs a line in PAGES"
+    assert offered == visited >= {"History", "Settle"}, "Every tool and section needs a line in PAGES"
     names = " ".join(name for name, _ in tried)
     assert all(name in names for name in ("Compare", "Search documents", "Legend", "Show the estimate", "Status"))
     assert not stored(server).history()

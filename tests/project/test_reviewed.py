@@ -24,7 +24,7 @@ def test_a_conflict_is_reviewed_but_not_settled(decided):
 
 @pytest.mark.parametrize(
     ("origin", "done"),
-    [(ERRORS, [0, 1, 2, 3, 4]), (ASSIGNED, [0, 3]), (BLIND, []), (SAMPLE, []), (ADJUDICATION, [0, 1, 2, 4, 5])],
+    [(ERRORS, [0, 1, 2, 3, 4]), (ASSIGNED, [0, 3]), (BLIND, []), (SAMPLE, []), (ADJUDICATION, [0, 1, 4])],
 )
 def test_what_is_done_depends_on_what_the_queue_asks(decided, origin, done):
     assert [at for at in range(6) if is_done(decided, origin, at)] == done

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from topiclens.cli import audit, backup, check, convert, evaluate, insights, launch, predict, token, workspace
+from topiclens.cli import audit, backup, check, compare, convert, evaluate, insights, launch, predict, token, workspace
 from topiclens.errors import OUT_OF_MEMORY, TopicLensError
 
 cli = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -16,6 +16,7 @@ cli.command()(evaluate.evaluate)
 cli.command()(audit.audit)
 cli.command()(check.check)
 cli.command()(insights.insights)
+cli.command()(compare.compare)
 cli.command()(convert.convert)
 cli.command("import")(workspace.import_)
 cli.command()(workspace.fetch)

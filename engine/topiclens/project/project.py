@@ -15,6 +15,7 @@ from topiclens.store.assignments import blind_sentences
 from topiclens.store.imports import Version
 from topiclens.store.ledger import Gold, Ledger
 from topiclens.store.log import Batch
+from topiclens.store.sources import StoredSource, listed
 from topiclens.store.workspace import StoredCorpus, Workspace
 
 
@@ -74,6 +75,12 @@ class Project:
         """The sentences that the reviewer has been given to label blind, answered or not."""
         return blind_sentences(self.ledger, self.reviewer.name)
 
+    @Once
+    def sources(self) -> list[StoredSource]:
+        """The further sets of labels that were brought, oldest first."""
+        with self.workspace.database.reading() as db:
+            return listed(db, self.id)
+
     @property
     def corpus(self) -> Corpus:
         """Under the labels that the reviewer has chosen to see."""
@@ -99,10 +106,10 @@ class Project:
 
     @property
     def cache_key(self) -> object:
-        """Every batch of the log changes it. Blind work makes an answer one reviewer's own."""
+        """Every batch of the log changes it, and so does a source. Blind work makes an answer one reviewer's own."""
         labels = self.workspace.database.uid, self.version.id, self.version.content_hash, self.gold.batch
         own = (self.reviewer.name, self.blind_work) if self.blind_work else None
-        return labels, self.ledger.source.allows_several, self.shows_imported, own
+        return labels, self.ledger.source.allows_several, self.shows_imported, own, self.sources
 
     def record(
         self,

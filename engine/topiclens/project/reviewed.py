@@ -94,5 +94,5 @@ def is_done(project: Project, origin: str, sentence: int) -> bool:
     if origin in (ASSIGNED, BLIND):  # a second opinion is wanted, whatever others have decided
         return has_decided(ledger, project.reviewer.name, sentence, origin == BLIND)
     if origin == ADJUDICATION:
-        return not is_disputed(ledger, sentence)
+        return state.status in SETTLED
     return (ledger.answer(sentence, origin) if origin in SAMPLES else state).status in _REVIEWED

@@ -13,6 +13,7 @@ from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import PAPER_ALPHA, Decoder
 from topiclens.project import Project
+from topiclens.project.compare.sides import against_gold
 from topiclens.project.labels import counts
 from topiclens.project.labels.changes import changes
 from topiclens.project.labels.topic_styles import topic_styles
@@ -57,6 +58,7 @@ def render_report(
             pairs=pairs[:_PAIRS_SHOWN],
             other_pairs=pairs[_PAIRS_SHOWN:],
             habits={"imported": _habits(gold.imported), "current": _habits(gold.corpus)},
+            sources=against_gold(project, in_use),
             rates=error_rates(project),
             waiting=why_waiting(project),
             confidence=f"{CONFIDENCE:.0%}",

@@ -17,7 +17,7 @@ from topiclens.corpus.corpus import kept_annotations
 from topiclens.corpus.records import SET_ASIDE, STATUSES
 from topiclens.corpus.said import annotation_of
 from topiclens.errors import DeletedError
-from topiclens.store import log, switches
+from topiclens.store import log, sources, switches
 from topiclens.store.database import Database
 from topiclens.store.imports import Version
 from topiclens.store.layers import Entry, State, in_force, resolve
@@ -72,6 +72,7 @@ class Ledger:
         self.merges = _UNMERGED
         self._lock = threading.RLock()
         self._last = 0
+        self._models: set[str] = set()
         self._entries: defaultdict[int, list[Entry]] = defaultdict(list)
         self._answers = {origin: defaultdict[int, list[Entry]](list) for origin in SAMPLES}
         self._topic_batches: list[Batch] = []
@@ -128,10 +129,10 @@ class Ledger:
         return None if spans is None else tuple((start, end, number[name]) for start, end, name in spans)
 
     def votes(self, sentence: int) -> dict[str, Annotation]:
-        """What each imported annotator said of it."""
+        """What each imported annotator said of it, but for those that are marked as models."""
         votes, number = self.source.sentence_extras.get(sentence, {}).get("votes") or {}, self.version.topic_numbers
         said = ((name, self.merges.annotation(annotation_of(vote, number), "")) for name, vote in votes.items())
-        return {name: vote for name, vote in said if vote}
+        return {name: vote for name, vote in said if vote and name not in self._models}
 
     def logged(self, sentence: int) -> list[Entry]:
         """The decisions on a sentence that are not undone, oldest first, whether they are in force or not."""
@@ -224,6 +225,7 @@ class Ledger:
             rows = db.execute("SELECT first_name FROM topics WHERE corpus = ? ORDER BY number", [self.version.corpus])
             first_names = [name for [name] in rows]
             self.require_stored(db)
+            self._models = {one.name for one in sources.listed(db, self.version.corpus) if one.is_model}
             touched: set[int] = set()
             for batch in log.read_after(db, self.version.corpus, self._last):
                 touched |= self._apply(batch)

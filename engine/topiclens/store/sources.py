@@ -1,16 +1,16 @@
 """Further sets of labels for a corpus. They are never gold, and they follow its newer versions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
 import numpy as np
 
-from topiclens.arrays import Ints
 from topiclens.corpus import Corpus
 from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.columns import MOST_UNKNOWN, numbered, said_in, same_topics
 from topiclens.corpus.matching import NOWHERE, Match
+from topiclens.corpus.pairing import moved
 from topiclens.store import imports
 from topiclens.store.annotations import from_blobs, to_blobs
 
@@ -91,12 +91,10 @@ def follow(db: Connection, before: imports.Version, version: int, corpus: Corpus
         db.execute(stale, [source, first, before.id, version])  # an open page may still be at the one before
 
 
-def moved(annotations: Annotations, places: Sequence[int] | Ints, length: int) -> Annotations:
-    """For `length` other sentences, where sentence `s` has become `places[s]`, or is `NOWHERE`."""
-    to = np.asarray(places)
-    origins = np.full(length, NOWHERE)
-    origins[to[to != NOWHERE]] = np.flatnonzero(to != NOWHERE)
-    return annotations.select(np.maximum(origins, 0)).only(origins != NOWHERE)
+def votes_of(corpus: Corpus, annotator: str, numbers: Mapping[str, int]) -> Annotations:
+    """Before any merge. `numbers` has the number of each topic's name."""
+    votes, names = numbered(said_in(corpus, "votes").get(annotator, {}), len(corpus.texts))
+    return votes.renumbered(np.array([numbers[name] for name in names], np.int64))
 
 
 def _filled(annotations: Annotations, other: Annotations) -> Annotations:

@@ -6,9 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from pages.sections.audit import bulk
 from pages.server.states import annotation_data
-from pages.widgets import url_state
+from pages.widgets import bulk, url_state
 from pages.widgets.actions import do
 from pages.widgets.filters import topic_number, topic_titles
 from pages.widgets.questions import do_or_ask, show_question

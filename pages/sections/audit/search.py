@@ -4,8 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.sections.audit import bulk
-from pages.widgets import url_state
+from pages.widgets import bulk, url_state
 from pages.widgets.actions import on_click
 from pages.widgets.filters import STATUS_TITLES, slice_filter, topic_number, topic_titles
 from pages.widgets.progress import watch

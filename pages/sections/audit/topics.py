@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from pages.sections.audit import bulk
-from pages.widgets import components
+from pages.widgets import bulk, components
 from pages.widgets.actions import on_click
 from pages.widgets.current import tool_state
 from pages.widgets.questions import do_or_ask, show_question

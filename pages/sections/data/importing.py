@@ -9,12 +9,12 @@ import streamlit as st
 
 from pages.sections.data.following import answers_under, show_preview
 from pages.sections.data.public import public_corpora
-from pages.sections.data.upload import forget_upload, upload
 from pages.server.visit import Visit
 from pages.widgets import components, url_state
 from pages.widgets.actions import on_click, on_click_in
 from pages.widgets.section import section
 from pages.widgets.text import bullets, counted, plain
+from pages.widgets.upload import forget_upload, upload
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.annotation import NO_SENTIMENT, Annotation, Annotations
 from topiclens.corpus.corpus import kept_annotations
@@ -42,7 +42,7 @@ def import_section(visit: Visit) -> None:
         "Text, labelled or not, as CSV, TSV, Excel, Parquet, JSON, plain text or the export of an annotation tool, "
         "loose or in a .zip or .7z. Nothing is stored before you confirm."
     )
-    if (uploaded := upload(label, "import")) is None:
+    if (uploaded := upload(label, "import", with_sources=True)) is None:
         if "import" not in st.session_state:
             _first_steps(visit)
         return

@@ -4,7 +4,6 @@ import hashlib
 
 import streamlit as st
 
-from pages.sections.data.upload import forget_upload, upload
 from pages.server.downloads import file_stem
 from pages.widgets import url_state
 from pages.widgets.actions import on_click_in
@@ -12,6 +11,7 @@ from pages.widgets.downloads import choose_format
 from pages.widgets.progress import awaited, watch
 from pages.widgets.reading import reader
 from pages.widgets.text import counted, plain
+from pages.widgets.upload import forget_upload, upload
 from topiclens.analysis.active_learning.guess import Guess
 from topiclens.corpus import Corpus
 from topiclens.formats import FORMATS, render

@@ -1,15 +1,16 @@
 """Progress and agreement."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from pages.widgets import components
+from pages.widgets import components, url_state
 from pages.widgets.section import section
 from pages.widgets.text import counted, time_text
 from topiclens.analysis.quality.agreement import Figure, Ratings
-from topiclens.project import Project
+from topiclens.project import Project, Right
 from topiclens.project.labels.counts import totals
 from topiclens.project.memo import remembered
 from topiclens.project.reviewed import disputes
@@ -40,7 +41,7 @@ def overview_section(project: Project) -> None:
             "note": "Confirmed, changed, set aside, unsure or in conflict.",
         },
         {
-            "title": "To adjudicate",
+            "title": "To settle",
             "rows": [["Sentences", f"{open_disputes:,}", ""]],
             "note": "Conflicts, and imported votes that differ.",
         },
@@ -60,6 +61,9 @@ def overview_section(project: Project) -> None:
         cards.append({"title": "Sentiment", "rows": rows, "note": note})
     with place:
         components.show("evidence", {"cards": cards})
+        if open_disputes and project.reviewer.may(Right.ADJUDICATE):
+            settle = partial(url_state.go, "compare", section="settle", among="people")
+            st.button(f"Settle {counted(open_disputes, 'sentence')}", icon=":material/gavel:", on_click=settle)
     _agreement(project, rated, independent)
 
 

@@ -83,7 +83,7 @@ export class Grid {
 
   /** The table is built again only for other topics, so that focus survives a rerun. */
   update(topics, chosen, kind) {
-    const layout = JSON.stringify([topics, kind.margin]);
+    const layout = JSON.stringify([topics, kind.margin, kind.title]);
     if (layout !== this.#layout) {
       [this.#layout, this.#topics, this.#told] = [layout, topics, null];
       this.#build(kind);

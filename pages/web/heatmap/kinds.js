@@ -65,6 +65,16 @@ const confusion = {
   ],
 };
 
+/** Two sources of labels. `tiles` are their figures, as texts. */
+const sources = ({ titles: [rows, columns] }) => ({
+  ...confusion,
+  title: `${rows} against ${columns}`,
+  rows,
+  columns,
+  summary: (_, { tiles }) => tiles.map((one) => tile(...one)),
+  modes: [confusion.modes[0], { ...confusion.modes[1], title: "Per cent of each row's sentences" }],
+});
+
 const overlap = {
   title: "Vocabulary overlap",
   summary: (_, { mean }) => tile("Mean PVO", `${mean.toFixed(1)}%`),
@@ -155,4 +165,4 @@ const transitions = ({ unit }) => ({
   ],
 });
 
-export const KINDS = { confusion: () => confusion, overlap: () => overlap, together: () => together, transitions };
+export const KINDS = { confusion: () => confusion, overlap: () => overlap, together: () => together, transitions, sources };

@@ -55,6 +55,15 @@ export class Actions {
     this.#amend(({ offer, state }) => ({ add: beyond(offer, state), remove: beyond(state, offer) }), true);
   }
 
+  /** Give each chosen sentence what one of the sides under it says. */
+  take(side) {
+    const taken = ({ data }) => data.sides?.[side]?.taken;
+    const rows = this.#rowsToLabel.filter(taken);
+    if (!rows.length) return this.reader.panel.say("No other source has a label to take here.");
+    if (rows.some((row) => taken(row).topics.length !== 1) && !this.#allowsSeveral()) return;
+    this.#decide((row) => ({ action: "label", annotation: taken(row) }), true, rows);
+  }
+
   /** A topic is chosen from a list, by `event`. With Shift or Alt, or on its sign, it is added or removed. */
   pick(topic, { shiftKey, altKey, target }) {
     const toggles = this.reader.data.allowsSeveral && (shiftKey || altKey || target.matches(".toggle"));

@@ -18,6 +18,8 @@ export const COMMANDS = {
   previousDocument: [["p"], "Previous document", ({ actions }) => actions.turn(-1)],
   keep: [["Enter"], "Keep the label", ({ actions }) => actions.keep()],
   accept: [["a"], "Accept the suggestion", ({ actions }) => actions.accept()],
+  takeFirst: [["<"], "Take the first side's label", ({ actions }) => actions.take(0), (data) => data.sides > 1],
+  takeSecond: [[">"], "Take the other source's label", ({ actions }) => actions.take(1), (data) => data.sides > 0],
   find: [["/"], "Find a topic by name", ({ dialogs }) => dialogs.findTopic()],
   noTopic: [["⇧n"], "No topic", ({ actions }) => actions.noTopic(), withSets],
   nextTopic: [[";"], "Select the sentence's next topic", ({ actions }) => actions.selectNextTopic(), withSets],

@@ -3,6 +3,7 @@ import { el, fill } from "../dom.js";
 import { annotationChips, offerChips, spelt } from "./annotations.js";
 import { wrappingChip } from "./names.js";
 import { beyond, mainOf, sameTopics, SET_ASIDE } from "./rules.js";
+import { sidesLine } from "./sides.js";
 import { votesLine } from "./votes.js";
 
 export const UNLABELLED = -1;
@@ -131,7 +132,7 @@ export class Row {
     const marked = this.reader.cursor.wordsIn(this);
     const refusal = previous?.refusal !== this.refusal && this.refusal; // said once for a run
     const shown = readings.map((one) => (one?.runs.length > 1 ? one : one && [one.topics, one.runs]));
-    const looks = JSON.stringify([this.state, this.isPending, this.refusal, shown, continues, marked, version, this.offer, this.selectedTopic, this.reader.view.focus]);
+    const looks = JSON.stringify([this.state, this.isPending, this.refusal, shown, continues, marked, version, this.offer, this.data.sides, this.selectedTopic, this.reader.view.focus]);
     if (looks === this.#drawn) return;
     this.#drawn = looks;
     const { classList, dataset, style } = this.node;
@@ -279,6 +280,7 @@ export class Row {
     const opinions = status === "conflict" || this.reader.data.origin === "adjudication" ? decisions.map(said) : [];
     return [
       this.#offeredSplit(),
+      this.data.sides && !this.state.isWithheld && sidesLine(this.data.sides, this.state, topics, (side) => this.#take(side)),
       this.data.votes && votesLine(this.data.votes, topics),
       opinions.length > 0 &&
         el(
@@ -288,6 +290,14 @@ export class Row {
         ),
       ...comments.map((comment) => this.#comment(comment)),
     ];
+  }
+
+  #take(side) {
+    const { actions, cursor, root } = this.reader;
+    root.focus({ preventScroll: true });
+    cursor.select(this, this, false);
+    actions.take(side);
+    this.reader.paint();
   }
 
   #comment(comment) {

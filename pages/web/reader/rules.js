@@ -115,7 +115,7 @@ function underRuns(before, runs, words) {
 }
 
 /** As the engine's `DISAGREEMENT`, turned round. @type {(a: Annotation, b: Annotation) => boolean} */
-const agree = (a, b) =>
+export const agree = (a, b) =>
   sameTopics(a, b) &&
   (a.topics ?? []).every((topic) => {
     const both = [sentimentOf(a, topic), sentimentOf(b, topic)];
@@ -156,7 +156,7 @@ export function preview(sentence, edit, place) {
     decisions: decisions.length ? decisions : undefined,
     comments: state.comments,
     isWhole: (!resolved.runs && decisions.some(({ isWhole }) => isWhole)) || undefined,
-    isDone: isDone(resolved.status, sentence, edit, place) || undefined,
+    isDone: isDone(resolved.status, edit, place) || undefined,
   };
 }
 
@@ -237,13 +237,11 @@ function resolve(imported, decisions) {
 
 /**
  * @param {string} status
- * @param {Sentence} sentence
  * @param {Edit} edit
  * @param {Place} place
  */
-function isDone(status, { votes = [] }, { action }, { origin }) {
-  const isSplit = votes.some(([, a]) => votes.some(([, b]) => !agree(a, b)));
+function isDone(status, { action }, { origin }) {
   if (origin === "assigned" || origin === "blind") return action !== "clear";
-  if (origin === "adjudication") return ["confirmed", "changed", SET_ASIDE].includes(status) || (status !== "conflict" && !isSplit);
+  if (origin === "adjudication") return ["confirmed", "changed", SET_ASIDE].includes(status);
   return status !== "unreviewed" && status !== "predicted";
 }

@@ -23,8 +23,14 @@ NOTHING = {"name": "Nothing", "colour": "#868e9e"}
 Cell = tuple[int, int]
 """The topics of a row and of a column."""
 
-Kind = Literal["confusion", "overlap", "together", "transitions"]
-_PARAMETERS = {"confusion": "cell", "overlap": "overlap", "together": "together", "transitions": "transition"}
+Kind = Literal["confusion", "overlap", "together", "transitions", "sources"]
+_PARAMETERS = {
+    "confusion": "cell",
+    "overlap": "overlap",
+    "together": "together",
+    "transitions": "transition",
+    "sources": "cell",
+}
 
 
 def shown_topics(sizes: Ints) -> list[int]:
@@ -70,7 +76,7 @@ def heatmap(project: Project, kind: Kind, topics: list[int], cell: Cell | None, 
     def choose(clicked: Any) -> None:
         row, column = clicked["cell"]
         url_state.write(_PARAMETERS[kind], f"{row}-{column}")
-        if kind == "confusion":
+        if kind in ("confusion", "sources"):
             url_state.forget("page")
         # A click that closely follows a drag can take the place of the drag's own message.
         components.ALPHA_HANDLERS["alpha"](clicked.get("step"))

@@ -7,13 +7,14 @@ from typing import Any
 
 import streamlit as st
 
-from pages.server.rows import add_advice, add_readings, row_data
+from pages.server.rows import add_advice, add_readings, add_sides, row_data
 from pages.server.states import hits_data
 from pages.widgets import url_state
 from pages.widgets.reading import reader
 from topiclens.analysis.sentence_predictions import SentencePrediction
 from topiclens.corpus.annotation import Annotations
 from topiclens.project import Project
+from topiclens.project.compare.settling import Offer
 from topiclens.project.origins import ASSIGNED, ERRORS, MIXED
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.queues.contents import Queue, QueueItem
@@ -27,6 +28,8 @@ _DEALT_AHEAD, _DEALT_AT_ONCE = 12, 8  # few, so that they follow new labels; eno
 
 Readings = Callable[[int], Sequence[SentencePrediction] | None]
 """What the model makes of a document."""
+Offers = Callable[[int], Sequence[Offer | None]]
+"""What two sides say of a sentence."""
 
 
 def show_queue(
@@ -39,6 +42,7 @@ def show_queue(
     buttons: Mapping[str, Callable[[], None]] | None = None,
     grow: Callable[[int], Queue] | None = None,
     guess: reader.Data | None = None,
+    offers: Offers | None = None,
 ) -> None:
     """Open the queue where the reviewer stopped.
 
@@ -48,6 +52,7 @@ def show_queue(
         buttons: By their names. They stay in sight while the page's own controls scroll away.
         grow: For a queue that is made as the reviewer goes: the queue with that many items, if there are as many.
         guess: If the readings are of the guess, `reader.guess_data`.
+        offers: Each side then has a key.
     """
     items, key = queue.items, f"queue-{queue.origin}-{project.version.id}-{queue.address}"
 
@@ -99,6 +104,11 @@ def show_queue(
         "cursor": place.sentence is not None
         and [place.item, int(url_state.place_of(project.corpus, place.sentence)["sentence"])],
     }
+    if offers:
+        data["sides"] = 2
+        for card in data["cards"]:
+            [row] = (one for one in card["rows"] if one["number"] == card["focus"][0])
+            add_sides(row, offers(items[card["number"]].sentences.start))
     reader.show(data, queue.origin, on={"more": ask_for_more, "top": start_again, "press": press})
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.server.rows import add_advice, add_readings, row_data, word_pieces
+from pages.server.rows import add_advice, add_readings, add_sides, row_data, word_pieces
 from pages.widgets import components, url_state
 from pages.widgets.progress import rerun_when_ready
 from pages.widgets.reading.guess import guess_source
@@ -19,6 +19,7 @@ from topiclens.jobs.results import Results
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import ALPHAS, PAPER_ALPHA, Decoder
 from topiclens.project import Project, Right, switches
+from topiclens.project.compare.settling import offer
 from topiclens.project.labels import topics
 from topiclens.project.memo import remembered
 from topiclens.project.origins import READER
@@ -26,6 +27,7 @@ from topiclens.project.predictions.advice import advice
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.predictions.judging import why_ranked
 from topiclens.project.predictions.merged import merged_predictions
+from topiclens.project.team.sources import Source, annotations_of
 from topiclens.project.visibility import is_blind, withheld
 
 Data = dict[str, Any]
@@ -42,12 +44,14 @@ def show_document(
     among: Bools | None = None,
     guess: Guess | None = None,
     upcoming: int | None = None,
+    beside: Source | None = None,
     **more: Any,
 ) -> None:
     """A stored document under its out-of-fold predictions, or under its gold labels alone until they are ready.
 
     The words that `search` finds in the sentences `among` are marked. Without a `cursor`, the first such is selected.
     A `guess` stands in for the predictions. The browser fetches the `upcoming` document ahead.
+    What the source `beside` says stands under each sentence.
     """
     sentences = project.corpus.sentences_of(document)
     rows = [row_data(project, at, READER) for at in sentences]
@@ -56,6 +60,10 @@ def show_document(
         if found := words_found(project.corpus.texts[at], search):
             row = rows[at - sentences.start]
             row["found"], cursor = found, cursor or row["number"]
+    if beside:
+        said, more["sides"] = annotations_of(project, beside), 1
+        for at, row in zip(sentences, rows, strict=True):
+            add_sides(row, [None, offer(project, beside.title, said[at], at)])
     first = passing[0] - sentences.start + 1 if passing else 1
     models = []
     for name in () if guess else (in_use.model, compared):
@@ -80,7 +88,7 @@ def show_document(
         "upcoming": upcoming,
         **more,
     }
-    if upcoming is not None and not (search or compared or guess or project.shows_imported) and among is None:
+    if upcoming is not None and not (search or compared or beside or guess or project.shows_imported) and among is None:
         data["upcomingNames"] = _names(project, upcoming)
     show(data, "document", on)
 

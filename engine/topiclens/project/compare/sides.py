@@ -11,6 +11,8 @@ from topiclens.project.project import Project
 from topiclens.project.team.sources import GOLD, IMPORTED, MODEL, Source, annotations_of, brought, people
 from topiclens.project.visibility import in_sight
 
+_FEW = 10
+
 
 @dataclass(frozen=True, eq=False)
 class Sides:
@@ -40,11 +42,19 @@ def compared(project: Project, in_use: PredictionsInUse, ours: Source, theirs: S
     has_model = MODEL in (ours, theirs)
     if has_model and isinstance(waiting := said_by(project, in_use, MODEL), Pending):
         return waiting
-    return _compared(project, in_use, ours, theirs, brought(project))
+    return _compared(project, in_use, ours, theirs)
+
+
+def against_gold(project: Project, in_use: PredictionsInUse) -> list[Sides]:
+    """For the report: each source that was brought, and the imported annotators unless they are a crowd."""
+    annotators = people(project)[0]
+    others = [*(Source("brought", one.name) for one in brought(project)), *annotators * (len(annotators) <= _FEW)]
+    found = (_compared(project, in_use, GOLD, other) for other in others)
+    return [sides for sides in found if sides.comparison.sentences]
 
 
 @remembered
-def _compared(project: Project, in_use: PredictionsInUse, ours: Source, theirs: Source, _stored: object) -> Sides:
+def _compared(project: Project, in_use: PredictionsInUse, ours: Source, theirs: Source) -> Sides:
     counts = in_sight(project) & ~project.gold.has_status(SET_ASIDE)
     first, second = (said_by(project, in_use, one) for one in (ours, theirs))
     assert not isinstance(first, Pending) and not isinstance(second, Pending)

@@ -1,6 +1,6 @@
 """Bulk edits. One is planned first, so that it changes exactly the sentences that its preview showed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
@@ -17,7 +17,7 @@ from topiclens.project.project import Project
 from topiclens.project.reviewed import reviewed
 from topiclens.project.team.roles import Right
 from topiclens.project.visibility import in_sight
-from topiclens.project.wording import describe, describe_amendment
+from topiclens.project.wording import counted, describe, describe_amendment
 from topiclens.store import imports
 from topiclens.store.ledger import Gold
 from topiclens.store.log import Batch
@@ -29,7 +29,7 @@ class Plan:
     """Each of `sentences` is in one of `chosen`, `protected` and `left_out`."""
 
     topic: int | None
-    """It replaces all of a sentence's topics. With neither this nor `amendment`, they are set aside."""
+    """It replaces all of a sentence's topics. Without this, `amendment` or `taken`, they are set aside."""
     sentences: Ints
     chosen: Ints
     protected: Ints
@@ -40,13 +40,17 @@ class Plan:
     last_batch: int
     merges: Merges
     amendment: Amendment | None = None
+    taken: tuple[str, Mapping[int, Annotation]] | None = None
+    """The name of a source, and what each sentence gets from it."""
 
     @property
     def sets_aside(self) -> bool:
-        return self.topic is None and self.amendment is None
+        return self.topic is None and self.amendment is None and self.taken is None
 
-    def outcome(self, annotation: Annotation | None) -> Annotation | None:
+    def outcome(self, annotation: Annotation | None, sentence: int | None = None) -> Annotation | None:
         """What a chosen sentence's annotation would become."""
+        if self.taken is not None and sentence is not None:
+            return self.taken[1][sentence]
         if self.amendment is not None:
             return amended(annotation, self.amendment, self.merges)
         return annotation if self.topic is None else retopicked(annotation or Annotation(()), [self.topic])
@@ -120,6 +124,12 @@ def relabel(project: Project, planned: Plan) -> None:
         if not len(planned.chosen):
             raise TopicLensError(f"There is no sentence left to {'set aside' if sets_aside else 'relabel'}.")
         chosen = planned.chosen.tolist()
+        if planned.taken is not None:
+            source, outcomes = planned.taken
+            taken = [
+                decision_for(project, gold, Edit(at, "label", annotation=outcomes[at]), BULK, True) for at in chosen
+            ]
+            return Batch(project.reviewer.name, BULK, f"Took {source} for {counted(len(chosen), 'sentence')}", taken)
         edits = (Edit(at, "aside" if sets_aside else "label", planned.topic, amendment=amendment) for at in chosen)
         decisions = [decision_for(project, gold, edit, BULK, True) for edit in edits]
         if amendment is None:

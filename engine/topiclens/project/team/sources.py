@@ -44,9 +44,8 @@ GOLD, IMPORTED, MODEL = Source("gold"), Source("imported"), Source("model")
 
 
 def brought(project: Project) -> list[StoredSource]:
-    """From a column to compare with, or from another file. Oldest first. They are never counted as votes."""
-    with project.workspace.database.reading() as db:
-        return sources.listed(db, project.id)
+    """From a column to compare with, or from another file. Oldest first."""
+    return project.sources
 
 
 def people(project: Project) -> tuple[list[Source], list[Source]]:
@@ -56,7 +55,8 @@ def people(project: Project) -> tuple[list[Source], list[Source]]:
         own = (one for one in ledger.history() if one.origin not in (*_NOT_OPINIONS, SAMPLE))
         live = (one for one in own if one.id not in ledger.undone)
         reviewers = {batch.reviewer for batch in live if any(one.action == "label" for one in batch.decisions)}
-    annotators = _annotators(project.imported)
+    models = {one.name for one in brought(project) if one.is_model}
+    annotators = [name for name in _annotators(project.imported) if name not in models]
     return [Source("annotator", one) for one in annotators], [Source("reviewer", one) for one in sorted(reviewers)]
 
 
@@ -74,6 +74,8 @@ def annotations_of(project: Project, source: Source) -> Annotations:
         if stored is None:
             raise TopicLensError(f"This corpus no longer has a source called {source.name!r}.")
         return project.gold.merges.annotations(stored)
+    if source.kind == "annotator":
+        return _votes(project.imported, source.name)
     with ledger.held() as gold:
         if source.kind in ("gold", "imported"):
             return (gold.corpus if source.kind == "gold" else gold.imported).annotations
@@ -85,13 +87,23 @@ def annotations_of(project: Project, source: Source) -> Annotations:
     return Annotations.at({at: one.with_spans(None) for at, one in said.items() if one}, len(gold.statuses))
 
 
+@remembered
+def _votes(imported: Imported, annotator: str) -> Annotations:
+    ledger = imported.ledger
+    return imported.gold.merges.annotations(sources.votes_of(ledger.source, annotator, ledger.version.topic_numbers))
+
+
 def ratings(project: Project, independent_only: bool = False) -> "Ratings":
     """Each person's latest label for each sentence. A ruling settles a disagreement but does not erase it.
 
-    `independent_only` keeps imported votes and blind answers: those given without sight of another label.
+    `independent_only` keeps imported votes, brought sources and blind answers, and so what was not swayed by gold.
     """
     with project.ledger.held() as gold:
         said = _opinions(project.ledger, "annotator")
+        for name in (one.name for one in brought(project) if not one.is_model):
+            for at, one in enumerate(annotations_of(project, Source("brought", name)).listed()):
+                if one:
+                    said.setdefault(at, {})[name] = one
         for at, opinions in _opinions(project.ledger, "blind" if independent_only else "reviewer").items():
             said[at] = said.get(at, {}) | opinions
     return as_ratings(said, len(gold.corpus.topics))

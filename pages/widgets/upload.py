@@ -26,7 +26,7 @@ _ROLE_NAMES = {
 }
 
 
-def upload(label: str, key: str) -> tuple[str, ParsedFile] | None:
+def upload(label: str, key: str, with_sources: bool = False) -> tuple[str, ParsedFile] | None:
     """The first file's name and what the files hold, once they can be read."""
     files = st.file_uploader(label, accept_multiple_files=True, key=f"{key}-{st.session_state.get(f'{key}-round', 0)}")
     if not files:
@@ -43,6 +43,8 @@ def upload(label: str, key: str) -> tuple[str, ParsedFile] | None:
     elif isinstance(outcome, TopicLensError):
         st.error(plain(str(outcome)), icon=":material/error:")
     _controls(state, outcome, f"{key}-{hash(identity)}")
+    if with_sources and state["columns"]:
+        _compare_columns(state, f"{key}-{hash(identity)}-compare")
     return None if isinstance(outcome, TopicLensError) else (files[0].name, outcome)
 
 
@@ -135,6 +137,18 @@ def _controls(state: dict[str, Any], outcome: ParsedFile | TopicLensError, key: 
                     {name: name for name in (*state["columns"], mapping.get(role)) if name},
                     "None",
                 )
+
+
+def _compare_columns(state: dict[str, Any], key: str) -> None:
+    def changed() -> None:
+        state["options"] = replace(state["options"], compare=tuple(st.session_state[key]))
+
+    chosen = st.session_state[key] = list(state["options"].compare)
+    free = [name for name in state["columns"] if name not in state["mapping"].values()]
+    if choices := list(dict.fromkeys([*free, *chosen])):
+        st.multiselect(
+            "Columns of other labels, to compare with", choices, key=key, on_change=changed, placeholder="None"
+        )
 
 
 def _has_offsets(reading: ParsedFile) -> bool:

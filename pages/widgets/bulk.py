@@ -61,7 +61,7 @@ def preview(project: Project, sentences: Ints, key: str, plan: Plan | None, para
             return data
         if at in plan.protected:
             return {**data, "tick": {"sentence": at, "isLocked": True}}
-        becomes = {} if plan.sets_aside else {"becomes": annotation_data(plan.outcome(project.gold.kept[at]))}
+        becomes = {} if plan.sets_aside else {"becomes": annotation_data(plan.outcome(project.gold.kept[at], at))}
         return {**data, **becomes, "tick": {"sentence": at, "isOn": at not in left_out}}
 
     def note_ticks(_: Any) -> None:
