@@ -126,6 +126,8 @@ def test_the_audit_finds_a_flipped_sentiment(tmp_path):
     assert [first[key] for key in ("document", "sentence", "topic", "suggested")] == ["d1", "2", topic, right]
     assert len(others) == len(corpus.texts) - 1
     assert {row["suspect"] for row in others} == {"false"}
+    frame = topiclens.audit(corpus, only="sentiment")
+    assert frame.loc[frame["suspect"], ["topic", "suggested"]].to_numpy().tolist() == [[topic, right]]
     with pytest.raises(TopicLensError, match="none to audit"):
         find_doubts(tiny_reviews())
 

@@ -8,10 +8,13 @@ import pandas as pd
 from topiclens.analysis.audit.columns import named_columns
 from topiclens.analysis.audit.pred_probs import as_evidence
 from topiclens.analysis.audit.ranking import rank_errors
+from topiclens.analysis.sentiment.doubts import is_sentiment_kind
+from topiclens.analysis.sentiment.frame import doubts_frame
 from topiclens.analysis.suspicion import Kind
 from topiclens.corpus import Corpus
 from topiclens.corpus.frames import label_column, lined_up, place_columns
 from topiclens.encoder import AUTO
+from topiclens.errors import TopicLensError
 from topiclens.models.auto_encoder import encoder_for
 from topiclens.models.base import require_corpus
 
@@ -31,8 +34,14 @@ def audit(
 
     `pred_probs` are your own model's out-of-sample probabilities, with a row for each of those rows. An array has the
     columns of `corpus.topics`, and a DataFrame names them. They join the audit's models, with a learned weight.
+
+    `only="sentiment"` judges sentiments instead: `suggested` is one for `topic`, whose `sentiment` and `clause` follow.
     """
     require_corpus(corpus)
+    if is_sentiment_kind(only):
+        if pred_probs is not None:
+            raise TopicLensError("pred_probs are of topics, so they do not go with only='sentiment'.")
+        return doubts_frame(corpus, encoder_for(encoder, [corpus]) if corpus.has_sentiment else None)
     kind = None if only is None else Kind.named(only)
     outside, sources = ([], []) if pred_probs is None else as_evidence(corpus, pred_probs)
     encoder = encoder_for(encoder, [corpus])
