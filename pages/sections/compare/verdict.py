@@ -21,14 +21,15 @@ def verdict_section(project: Project, in_use: PredictionsInUse) -> None:
     if (sides := chosen_sides(project, in_use)) is None:
         return
     verdict = verdict_of(project, sides)
+    with st.container():  # always there, to keep the reader in its place
+        if verdict and verdict.edited:
+            _edited(project, sides, verdict)
     if not len((verdict.sides if verdict else sides).comparison.disagreements):
         st.info(f"These two do not differ on any sentence that both label. {SHARED_ERRORS}", icon=":material/info:")
     elif verdict is None:
         _invitation(project, sides)
     else:
         _reading(project, in_use, verdict)
-    if verdict and verdict.edited:
-        _edited(project, sides, verdict)
     if verdict and st.session_state.pop("wants_verdict", False):
         st.dialog("Which is better?", width="large")(_result)(verdict)
 
@@ -77,8 +78,7 @@ def _result(verdict: Verdict) -> None:
     if not tally.answers:
         st.info("Answer the first sentences of the sample, in their order.", icon=":material/info:")
     else:
-        st.subheader(plain(verdict.headline), anchor=False)
-        st.markdown(plain(verdict.meaning))
+        st.markdown(f"**{plain(verdict.headline)}** {plain(verdict.meaning)}")
         wins = [card(f"{sides.ours.title} wins", Outcome.OURS), card(f"{sides.theirs.title} wins", Outcome.THEIRS)]
         ties = [card("Both, or unsure", Outcome.BOTH), card("Neither", Outcome.NEITHER)]
         components.show("evidence", {"cards": [*wins, *ties]}, key="verdict")

@@ -57,8 +57,8 @@ def _checked(corpus: Corpus, pred_probs: Any) -> Floats:
             f"pred_probs has shape {table.shape}, but needs {(len(index), topics)}: a row for each row of "
             "corpus.to_frame(), and a column for each of corpus.topics, in that order."
         )
-    is_silent = np.isnan(table).all(axis=1)
-    if len(odd := np.argwhere(~((table >= 0) & (table <= 1 + 1e-6)) & ~is_silent[:, None])):
+    is_silent = np.isnan(table).all(axis=1, keepdims=True)
+    if len(odd := np.argwhere(~((table >= 0) & (table <= 1 + 1e-6)) & ~is_silent)):
         row, topic = odd[0]
         raise TopicLensError(
             f"pred_probs has {table[row, topic]:g} in row {row} for {corpus.topics[topic]!r}. "

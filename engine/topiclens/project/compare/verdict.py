@@ -65,12 +65,13 @@ class Verdict:
         sides, lead, n = self.sides, self.lead_in_sentences, self.sides.comparison.sentences
         ahead, behind = (sides.ours, sides.theirs) if lead.estimate >= 0 else (sides.theirs, sides.ours)
         lead = lead.times(1 if lead.estimate >= 0 else -1)
+        margin = f"{lead.estimate:,.0f} more than" if lead.estimate else "as many as"
         said = f"Of the {n:,} sentences that both label, {ahead.title} is right in"
         if self.tally.answers == len(sides.comparison.disagreements):
-            return f"{said} {lead.estimate:,.0f} more than {behind.title}. Every disagreement is answered."
+            return f"{said} {margin} {behind.title}. Every disagreement is answered."
         low = f"{-lead.low:,.0f} fewer" if lead.low < 0 else f"{lead.low:,.0f}"
         return (
-            f"{said} about {lead.estimate:,.0f} more than {behind.title} (from {low} to {lead.high:,.0f} more). "
+            f"{said} about {margin} {behind.title} (from {low} to {lead.high:,.0f} more). "
             f"That is {100 * lead.estimate / n:.1f} points of accuracy "
             f"({100 * lead.low / n:.1f} to {100 * lead.high / n:.1f})."
         )
