@@ -16,6 +16,7 @@ from topiclens.arrays import Bools, Ints, Progress
 from topiclens.corpus import Corpus
 from topiclens.corpus.annotation import Annotations
 from topiclens.errors import TopicLensError
+from topiclens.files import make_private_folder
 from topiclens.jobs import cache
 from topiclens.jobs.encoding import usable
 from topiclens.jobs.job import Job
@@ -72,7 +73,7 @@ class SentimentWork:
         if not (path := self._folder / _GIVEN).exists():
             one = self.annotations
             with suppress(OSError, TopicLensError):  # starting the job then fails, with a reason
-                path.parent.mkdir(parents=True, exist_ok=True)
+                make_private_folder(path.parent)
                 given = _Given(one.is_labelled, one.starts, one.topics, one.sentiments, np.array(self._names, str))
                 cache.save_arrays(given, path)
         return replace(self._jobs[output], background=True)

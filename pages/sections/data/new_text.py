@@ -18,7 +18,7 @@ from topiclens.formats import FORMATS, render
 from topiclens.models.base import Model
 from topiclens.models.registry import DEFAULT_MODEL
 from topiclens.project import Project
-from topiclens.project.predictions.encoding import unfinished_encoding
+from topiclens.project.predictions.encoding import is_automatic, unfinished_encoding
 from topiclens.project.predictions.guessing import exact_guess, shows_guess
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.predictions.models import guessing_model, trained_model
@@ -65,6 +65,7 @@ def _awaited_model(project: Project, in_use: PredictionsInUse) -> tuple[Guess | 
     if (
         (unfinished := unfinished_encoding(project))
         and unfinished[1].state == "running"
+        and not is_automatic(project)  # nobody waits for an encoder that they did not ask for
         and in_use.model == DEFAULT_MODEL
     ):
         st.caption("New text is labelled once the encoder's vectors are there.")
