@@ -6,7 +6,7 @@ from pages.sections.audit.annotators import annotators_tool
 from pages.sections.audit.history import history_tool
 from pages.sections.audit.overview import overview_tool
 from pages.sections.audit.pair import openings_tool, pair_tool
-from pages.sections.audit.queues import errors_tool, mixed_tool, twins_tool
+from pages.sections.audit.queues import errors_tool, mixed_tool, sentiment_tool, twins_tool
 from pages.sections.audit.retrain import retrain_tool
 from pages.sections.audit.sample import sample_tool
 from pages.sections.audit.search import search_tool
@@ -16,6 +16,7 @@ from pages.widgets import header, url_state
 from pages.widgets.current import current_predictions, current_project
 from pages.widgets.export import export_tool
 from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.switches import shows_sentiment
 
 project = current_project()
 
@@ -29,6 +30,7 @@ TASKS: dict[str, header.Parts] = {
     },
     "Correct": {
         "errors": ("Likely errors", lambda: errors_tool(project, in_use)),
+        "sentiment": ("Sentiments", lambda: sentiment_tool(project, in_use)),
         "openings": ("Openings", lambda: openings_tool(project, in_use)),
         "twins": ("Twins", lambda: twins_tool(project, in_use)),
         "mixed": ("Mixed sentences", lambda: mixed_tool(project, in_use)),
@@ -41,6 +43,8 @@ TASKS: dict[str, header.Parts] = {
         "history": ("History", lambda: history_tool(project)),
     },
 }
+if not shows_sentiment(project):
+    del TASKS["Correct"]["sentiment"]
 TOOLS = {name: tool for tools in TASKS.values() for name, tool in tools.items()}
 
 tool = url_state.read("tool", TOOLS, "overview")

@@ -15,7 +15,7 @@ from starlette.staticfiles import StaticFiles
 from pages.server.assets import WEB, WEB_PATH
 from pages.server.downloads import download
 from pages.server.edits import TOO_LARGE, save_edits
-from pages.server.rows import add_advice, add_readings, row_data
+from pages.server.rows import add_advice, add_guesses, add_readings, row_data
 from pages.server.states import hits_data, sentence_data
 from pages.server.visit import Visit, identify, server_mode
 from pages.server.waits import report_progress
@@ -34,6 +34,7 @@ from topiclens.project.predictions.advice import advice
 from topiclens.project.predictions.guessing import latest_guess
 from topiclens.project.predictions.in_use import Pending, PredictionsInUse
 from topiclens.project.predictions.merged import merged_evidence
+from topiclens.project.predictions.sentiments import guesses_to_show
 from topiclens.project.queues.contents import queue_at
 from topiclens.project.queues.places import hit_rate
 from topiclens.project.visibility import require_in_sight, withheld
@@ -85,6 +86,7 @@ def _prepare(visit: Visit, message: Message) -> Message:
         rows, version = [row_data(held, at, READER) for at in sentences], held.gold.batch
     add_readings(rows, readings)
     add_advice(rows, sentences, advice(in_use))
+    add_guesses(rows, sentences, guesses_to_show(project, in_use))
     return {"rows": rows, "version": version}
 
 

@@ -5,14 +5,18 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 from typing import Any
 
+import numpy as np
+
 from pages.server.states import Data, annotation_data, sentence_data
 from topiclens.analysis.certainty import certainty
 from topiclens.analysis.sentence_predictions import SentencePrediction
+from topiclens.analysis.sentiment.mentions import Mentions
 from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.tokens import word_offsets
 from topiclens.project import Project
 from topiclens.project.compare.settling import Offer
 from topiclens.project.labels.splits import offered_split, part_for_label
+from topiclens.project.predictions.in_use import Pending
 from topiclens.project.visibility import visible_metadata, visible_voters
 from topiclens.project.wording import counted, label_name
 
@@ -72,6 +76,15 @@ def add_sides(row: Data, offers: Sequence[Offer | None]) -> None:
             one and {"name": one.name, "said": annotation_data(one.said), "taken": annotation_data(one.taken)}
             for one in offers
         ]
+
+
+def add_guesses(rows: Sequence[Data], sentences: range, found: Mentions | Pending | None) -> None:
+    """The guessed sentiment of each topic that has none."""
+    if isinstance(found, Mentions):
+        for at in range(*np.searchsorted(found.sentences, [sentences.start, sentences.stop])):
+            if found.is_guess[at]:
+                row = rows[found.sentences[at] - sentences.start]
+                row.setdefault("guessed", {})[str(found.topics[at])] = int(found.sentiments[at])
 
 
 def add_readings(rows: Sequence[Data], readings: Sequence[SentencePrediction]) -> None:

@@ -1,4 +1,4 @@
-"""The queues of likely errors and of likely mixed sentences."""
+"""The queues of likely errors, twins, sentiments and mixed sentences."""
 
 from functools import cache, partial
 
@@ -15,7 +15,7 @@ from topiclens.project import Project
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.predictions.judging import why_ranked
 from topiclens.project.predictions.merged import merged_predictions
-from topiclens.project.queues.contents import errors_queue, mixed_queue, twins_queue
+from topiclens.project.queues.contents import errors_queue, mixed_queue, sentiment_queue, twins_queue
 
 EXPORT_BUTTON = {"Export and report": partial(url_state.go, "audit", tool="export")}
 
@@ -40,6 +40,19 @@ def twins_tool(project: Project, in_use: PredictionsInUse) -> None:
         show_queue(project, in_use, queue, buttons=EXPORT_BUTTON)
     else:
         say_empty(chosen, "Sentences with the same words, or nearly, have the same labels.")
+
+
+def sentiment_tool(project: Project, in_use: PredictionsInUse) -> None:
+    chosen = queue_filter(project)
+    if (queue := awaited(sentiment_queue(project, in_use, chosen))) is None:
+        return
+    if queue.items:
+        st.caption("**a** accepts the suggested sentiment, **Enter** keeps the label, and **'** tries the others.")
+        show_queue(project, in_use, queue, buttons=EXPORT_BUTTON)
+    elif in_use.trained_corpus.has_sentiment:
+        say_empty(chosen, "No sentiment looks wrong.")
+    else:
+        say_empty(chosen, "The models have seen no sentiment yet. Give some with **'** in the reader, then retrain.")
 
 
 def mixed_tool(project: Project, in_use: PredictionsInUse) -> None:

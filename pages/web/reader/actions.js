@@ -48,6 +48,8 @@ export class Actions {
 
   accept() {
     if (this.reader.data.origin === "mixed") return this.acceptSplit();
+    if (this.#rowsToLabel.length && this.#rowsToLabel.every(({ offer }) => offer?.sentiment))
+      return this.#amend(({ offer }) => ({ sentiment: offer.sentiment }), true);
     const why = this.reader.data.isAudited === false ? " The audit has not judged these labels yet." : "";
     const otherwise = `There is no suggestion here.${why}`;
     if (!this.reader.data.allowsSeveral) return this.#label((row) => row.suggestion, otherwise);

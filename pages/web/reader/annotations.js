@@ -21,7 +21,17 @@ export function sentimentSign(sentiment) {
 }
 
 /**
- * @param {Annotation} annotation
+ * A model's guess, where nobody has given a sentiment.
+ * @param {number} sentiment
+ */
+export function guessedSign(sentiment) {
+  const [name, sign] = SENTIMENTS[sentiment];
+  const said = `A guess: ${name}. Guesses are for English, and improve as you correct them.`;
+  return el("i.sentiment.guessed", { "data-sentiment": name, "data-sign": sign, title: said, role: "img", "aria-label": `guessed ${name}` });
+}
+
+/**
+ * @param {Annotation & {guessed?: Record<number, number>}} annotation
  * @param {Topic[]} topics
  * @param {(topic: Topic | undefined) => HTMLElement} chip
  * @returns {HTMLElement[]}
@@ -31,7 +41,9 @@ export function annotationChips(annotation, topics, chip = topicChip) {
   if (!annotation.topics.length) return [el("span.topic.no-topic", {}, el("span", {}, "No topic"))];
   return annotation.topics.map((topic) => {
     const [node, sentiment] = [chip(topics[topic]), sentimentOf(annotation, topic)];
+    const guess = annotation.guessed?.[topic];
     if (sentiment in SENTIMENTS) node.append(sentimentSign(sentiment));
+    else if (guess !== undefined) node.append(guessedSign(guess));
     return node;
   });
 }
@@ -54,6 +66,16 @@ export function changeChips(before, after, topics) {
 
 /** @type {(annotation: Annotation, topics: Topic[]) => string} */
 export const spelt = (annotation, topics) => annotation.topics?.map((one) => topics[one].name).join(", ") || "No topic";
+
+/**
+ * The sentiment that is offered for one topic.
+ * @param {[topic: number, sentiment: number]} offer
+ * @param {Topic[]} topics
+ */
+export function sentimentOfferChips([topic, sentiment], topics) {
+  const chips = annotationChips({ topics: [topic], sentiments: [sentiment] }, topics, wrappingChip)[0];
+  return { chips, said: `${topics[topic].name} is ${SENTIMENTS[sentiment][0]}` };
+}
 
 /**
  * The edit that leads from a sentence's annotation to the one that is offered.

@@ -1,6 +1,6 @@
 // What the marks mean: the main ones in a line above the text, and all of them in a box.
 import { el } from "../dom.js";
-import { SENTIMENTS, sentimentSign } from "./annotations.js";
+import { guessedSign, SENTIMENTS, sentimentSign } from "./annotations.js";
 
 const EXAMPLE = { "--topic": "#5fb0f0", "data-name": "Topic" };
 
@@ -34,6 +34,7 @@ export function wholeLegend(statuses, { allowsSeveral, showsSentiment }) {
   const items = [
     [el("b", {}, "Topic"), allowsSeveral ? "On the left: the gold topics, the main one first." : "On the left: the gold label."],
     ...(showsSentiment ? [[el("span.signs", {}, signs), "A topic's sentiment: positive, negative, neutral or mixed."]] : []),
+    ...(showsSentiment ? [[guessedSign(0), "A guess at it, for English text, and neutral where unsure. It is never gold. Guesses learn from your corrections at the next training."]] : []),
     [doubt(), "The audit doubts the gold label, and offers the topic beside it. It turns grey once you have decided."],
     [el("b", {}, "→"), "The sentence has no label, and the model offers this one."],
     [tint(), "The model's topic. In the calm view, words that agree with gold have none until you select them, and a pale tint asks for nothing. Point at a word to see why it got its topic."],

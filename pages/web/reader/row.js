@@ -1,8 +1,8 @@
 // One sentence: its gold label in the gutter, and its words tinted by each model.
 import { el, fill } from "../dom.js";
-import { annotationChips, offerChips, spelt } from "./annotations.js";
+import { annotationChips, offerChips, sentimentOfferChips, spelt } from "./annotations.js";
 import { wrappingChip } from "./names.js";
-import { beyond, mainOf, sameTopics, SET_ASIDE } from "./rules.js";
+import { beyond, mainOf, sameTopics, sentimentOf, SET_ASIDE } from "./rules.js";
 import { sidesLine } from "./sides.js";
 import { votesLine } from "./votes.js";
 
@@ -35,6 +35,7 @@ export class Row {
   constructor(reader, card, data, index) {
     Object.assign(this, { reader, card, data, index });
     this.state = data.state;
+    this.pointedTopic = data.offeredSentiment?.[0];
     this.isPending = false;
     this.gutter = el("div.gutter");
     this.texts = el("div.texts", {}, el("p", {}, data.words.join("")));
@@ -87,6 +88,8 @@ export class Row {
   get offer() {
     const { status, isWithheld, topics: own, proposed } = this.state;
     if (status === SET_ASIDE || isWithheld) return null;
+    const sentiment = this.data.offeredSentiment;
+    if (sentiment) return own?.includes(sentiment[0]) ? { topics: own, sentiment } : null;
     const outcome = this.outcome();
     const usual = own ? this.data.advised : outcome ? (outcome[4] ?? [outcome[0]]) : proposed?.topics;
     const ofCard = this.isFocus ? this.card.suggested : undefined;
@@ -106,6 +109,7 @@ export class Row {
 
   get disagrees() {
     const { offer } = this;
+    if (offer?.sentiment) return sentimentOf(this.state, offer.sentiment[0]) !== offer.sentiment[1];
     return Boolean(this.state.topics && offer && !sameTopics(offer, this.state));
   }
 
@@ -132,7 +136,7 @@ export class Row {
     const marked = this.reader.cursor.wordsIn(this);
     const refusal = previous?.refusal !== this.refusal && this.refusal; // said once for a run
     const shown = readings.map((one) => (one?.runs.length > 1 ? one : one && [one.topics, one.runs]));
-    const looks = JSON.stringify([this.state, this.isPending, this.refusal, shown, continues, marked, version, this.offer, this.data.sides, this.selectedTopic, this.reader.view.focus]);
+    const looks = JSON.stringify([this.state, this.isPending, this.refusal, shown, continues, marked, version, this.data.guessed, this.offer, this.data.sides, this.selectedTopic, this.reader.view.focus]);
     if (looks === this.#drawn) return;
     this.#drawn = looks;
     const { classList, dataset, style } = this.node;
@@ -163,7 +167,9 @@ export class Row {
   #offered() {
     const { offer, state, disagrees } = this;
     if (!offer || (state.topics && !disagrees)) return null;
-    const { chips, said } = offerChips(state, offer, this.reader.topics, this.reader.data.allowsSeveral);
+    const { chips, said } = offer.sentiment
+      ? sentimentOfferChips(offer.sentiment, this.reader.topics)
+      : offerChips(state, state.topics ? offer : { ...offer, guessed: this.data.guessed }, this.reader.topics, this.reader.data.allowsSeveral);
     const title = `Accept the suggestion: ${said}`;
     return el("button.suggestion", { title, tabIndex: -1 }, el("b", {}, disagrees ? "≠" : "→"), chips);
   }
@@ -199,7 +205,7 @@ export class Row {
     const was = status === "changed" && !data.isBlind && isOther && spelt({ topics: gone }, topics);
     const others = [...new Set(runs.map(([, topic]) => topic))].filter((topic) => topics[topic] && !this.state.topics?.includes(topic));
     const shown = data.hasGold ? this.state : (reading ?? {});
-    const chips = annotationChips(shown, topics, wrappingChip);
+    const chips = annotationChips({ ...shown, guessed: this.data.guessed }, topics, wrappingChip);
     if (data.hasGold && shown.topics?.length > 1)
       chips.forEach((chip, at) => {
         chip.topic = shown.topics[at];

@@ -13,12 +13,14 @@ from pages.widgets import url_state
 from pages.widgets.reading import reader
 from topiclens.analysis.sentence_predictions import SentencePrediction
 from topiclens.corpus.annotation import Annotations
+from topiclens.corpus.tokens import word_offsets
 from topiclens.project import Project
 from topiclens.project.compare.settling import Offer
 from topiclens.project.origins import ASSIGNED, ERRORS, MIXED
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.queues.contents import Queue, QueueItem
 from topiclens.project.queues.places import Place, hit_rate, resume
+from topiclens.project.queues.sentiments import SentimentItem
 from topiclens.project.visibility import is_blind, items_in_sight, withheld
 
 _BEHIND = 20
@@ -135,6 +137,11 @@ def _card(
     card["before"] = queue.sentences_before[number]
     if item.suggested is not None:
         card["suggested"] = item.suggested
+    if isinstance(item, SentimentItem):
+        row, (first, last) = rows[start - shown.start], item.clause
+        words = word_offsets(project.corpus.texts[start])
+        marked = [number for number, (at, _) in enumerate(words) if first <= at < last]
+        row.update(offeredSentiment=item.offered, found=marked if len(marked) < len(words) else [])
     # The review shows the labels, so a blind item does not link to it.
     return (
         card

@@ -5,13 +5,14 @@ from typing import Any
 
 import streamlit as st
 
-from pages.server.rows import add_advice, add_readings, add_sides, row_data, word_pieces
+from pages.server.rows import add_advice, add_guesses, add_readings, add_sides, row_data, word_pieces
 from pages.widgets import components, url_state
 from pages.widgets.progress import rerun_when_ready
 from pages.widgets.reading.guess import guess_source
 from topiclens.analysis.active_learning.guess import Guess
 from topiclens.analysis.search import words_found
 from topiclens.analysis.sentence_predictions import SentencePrediction, decode_document
+from topiclens.analysis.sentiment.mentions import Mentions
 from topiclens.arrays import Bools
 from topiclens.corpus import UNLABELLED
 from topiclens.corpus.annotation import Annotations
@@ -24,9 +25,10 @@ from topiclens.project.labels import topics
 from topiclens.project.memo import remembered
 from topiclens.project.origins import READER
 from topiclens.project.predictions.advice import advice
-from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.predictions.in_use import Pending, PredictionsInUse
 from topiclens.project.predictions.judging import why_ranked
 from topiclens.project.predictions.merged import merged_predictions
+from topiclens.project.predictions.sentiments import guesses_to_show
 from topiclens.project.team.sources import Source, annotations_of
 from topiclens.project.visibility import is_blind, withheld
 
@@ -74,6 +76,7 @@ def show_document(
             break
     advised = awaited_advice(in_use, is_due=bool(models))
     add_advice(rows, sentences, advised)
+    add_guesses(rows, sentences, awaited_guesses(project, in_use))
     if guess:
         add_readings(rows, merged_predictions(guess.predictions(document), project.gold.merges))
         more |= guess_data(guess)
@@ -179,6 +182,15 @@ def awaited_advice(in_use: PredictionsInUse, is_due: bool) -> Annotations | None
         if advised is None and is_due and job.ensure().state in ("running", "done"):
             rerun_when_ready(job, in_use.audit.suspicion, "advice-wait")
     return advised
+
+
+def awaited_guesses(project: Project, in_use: PredictionsInUse) -> Mentions | Pending | None:
+    """The guessed sentiments, if the corpus shows any. If they are not there, the page runs again once they are."""
+    found = guesses_to_show(project, in_use)
+    with st.container(key="progress-guesses"):
+        if isinstance(found, Pending) and found.job.ensure().state in ("running", "done"):
+            rerun_when_ready(found.job, found.needed, "guesses-wait")
+    return found
 
 
 @remembered
