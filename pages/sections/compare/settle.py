@@ -66,7 +66,9 @@ def _between_sources(project: Project, in_use: PredictionsInUse, sides: Sides, s
     # A ruling ends a disagreement with gold, so the queue is kept as it opened, and what each side said with it.
     place = project.imported.cache_key, sides.ours, sides.theirs, selection, brought(project), len(project.blind_work)
     if tool_state().get("differences", [None])[0] != repr(place):
-        if (queue := awaited(differences_queue(project, in_use, sides, selection), "settle")) is None:
+        waits = tool_state().get("waits", True)
+        if (queue := awaited(differences_queue(project, in_use, sides, selection, waits), "settle")) is None:
+            st.button("Start now, in reading order", on_click=partial(tool_state().update, waits=False))
             return
         tool_state()["differences"] = repr(place), queue, sides
     else:

@@ -10,6 +10,7 @@ import streamlit as st
 
 from pages.widgets import url_state
 from pages.widgets.actions import do, on_click_in
+from pages.widgets.current import take_up_retraining
 from pages.widgets.section import section
 from pages.widgets.text import bullets, counted, plain
 from pages.widgets.upload import forget_upload, upload
@@ -70,6 +71,7 @@ def _preview(project: Project, shown: Preview, file: Corpus, suggested: str) -> 
         chosen = {name: st.session_state.get(f"{key}-{name}", target) for name, target in mapping.items()}
         _open(bringing.bring(project, shown, given, chosen, is_model))
         forget_upload("source")
+        take_up_retraining()
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         longest = bringing.LONGEST_NAME

@@ -43,6 +43,7 @@ def test_bringing_and_removing_a_source_changes_no_gold(project):
         project, {0: "keyboard", 1: "Screen", 2: "Fans", 3: "?"}, {"Screen": DISPLAY, "?": "left out"}
     )
     assert annotations_of(project, VENDOR).listed()[:4] == [single(KEYBOARD), single(DISPLAY), single(3), None]
+    assert len(latest_trainings(project)[0].sources) == 1
     assert project.gold.offered.tolist() == [True, True, True, False]
     assert (bringing.own_topics(project, "vendor"), sides_of(project).comparison.sentences) == ({3: 1}, 35)
     bringing.map_topics(project, "vendor", {3: KEYBOARD})

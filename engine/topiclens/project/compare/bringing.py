@@ -1,6 +1,7 @@
 """Bringing a source from another file, and managing those that are there. Nothing here changes a gold label."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from sqlite3 import Connection
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -15,6 +16,7 @@ from topiclens.errors import TopicLensError
 from topiclens.formats import limits
 from topiclens.project.memo import remembered
 from topiclens.project.origins import TOPICS
+from topiclens.project.predictions.in_use import retrain
 from topiclens.project.project import Imported, Project
 from topiclens.project.team.roles import Right
 from topiclens.project.team.sources import GOLD, IMPORTED, MODEL, brought
@@ -111,6 +113,7 @@ def bring(
     else:
         with project.writing(Right.MANAGE_CORPORA) as db:
             store(db)
+    retrain(replace(project))  # so that the audit weighs it, and Settle's order with it
     return name
 
 

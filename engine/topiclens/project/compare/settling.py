@@ -39,14 +39,14 @@ class Offer(NamedTuple):
 
 
 def differences_queue(
-    project: Project, in_use: PredictionsInUse, sides: Sides, selection: Selection = ALL
+    project: Project, in_use: PredictionsInUse, sides: Sides, selection: Selection = ALL, waits: bool = True
 ) -> Queue | Pending:
-    """Those first where gold is likeliest wrong. In reading order if the audit cannot judge this corpus."""
+    """Those first where gold is likeliest wrong. Without the audit, in reading order."""
     project.reviewer.require(Right.ADJUDICATE)
     sentences = selected(project, sides, selection)
     if len(sentences) and (suspicion := in_use.suspicion()) is not None:
         sentences = sentences[np.argsort(-suspicion.score[sentences], kind="stable")]
-    elif len(sentences) and (status := in_use.audit.job.ensure()).state == "running" and not status.needs_labels:
+    elif len(sentences) and waits and in_use.audit.job.ensure().state == "running":
         return Pending(in_use.audit.job, in_use.suspicion)
     reason = f"{sides.ours.title} and {sides.theirs.title} differ."
     items = [QueueItem(range(at, at + 1), reason) for at in sentences.tolist()]
