@@ -210,6 +210,20 @@ def test_similar_labels_merge_into_the_most_frequent_spelling():
     assert merged.sentence_extras == {0: {"spans": [[0, 3, "Power/Battery"]], "votes": {"x": "Power/Battery"}}}
 
 
+def test_a_label_typed_with_a_full_stop_is_pointed_out():
+    assert 'full stop: "Food", "Food."' in read("text,label\nCold.,Food.\nHot.,Food\nRaw.,Food\n").warnings[0]
+
+
+def test_merging_respells_what_a_sentence_had_before_and_who_chose_what():
+    def marks(name):
+        said = {"original_label": name, "original_labels": [name, "Price"], "original_sentiment": {name: "mixed"}}
+        return said | {"sources": {"model": [name, "Price"]}, "conflict_choices": [{"reviewer": "kim", "label": name}]}
+
+    rows = [{"text": "Dim.", "label": label} for label in ("food", "Food", "Food", "Price")]
+    rows[0] |= marks("food")
+    assert merge_similar_labels(read(lines({"sentences": rows})).corpus).sentence_extras == {0: marks("Food")}
+
+
 def test_heavy_libraries_wait_until_they_are_needed():
     code = "import sys, topiclens.formats as f; f.read_corpus('sample'); print(*sys.modules)"
     engine = Path(__file__).parents[2] / "engine"

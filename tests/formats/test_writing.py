@@ -95,10 +95,10 @@ def test_a_workbook_keeps_text_that_looks_like_its_own_markup_or_refuses_it():
     def written(*texts):
         return render(Corpus.from_documents([{"sentences": [{"text": text} for text in texts]}]), "xlsx")
 
-    texts = ["<r>x</r>", "a_x000D_b", "x005F_a", "_x0020__x0020_", "a\x01b"]
+    texts = ["<r>x</r>", "a_x000D_b", "x005F_a", "_x0020__x0020_", "a\x01b", "a_x0041_x0042_"]
     assert read(written(*texts), "export.xlsx").corpus.texts == texts
     with pytest.raises(TopicLensError, match="Cell C2 cannot hold"):
-        written("a_x0041_x0042_")
+        written("_x0041\x01")
 
 
 def test_each_tool_gets_its_own_offsets_and_a_changed_label_replaces_old_spans():

@@ -177,6 +177,14 @@ def test_the_changes_say_what_was_added_and_removed_also_after_the_file_came_bac
         desk.take_and_bring_back()
 
 
+def test_a_change_of_sentiment_alone_is_among_the_changes(desk):
+    desk.bring("a.csv", "text,label,sentiment\nCold soup.,Food,positive\nKind staff.,Staff,positive\n")
+    give(desk, 0, [("Food", "negative")])
+    [row] = csv.DictReader(io.StringIO(changes_csv(desk.project).decode("utf-8-sig")))
+    assert (row["original_sentiment"], row["sentiment"]) == ('{"Food": "positive"}', '{"Food": "negative"}')
+    assert row["reviewer"] == desk.project.reviewer.name
+
+
 def test_a_format_that_cannot_hold_a_set_is_never_the_usual_one(desk):
     desk.bring("a.jsonl", lines({"sentences": [{"text": "Good but dear.", "labels": ["Food", "Price"]}]}))
     assert (usual_format(desk.project, "conll"), usual_format(desk.project, "csv")) == ("jsonl", "csv")

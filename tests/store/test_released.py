@@ -81,6 +81,8 @@ def test_the_table_of_a_corpus_of_format_1_resumes_it_with_its_other_columns(fol
     project = opened(workspace, 5)
     assert original_of(project).content == rows.encode()
     assert project.gold.has_status("changed").tolist() == [False, False, True]
+    relabelled = read_uploads([("trains final.csv", rows.replace("Delay", "Comfort").encode())])
+    assert import_once(workspace, OWNER, relabelled.corpus, "trains", relabelled.original) != 5
 
 
 def test_the_released_workspace_keeps_what_no_export_shows(folder):

@@ -54,7 +54,7 @@ class ReadFlags:
         bool | None, typer.Option("--split/--no-split", help="Whether to split a row's text into sentences.")
     ] = None
     merge_labels: Annotated[
-        bool, typer.Option("--merge-labels", help="Merge labels that differ only in case or spacing.")
+        bool, typer.Option("--merge-labels", help="Merge labels that differ only in case, spacing or a last full stop.")
     ] = False
     sentiment_column: Annotated[str | None, _column("each topic's sentiment; '' for none")] = None
     compare_column: Annotated[list[str] | None, _column("other labels, to compare with gold. Repeat it for more")] = (

@@ -7,22 +7,23 @@ import numpy as np
 
 from topiclens.corpus import Corpus, Record
 from topiclens.corpus.counts import sentence_counts
+from topiclens.corpus.marks import BEFORE, CHOICES, original_of
 from topiclens.corpus.said import as_keys, as_vote, pairs_of, renamed
 
 
 def similar_labels(corpus: Corpus) -> list[list[str]]:
-    """Groups of topics that differ only in case or spacing, each with its most frequent gold label first."""
+    """Groups of topics that differ only in case, spacing or a last full stop, the most frequent gold label first."""
     counts = sentence_counts(corpus)
     groups: dict[str, list[str]] = {}
     for number in np.argsort(-counts, kind="stable"):
         topic = corpus.topics[number]
         folded = unicodedata.normalize("NFKC", topic).casefold().replace("\u200b", "").replace("\ufeff", "")
-        groups.setdefault("".join(folded.split()), []).append(topic)
+        groups.setdefault("".join(folded.split()).rstrip("."), []).append(topic)
     return [group for group in groups.values() if len(group) > 1]
 
 
 def merge_similar_labels(corpus: Corpus) -> Corpus:
-    """Give each group of `similar_labels` its first spelling, in gold labels, predictions, spans and votes."""
+    """Give each group of `similar_labels` its first spelling, wherever a sentence names a topic."""
     spelling = {other: first for first, *others in similar_labels(corpus) for other in others}
     if not spelling:
         return corpus
@@ -39,10 +40,14 @@ def _respelled(extras: Record, spelling: dict[str, str]) -> Record:
     if pairs := renamed(pairs_of(extras), spelling):
         extras.pop("labels", None)
         extras |= as_keys(pairs)
-    if extras.get("original_label") in spelling:
-        extras["original_label"] = spelling[extras["original_label"]]
+    if before := renamed(pairs_of(original_of(extras)), spelling):
+        extras.pop(BEFORE["labels"], None)
+        extras |= {BEFORE[key]: value for key, value in as_keys(before).items()}
     if extras.get("spans"):
         extras["spans"] = [[start, end, spelling.get(topic, topic)] for start, end, topic in extras["spans"]]
-    if extras.get("votes"):
-        extras["votes"] = {name: as_vote(renamed(pairs_of(vote), spelling)) for name, vote in extras["votes"].items()}
+    for key in ("votes", "sources"):
+        if isinstance(given := extras.get(key), dict):
+            extras[key] = {name: as_vote(renamed(pairs_of(vote), spelling)) for name, vote in given.items()}
+    if isinstance(choices := extras.get(CHOICES), list):
+        extras[CHOICES] = [_respelled(one, spelling) if isinstance(one, dict) else one for one in choices]
     return extras

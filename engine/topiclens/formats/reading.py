@@ -140,7 +140,7 @@ def _reading(files: list[Entry], title: str, options: Options) -> ParsedFile:
         finishing.add_sources(drafts, title, context)
     corpus = assemble(drafts, title, context)
     for labels in similar_labels(corpus):
-        context.warn(f"These labels differ only in case or spacing: {listing(labels)}.")
+        context.warn(f"These labels differ only in case, spacing or a full stop: {listing(labels)}.")
     format = max(groups, key=lambda name: len(groups[name]))
     finishing.refuse_unused_columns(corpus, title, FORMATS[format].title, context)
     columns, mapping, original = context.columns, context.mapping, None

@@ -1,6 +1,5 @@
 """Our own columns in a table or in flat records, and what they make of a sentence when the file comes back."""
 
-import json
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -11,6 +10,7 @@ from topiclens.corpus.marks import BEFORE, BESIDE, CHOICES, SET_ASIDE, as_writte
 from topiclens.corpus.said import as_keys, pairs_of
 from topiclens.errors import TopicLensError
 from topiclens.formats.records import Draft, as_name, listing
+from topiclens.formats.tools.answers import parsed
 
 GOLD = {"label": "label", "labels": "topiclens_labels", "sentiment": "topiclens_sentiments"}
 """The column for each key of an annotation. These two complete what a table's own cells say."""
@@ -78,17 +78,16 @@ def as_probability(cell: Any) -> float | None:
 def _read(cell: Any, role: str, place: str) -> Any:
     if role not in LISTS and role not in BEYOND_MAIN:
         return cell
-    with suppress(ValueError, RecursionError):
-        found = json.loads(cell) if isinstance(cell, str) else cell
-        if role in OBJECTS and isinstance(found, dict):
-            said = {as_name(topic, "a label", place): str(one).strip().lower() for topic, one in found.items() if one}
-            if all(one in SENTIMENTS for one in said.values()):
-                return said
-            raise TopicLensError(f"{place}: each of the {role} must be one of {listing(SENTIMENTS)}.")
-        if role in SETS and isinstance(found, list):
-            return [name for one in found if (name := as_name(one, "a label", place))]
-        if role in LISTS and isinstance(found, list):
-            return found
+    found = parsed(cell)
+    if role in OBJECTS and isinstance(found, dict):
+        said = {as_name(topic, "a label", place): str(one).strip().lower() for topic, one in found.items() if one}
+        if all(one in SENTIMENTS for one in said.values()):
+            return said
+        raise TopicLensError(f"{place}: each of the {role} must be one of {listing(SENTIMENTS)}.")
+    if role in SETS and isinstance(found, list):
+        return [name for one in found if (name := as_name(one, "a label", place))]
+    if role in LISTS and isinstance(found, list):
+        return found
     examples = {CHOICES: '[{"reviewer": "kim", "label": "Display"}]'} | dict.fromkeys(SETS, '["Display", "Price"]')
     examples |= dict.fromkeys(OBJECTS, '{"Display": "positive"}')
     example = examples.get(role, '[[0, 10, "Display"]]')

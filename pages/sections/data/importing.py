@@ -54,7 +54,7 @@ def import_section(visit: Visit) -> None:
     corpus = reading.corpus
     if groups := similar_labels(corpus):
         merges = "; ".join(f"{', '.join(map(repr, others))} into {first!r}" for first, *others in groups[:5])
-        if st.checkbox(plain(f"Merge the labels that differ only in case or spacing: {merges}")):
+        if st.checkbox(plain(f"Merge the labels that differ only in case, spacing or a full stop: {merges}")):
             corpus = remembered(merge_similar_labels)(corpus)
     state = st.session_state["import"]
     if state.get("answered for") is not reading:  # read in another way, its sentences have other numbers

@@ -76,11 +76,21 @@ def served(monkeypatch, tmp_path):
 
 
 def test_oposum_s_clauses_become_sentences_with_spans():
-    reading = read(TOPICS + FIRST + SECOND)
+    reading = read(TOPICS + FIRST.replace("2 0", "2") + SECOND)
     assert (reading.format, reading.corpus.ids) == ("oposum", ["a-1", "a-2"])
     assert [document["product"] for document in reading.corpus.documents()] == ["a", "a"]
     assert sentences(reading) == [*REVIEWS[0], *REVIEWS[1]]
-    assert "line 6: of a clause's several topics, only the first was kept." in reading.warnings[0]
+
+
+def test_a_clause_keeps_all_its_topics_and_the_main_topics_stay():
+    first, *others = sentences(read(TOPICS + FIRST + SECOND))
+    assert (first["label"], first["labels"]) == ("Image", ["Image", "None", "Sound"])
+    assert first["spans"][-2:] == [[38, 50, "Sound"], [38, 50, "Image"]]
+    assert [one["label"] for one in others] == ["Sound", "None", "Image"]
+
+
+def test_fetched_oposum_has_one_topic_a_clause_as_it_was_measured(served):
+    assert sentences(download_published("oposum-tv", lambda _: None)) == [*REVIEWS[0], *REVIEWS[1]]
 
 
 @pytest.mark.parametrize(("line", "fault"), [("Loud.\t3", "there is no topic 3"), ("Loud.", "expected a clause")])

@@ -162,3 +162,45 @@ def test_a_phrase_above_many_rows_is_a_header_if_its_label_never_comes_back():
     rows = "The soup was too cold.\tFood\nThe bill was too high.\tPrice\n" * 6
     assert len(read(f"What they wrote\tBucket\n{rows}").corpus.texts) == 12
     assert len(read(f"Nice bread\tFood\n{rows}").corpus.texts) == 13
+
+
+@pytest.mark.parametrize("spelling", ["${}", "{}.00 €", "{} kg"])
+def test_a_column_of_marks_that_is_formatted_with_a_unit_is_still_a_topic(spelling):
+    records = records_of(SHAPES["one-hot"])
+    content = as_csv([one | {"is_Price": spelling.format(one["is_Price"])} for one in records])
+    assert flat_pairs(read(content)) == EXPECTED
+
+
+def test_no_break_spaces_neither_part_an_items_rows_nor_hide_its_spans():
+    rows = "category_name,text,label\nFood,Cold\xa0soup.,True\nFood,Dear.,False\n"
+    rows += "Price,Cold soup.,False\nPrice,Dear.,True\n"
+    assert flat_pairs(read(rows)) == [("Cold soup.", "Food"), ("Dear.", "Price")]
+    assert flat_pairs(read(as_csv(records_of(SHAPES["spans"])).replace(" ", "\xa0"))) == EXPECTED
+
+
+def flat_export(**data):
+    return [
+        {"text": text, **data, "id": at, "topic": topic, "annotator": 1, "annotation_id": at, "created_at": at // 2}
+        for at, (text, topic) in enumerate(EXPECTED)
+    ]
+
+
+@pytest.mark.parametrize("order", [sorted, reversed])
+def test_json_min_tells_answers_from_old_labels_only_in_its_own_order(order):
+    records = flat_export(label="Old")
+    assert flat_pairs(read(json.dumps(records))) == EXPECTED
+    with pytest.raises(ColumnsError, match="the labels could be in any of"):
+        read(json.dumps([dict(order(one.items())) for one in records]))
+
+
+def test_label_studios_bookkeeping_is_known_in_any_case():
+    header, rows = as_csv(flat_export()).split("\n", 1)
+    recased = read(f"{header.upper().replace('_', ' ')}\n{rows}")
+    assert (pairs(recased), recased.warnings) == ([[pair] for pair in EXPECTED], [])
+
+
+@pytest.mark.parametrize("first", ["NICE PLACE\tOVERALL", "Nice place\tOverall\tnote"])
+def test_a_first_row_that_may_be_a_sentence_is_never_dropped_in_silence(first):
+    content = f"{first}\nThe soup was too cold.\tFood\nThe bill was too high.\tPrice\n"
+    assert any("--no-header" in warning for warning in read(content).warnings)
+    assert len(read(content, header=False).corpus.texts) == 3

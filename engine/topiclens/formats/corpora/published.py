@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
 from topiclens.formats.corpora.download import download
+from topiclens.formats.corpora.oposum import with_first_topics
 from topiclens.formats.options import Options, ParsedFile
 from topiclens.formats.reading import read_uploads
 
@@ -37,7 +38,8 @@ class Published:
 def _oposum(product: str, title: str, digest: str) -> Published:
     return Published(
         f"OpoSum: 100 reviews of {title}",
-        "OpoSum: product reviews, labelled by clause. Angelidis and Lapata, Summarizing Opinions, EMNLP 2018.",
+        "OpoSum: product reviews, labelled by clause, each with its first topic. "
+        "Angelidis and Lapata, Summarizing Opinions, EMNLP 2018.",
         "Apache-2.0",
         "stangelid/oposum",
         "ee37968cc341ecc56022b8401ea59561632397a7",
@@ -93,6 +95,8 @@ def download_published(name: str, progress: Callable[[float], None]) -> ParsedFi
             files.append((url.rpartition("/")[2], content))
     except OSError as error:
         raise TopicLensError(f"Cannot download {name} ({error}). {by_hand}") from error
+    if published.format == "oposum":  # as it was hashed, measured, and stored by every earlier fetch
+        files = [(file, with_first_topics(content)) for file, content in files]
     try:
         reading = read_uploads(files, Options(published.format, "utf-8"))
     except TopicLensError as error:

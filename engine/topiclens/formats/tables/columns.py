@@ -14,6 +14,7 @@ from topiclens.formats.tables.guessing import Column, is_prose
 VOTE = "vote:"
 TOPIC = "topic:"
 NUMBER = re.compile(r"\d*\.?\d+(?:e[+-]?\d+)?")
+_WITH_A_UNIT = re.compile(r"[$€£¥]? ?([01])(?:[.,]0+)?(?: ?[$€£¥]| [a-z]{1,3})?")
 HEADER_ROWS = 30
 NESTED = "\0"
 """What `as_cell` gives for a list or an object."""
@@ -97,8 +98,10 @@ def as_cell(value: Any) -> str:
 
 @lru_cache(maxsize=4096)
 def as_mark(cell: str) -> str:
-    """One spelling for what marks a topic's column: in lower case, and a number in its shortest digits."""
+    """One spelling for what marks a topic's column: in lower case, and a number short and without a unit."""
     word = unicodedata.normalize("NFKC", cell).lower()
+    if mark := _WITH_A_UNIT.fullmatch(word):
+        return mark[1]
     return f"{float(word):g}" if NUMBER.fullmatch(word) else word
 
 
@@ -116,8 +119,8 @@ def header_score(cells: list[str], context: Context) -> int:
     return len(known) + any(name in _RANKS["text"] for name in known)
 
 
-def find_header(rows: list[Row], context: Context) -> tuple[int, bool]:
-    """Where the table starts, below any title, and whether that row is a header. `rows` has no empty ones."""
+def find_header(rows: list[Row], context: Context) -> tuple[int, bool | None]:
+    """Where the table starts, below any title, and whether that row is a header, or None if it could be either."""
     head = rows[:HEADER_ROWS]
     filled = [sum(map(bool, row.cells)) for row in head]
     if len(head) > 1 and head[1].cells[0] and len(head[0].cells) - 1 == filled[0] and not head[0].cells[0]:
@@ -131,7 +134,7 @@ def find_header(rows: list[Row], context: Context) -> tuple[int, bool]:
     is_on_top = best <= start + (scores[best] > 1)  # a row of group names may stand above
     if scores[best] >= 3 or (scores[best] and is_on_top and filled[best] >= widest and not has_sentence):
         return best, True
-    return start, not _is_data(head[start].cells, [row.cells for row in rows[start + 1 : start + 200]])
+    return start, _is_header(head[start].cells, [row.cells for row in rows[start + 1 : start + 200]])
 
 
 def more_headers(header: list[str], body: list[Row]) -> int:
@@ -149,27 +152,29 @@ def more_headers(header: list[str], body: list[Row]) -> int:
     return 0 if any(describes(row.cells) for row in body[2:5]) else count
 
 
-def _is_data(first: list[str], below: list[list[str]]) -> bool:
-    """Whether a first row with no usual name is like the rows below it."""
+def _is_header(first: list[str], below: list[list[str]]) -> bool | None:
+    """Whether a first row with no usual name is unlike the rows below it. None if it may also be a short sentence."""
     starts = [row[0] for row in below if row[0]]
     if len(starts) > 2 and all(map(str.isdigit, starts)) and first[0][:1].isalpha():  # a word above numbers
-        return False
-    if any(is_prose([cell]) for cell in first):
         return True
+    if any(is_prose([cell]) for cell in first):
+        return False
     if [cell for cell in first if cell] == [str(at) for at in range(sum(map(bool, first)))]:  # as pandas numbers them
-        return False
+        return True
     columns = [[row[at] for row in below if at < len(row) and row != first] for at in range(min(len(first), 50))]
-    if any(_NAMES_A_TEXT.search(cell) or Column(cell, []).hints[0] for cell in first):
-        return False
     pairs = list(zip(first, columns, strict=False))
+    titles = [cell for cell, values in pairs if is_prose(values)]
+    likely = None if any(" " in title and not _NAMES_A_TEXT.search(title) for title in titles) else True
+    if any(_NAMES_A_TEXT.search(cell) or Column(cell, []).hints[0] for cell in first):
+        return likely
     short = [(cell, values) for cell, values in pairs if not is_prose(values)]
     if len(first) < 4 and any(cell and cell in values for cell, values in short):
-        return True
+        return False
     # Where a few labels keep coming back, a cell that is none of them is their heading.
     if any(cell not in values and len(values) >= max(10, 2 * len(set(values))) for cell, values in short):
-        return False
-    is_phrase = any(cell.partition(" ")[2][:1].islower() for cell, values in pairs if is_prose(values))
-    return is_phrase and all(_style(cell) in map(_style, values) for cell, values in short)
+        return likely
+    is_phrase = any(title.partition(" ")[2][:1].islower() for title in titles)
+    return False if is_phrase and all(_style(cell) in map(_style, values) for cell, values in short) else likely
 
 
 def _style(cell: str) -> tuple[bool, ...]:

@@ -204,9 +204,7 @@ def tasks_of(file: list[Placed], fields: Fields, mapping: Mapping[str, str], uni
         cells = {role: given for role, name in reviewed.items() if (given := take(record, name)) not in (None, "")}
         gold = take(record, mapping.get("gold"))
         task = task_of(placed, record, mapping)
-        task.review = review.keys_of(
-            cells | {key: parsed(cells[key]) for key in review.LISTS if key in cells}, mapping, placed.place
-        )
+        task.review = review.keys_of(cells, mapping, placed.place)
         task.has_gold_field = "gold" in mapping or bool(voters and spent)
         task.signature = {mapping["annotator"]: signed} if signed else {}
         annotator = signed or ""

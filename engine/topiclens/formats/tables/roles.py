@@ -28,7 +28,7 @@ from topiclens.formats.tables.columns import (
 from topiclens.formats.tables.guessing import WHOLE_NUMBER, Column, guess, guess_by_elimination, is_prose
 from topiclens.formats.tools.answers import OFF, ON, holds_sentiments, holds_spans, is_choice, parsed
 
-BOOKKEEPING = ("annotation_id", "created_at", "updated_at", "lead_time", "agreement")
+_BOOKKEEPING = ("annotationid", "createdat", "updatedat", "leadtime", "agreement")
 """What Label Studio adds to each row of its flat exports."""
 
 CORRECTED = "corrected_label"
@@ -92,7 +92,8 @@ class _Casting:
         self.values = {
             name: list(islice(filter(None, map(as_cell, values)), _SAMPLE)) for name, values in fields.items()
         }
-        self.from_label_studio = "annotation_id" in fields and "annotator" in fields
+        self.spelt = {plain_name(name): name for name in fields}
+        self.from_label_studio = "annotationid" in self.spelt and "annotator" in self.spelt
         self.mapping: dict[str, str] = {}
         self.is_guess = False
 
@@ -120,7 +121,7 @@ class _Casting:
         return self.mapping
 
     def _free(self) -> list[str]:
-        taken = {*self.mapping.values(), *(BOOKKEEPING if self.from_label_studio else ())}
+        taken = {*self.mapping.values(), *map(self.spelt.get, _BOOKKEEPING if self.from_label_studio else ())}
         compared = set(map(plain_name, self.context.options.compare))
         return [name for name in self.names if name not in taken and plain_name(name) not in compared]
 
@@ -281,13 +282,16 @@ class _Casting:
 
     def _questions(self) -> list[str]:
         """The fields that may hold annotators' answers, in an export of Argilla or Label Studio."""
-        free = [name for name in self._free() if self.values[name] and name not in ("id", "annotator")]
+        free = [name for name in self._free() if self.values[name] and plain_name(name) not in ("id", "annotator")]
         if not self.from_label_studio:
             responses = list(filter(_RESPONSES.fullmatch, free))
             return [name for name in responses if Column(name, []).hints[0] != "other"] or responses
-        if self.keyed and "id" in self.names:  # JSON_MIN puts the answers after the task's data and id
-            free = [name for name in free if self.names.index(name) > self.names.index("id")] or free
-        unanswered = [at for at, id_ in enumerate(self.fields["annotation_id"]) if id_ in (None, "")]
+        # JSON_MIN has the answers between the task's id and its annotator, unless the keys were sorted since.
+        order = list(self.spelt)
+        if self.keyed and "id" in order and order.index("annotator") < order.index("annotationid"):
+            between = order[order.index("id") : order.index("annotator")]
+            free = [name for name in free if plain_name(name) in between] or free
+        unanswered = [at for at, id_ in enumerate(self.fields[self.spelt["annotationid"]]) if id_ in (None, "")]
         free = [name for name in free if not any(self.fields[name][at] for at in unanswered)]
         if spans := [name for name in free if holds_spans(self.fields[name])]:
             return spans
@@ -360,8 +364,7 @@ class _Casting:
 
     def _verdicts(self) -> None:
         """Label Sleuth has a row for each text and category, and its "label" says whether the category applies."""
-        names = {plain_name(name): name for name in self.names}
-        pair = {"label": names.get("categoryname", ""), "applies": names.get("label", "")}
+        pair = {"label": self.spelt.get("categoryname", ""), "applies": self.spelt.get("label", "")}
         if (
             all(self.values.get(name) for name in pair.values())
             and self._is_flag(pair["applies"], ("true", "false"))
@@ -417,7 +420,7 @@ class _Casting:
             self.is_guess = True
 
     def _report(self, wants_label: bool) -> None:
-        mapping, free = self.mapping, [name for name in self._free() if self.values[name] and name != "id"]
+        mapping, free = self.mapping, [name for name in self._free() if self.values[name] and plain_name(name) != "id"]
         notes = []
         if self.is_guess:
             taken = [f"{shown(mapping[role])} as the {role}" for role in ROLES if role in mapping]

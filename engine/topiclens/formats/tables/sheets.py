@@ -113,7 +113,9 @@ def _workbook(content: bytes) -> Any:
             if part := self.package.find(SHARED_STRINGS):
                 for _, node in iterparse(self.archive.open(part.PartName[1:])):
                     if node.tag == f"{{{SHEET_MAIN_NS}}}si":
-                        self.shared_strings.append(Text.from_tree(node).content)
+                        text = Text.from_tree(node)
+                        runs = "".join(_unescaped(run.t or "") for run in text.r)  # no escape spans two of them
+                        self.shared_strings.append((text.t or "") + runs.replace("_x", "_x005F_x"))
                         node.clear()
 
     reader = Reader(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
@@ -223,12 +225,15 @@ def _fill_merged(rows: dict[int, dict[int, str]], merged: list[Any]) -> None:
                 rows[number][column] = value
 
 
+def _unescaped(text: str) -> str:
+    text = _ESCAPED.sub(lambda match: chr(int(match[1], 16)), text)
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+
+
 def _text(value: Any, place: str, context: Context) -> str:
     if isinstance(value, str):
         if "_x" in value:
-            value = _ESCAPED.sub(lambda match: chr(int(match[1], 16)), value)
-            value = value.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
-            value = repair(value, place, context)
+            value = repair(_unescaped(value), place, context)
         return str(value).strip()
     if isinstance(value, bool):
         return str(value).upper()

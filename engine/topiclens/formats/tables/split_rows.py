@@ -54,7 +54,7 @@ def _listed(parts: list[Record], cell: Any, place: str, context: Context) -> lis
     label = commonest([None if one.get("status") == "predicted" else one["label"] for one in listed])
     is_apart = parts[0].get("status") in (NOT_GOLD if label is None else ("predicted",))
     of_row = None if is_apart else parts[0]["label"]
-    if not is_same or _folded([label or ""]) != _folded([of_row or ""]):
+    if not is_same or _folded([label or ""]).rstrip(".") != _folded([of_row or ""]).rstrip("."):
         context.warn(f"a row's text or label has been edited, so its {SENTENCE_LABELS} were left out.", place)
         return None
     shared = {key: value for key, value in with_prediction(parts[0], {}).items() if key not in LISTED}

@@ -59,6 +59,9 @@ def read(source: Source, rows: list[Row], name: str, unit: str, context: Context
     start, has_header = find_header(rows, context)
     if context.options.header is not None:
         has_header = context.options.header
+    elif has_header is None:
+        context.warn("the first row was read as the header. If it is a sentence, say so: --no-header.", name)
+        has_header = True
     elif not has_header:
         context.warn(NO_HEADER, name)
     header, body = rows[start].cells, rows[start + has_header :]

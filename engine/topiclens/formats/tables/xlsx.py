@@ -24,7 +24,8 @@ LONGEST_CELL = 32_767
 
 # XML cannot hold control characters, so a workbook spells them _x000D_, and that spelling itself _x005F_x000D_.
 _TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
-# XlsxWriter misses such a spelling where it runs into the next, and the text would come back changed.
+# XlsxWriter misses such a spelling where it runs into the next. Cut into runs of rich text, the cell has none.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # which it escapes twice in rich text
 _RUNS_ON = re.compile(r"_x[0-9A-Fa-f]{4}(_x[0-9A-Fa-f]{4}_|[\x00-\x08\x0b-\x1f\ufffe\uffff])")
 
 
@@ -77,9 +78,13 @@ def write_rows(lines: Iterable[Sequence[Any]], sentences: int) -> bytes:
             elif value:
                 if len(value) > LONGEST_CELL // 2:  # XlsxWriter would cut it in silence
                     _require_fit(value, xl_rowcol_to_cell(row, column))
-                if found := _RUNS_ON.search(value):
+                style = styles[row == 0, protect(value) != value]
+                if (found := _RUNS_ON.search(value)) and _CONTROL.search(value):
                     raise TopicLensError(f"Cell {xl_rowcol_to_cell(row, column)} cannot hold {found[0]!r}. Write CSV.")
-                sheet.write_string(row, column, value, styles[row == 0, protect(value) != value])
+                if found:
+                    sheet.write_rich_string(row, column, style, *re.split("(?<=_)(?=x)", value), style)
+                else:
+                    sheet.write_string(row, column, value, style)
     book.close()
     return content.getvalue()
 

@@ -38,12 +38,12 @@ def parsed(value: Any) -> Any:
     """The list or object that a cell spells, in JSON or as pandas writes it; any other value as it is."""
     if isinstance(value, str) and value.startswith(_OPENINGS):
         with suppress(ValueError, RecursionError):
-            return json.loads(value)
+            return json.loads(value.replace("\xa0", " "))
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError), warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Python remarks on stray backslashes.
             # NumPy leaves out the commas, and Python would join the names.
             spelt = _BETWEEN_NUMBERS.sub(",", value) if len(value) < 10_000 else value
-            return json.loads(json.dumps(ast.literal_eval(spelt.replace("' '", "', '"))))
+            return json.loads(json.dumps(ast.literal_eval(spelt.replace("\xa0", " ").replace("' '", "', '"))))
     return value
 
 

@@ -25,6 +25,7 @@ from topiclens.formats.records import (
     check_sentence,
     majority,
     tidy,
+    tidy_text,
     unmarked,
 )
 from topiclens.formats.sentiments import sentiment_of, with_sentiments
@@ -128,11 +129,13 @@ class Task:
 def merged(tasks: Iterable[Task], context: Context, same_annotator: bool = False) -> list[Task]:
     """Join the tasks that repeat one text for each annotator or topic, or with `same_annotator`, all that repeat it."""
     listed, seen = list(tasks), []
+    has_spans = any(spans for task in listed for spans in task.spans.values())  # whose offsets must hold in each copy
     for task in listed:
         if any(task.choices.values()) or any(task.spans.values()):
             task.give_sentiments(context)
         said = tuple(itertools.chain.from_iterable(task.choices.values()))
-        seen.append(Seen(task.document or task.id, task.position, task.text, (*task.spans, *task.choices), said))
+        text = task.text.replace("\xa0", " ") if has_spans else tidy_text(task.text)
+        seen.append(Seen(task.document or task.id, task.position, text, (*task.spans, *task.choices), said))
     if same_annotator:
         earliest: dict[Any, int] = {}
         firsts = [earliest.setdefault(one[:3], at) for at, one in enumerate(seen)]
