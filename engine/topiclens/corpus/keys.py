@@ -40,9 +40,9 @@ class KeyIndex:
     def find(self, key: Key) -> int | None:
         if key in self._elsewhere:
             return self._elsewhere[key]
-        if key.document in self.document_numbers:
+        if (sentence := self._sentences.get(key)) is None and key.document in self.document_numbers:
             self._document_keys(self.document_numbers[key.document])
-        sentence = self._sentences.get(key)
+            sentence = self._sentences.get(key)
         return None if sentence in self._carried else sentence
 
     def own(self, key: Key) -> Key:
@@ -81,5 +81,5 @@ def _spelt(document_id: str, texts: list[str]) -> Iterator[Key]:
     seen: dict[str, int] = {}
     for text in texts:
         text_hash = hashlib.sha256(text.encode()).hexdigest()[:16]
-        seen[text_hash] = seen.get(text_hash, -1) + 1
-        yield Key(document_id, text_hash, seen[text_hash])
+        seen[text_hash] = occurrence = seen.get(text_hash, -1) + 1
+        yield tuple.__new__(Key, (document_id, text_hash, occurrence))  # in half the time of Key(…)

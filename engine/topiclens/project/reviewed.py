@@ -34,16 +34,22 @@ def statuses_by(ledger: Ledger, last_batch: int) -> Ints:
     """The status that each sentence had by then, as an index into `STATUSES`."""
     with ledger.held() as gold:
         statuses = gold.statuses.copy()
-        for at in ledger.changed_since(last_batch):
-            statuses[at] = STATUSES.index(state_by(ledger, at, last_batch).status)
+        for group, state in _states_by(ledger, last_batch):
+            statuses[group] = STATUSES.index(state.status)
     return statuses
 
 
 def annotations_by(ledger: Ledger, last_batch: int) -> Annotations:
     """What each sentence had by then, under today's merges."""
     with ledger.held() as gold:
-        then = ((at, state_by(ledger, at, last_batch).annotation) for at in ledger.changed_since(last_batch))
+        then = ((at, state.annotation) for group, state in _states_by(ledger, last_batch) for at in group)
         return gold.kept.replaced({at: one and one.with_spans(None) for at, one in then})
+
+
+def _states_by(ledger: Ledger, last_batch: int) -> list[tuple[list[int], State]]:
+    """The sentences that have been decided since, in groups, each with its state by then."""
+    groups = ledger.alike(ledger.changed_since(last_batch), last_batch)
+    return [(group, state_by(ledger, group[0], last_batch)) for group in groups]
 
 
 def state_by(ledger: Ledger, sentence: int, last_batch: int) -> State:

@@ -22,8 +22,12 @@ def gold_spans(ledger: Ledger, sentence: int) -> GoldSpans:
 
 def spans_unlike(ledger: Ledger, earlier: Mapping[int, GoldSpans], sentences: Iterable[int]) -> dict[int, GoldSpans]:
     """The gold spans of those `sentences` where they differ from the imported ones with `earlier` laid over them."""
-    now = ((at, gold_spans(ledger, at)) for at in sorted(sentences) if _has_gold(ledger.state(at)))
-    return {at: spans for at, spans in now if spans != earlier.get(at, ledger.source_spans(at))}
+    found: dict[int, GoldSpans] = {}
+    for group in ledger.alike((ledger.spanned() | earlier.keys()).intersection(sentences)):
+        if _has_gold(ledger.state(group[0])):
+            now, imported = gold_spans(ledger, group[0]), ledger.source_spans(group[0])
+            found |= {at: now for at in group if now != earlier.get(at, imported)}
+    return dict(sorted(found.items()))
 
 
 def edited_spans(ledger: Ledger) -> dict[int, GoldSpans]:

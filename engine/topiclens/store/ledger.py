@@ -2,21 +2,22 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from sqlite3 import Connection
 
 import numpy as np
 
-from topiclens.arrays import Bools, Ints
+from topiclens.arrays import Bools, Ints, run_starts
 from topiclens.corpus import Corpus
 from topiclens.corpus.annotation import Annotation, Annotations, Span
 from topiclens.corpus.corpus import kept_annotations
 from topiclens.corpus.records import SET_ASIDE, STATUSES
 from topiclens.corpus.said import annotation_of
 from topiclens.errors import DeletedError
+from topiclens.memory import without_collection
 from topiclens.store import log, sources, switches
 from topiclens.store.database import Database
 from topiclens.store.imports import Version
@@ -80,7 +81,13 @@ class Ledger:
         self._redo_stacks: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         self._imported, self._kept = corpus.annotations, self.source_annotations
         self._statuses = np.zeros(len(corpus.texts), dtype=np.int8)
+        self._changed_by = np.zeros(len(corpus.texts), np.int64)
+        self._case_of = ~np.arange(len(corpus.texts))  # until it is decided, each sentence is a case of its own
+        self._cases: dict[Hashable, int] = {}
+        self._spanned: set[int] = set()
         for at, extras in corpus.sentence_extras.items():
+            if extras.get("spans") is not None:
+                self._spanned.add(at)
             if extras.get("status") in STATUSES:
                 self._statuses[at] = STATUSES.index(extras["status"])
         self._gold: Gold | None = None
@@ -161,8 +168,29 @@ class Ledger:
     def changed_since(self, batch: int) -> set[int]:
         """The sentences that a later batch has decided, or whose decisions it has undone or redone."""
         with self._lock:
-            later = takewhile(lambda one: one.id > batch, reversed(self.batches.values()))
-            return set().union(*map(self._sentences_of, later))
+            return set(np.flatnonzero(self._changed_by > batch).tolist())
+
+    def spanned(self) -> set[int]:
+        """The sentences of whose spans the file or any decision speaks, if only to say that there are none."""
+        with self._lock:
+            return set(self._spanned)
+
+    def alike(self, sentences: Collection[int] | None = None, last_batch: int | None = None) -> list[list[int]]:
+        """The `sentences`, or all that are decided, in groups of which any one can answer for the rest.
+
+        They came with the same annotation, and the same people did the same to them in the same places, also by
+        `last_batch`. Their texts, votes, comments, times and ids differ, and what a decision replaced or was offered.
+        """
+        with self._lock:
+            numbers = np.fromiter(self._entries if sentences is None else sentences, np.int64)
+            cases = self._case_of[numbers]
+            if last_batch is not None:
+                logs = (self._entries.get(at, ()) for at in numbers.tolist())
+                made = [sum(one.id <= last_batch and one.id not in self.undone for one, _ in log) for log in logs]
+                cases = cases * (max(made, default=0) + 1) + np.array(made, np.int64)
+        order = np.argsort(cases, kind="stable")
+        listed = numbers[order].tolist()
+        return [listed[start:stop] for start, stop in pairwise(run_starts(cases[order]).tolist())]
 
     def topics_changed_since(self, batch: int) -> bool:
         """Whether a later batch has edited the list of topics, or undone or redone such an edit."""
@@ -226,27 +254,48 @@ class Ledger:
             first_names = [name for [name] in rows]
             self.require_stored(db)
             self._models = {one.name for one in sources.listed(db, self.version.corpus) if one.is_model}
-            touched: set[int] = set()
-            for batch in log.read_after(db, self.version.corpus, self._last):
-                touched |= self._apply(batch)
-                self._last, self._gold = batch.id, None
+            touched: dict[int, int] = {}
+            if log.has_after(db, self.version.corpus, self._last):
+                with without_collection():
+                    for batch in log.read_after(db, self.version.corpus, self._last):
+                        self._apply(batch, touched)
+                        self._last, self._gold = batch.id, None
+                    self._changed_by[list(touched)] = list(touched.values())
+                    self._sort_into_cases([at for at in touched if at in self._entries])
+            stale: Collection[int] = touched
             if self._gold is None and (merges := Merges.of(self.topic_batches())) != self.merges:
                 self._imported, self._kept = map(merges.annotations, (self.source.annotations, self.source_annotations))
-                touched |= self._entries.keys()
+                stale = touched.keys() | self._entries.keys()
             if self._gold is None:
                 self.merges = merges
-            changed = {}
-            for at in touched:
-                state = self.state(at)
-                changed[at] = state.annotation and state.annotation.with_spans(None)
-                self._statuses[at] = STATUSES.index(state.status)
+            changed: dict[int, Annotation | None] = {}
+            for group in self.alike(stale) if stale else ():
+                state = self.state(group[0])
+                changed |= dict.fromkeys(group, state.annotation and state.annotation.with_spans(None))
+                self._statuses[group] = STATUSES.index(state.status)
             self._kept = self._kept.replaced(changed)
             if self._gold is None:
                 self._gold = self._snapshot(first_names)
             return self._gold
 
-    def _apply(self, batch: Batch) -> set[int]:
-        """Take in one batch, and return the sentences whose state it may have changed."""
+    def _sort_into_cases(self, sentences: list[int]) -> None:
+        """A case holds all that `resolve` and the merges read of a sentence. A long log has few different ones."""
+        extras, cases, undone, numbers = self.source.sentence_extras, self._cases, self.undone, []
+        for at, came in zip(sentences, self.source_annotations.select(np.array(sentences, int)).listed(), strict=True):
+            case: list[Hashable] = [came]
+            if at in extras and (came is None or "status" in extras[at] or at in self._spanned):
+                spans = self.source_spans(at)
+                case += self._imported_state(at, _UNMERGED), spans, spans and at  # a merge of spans reads the text
+            for batch, one in self._entries[at]:
+                if batch.id not in undone:
+                    case += batch.reviewer, batch.origin, one.action, one.overrules, one.cancels, one.new
+                    if one.new and one.new.spans:
+                        case.append(at)
+            numbers.append(cases.setdefault(tuple(case), len(cases)))
+        self._case_of[sentences] = numbers
+
+    def _apply(self, batch: Batch, touched: dict[int, int]) -> None:
+        """Take in one batch, and note its id in `touched` for the sentences whose state it may have changed."""
         self.batches[batch.id] = batch
         switched = self.batches[batch.target or batch.id]
         own = _stack(batch.reviewer, switched.origin)
@@ -258,13 +307,16 @@ class Ledger:
                 self._topic_batches.append(batch)
             for decision in map(self.mapping.as_it_counts, batch.decisions):
                 if (at := self.keys.find(decision.key)) is not None:
+                    touched[at] = batch.id
+                    if decision.new and decision.new.spans is not None:
+                        self._spanned.add(at)
                     if batch.origin in SAMPLES:
                         self._answers[batch.origin][at].append(Entry(batch, decision))
                     else:
                         self._entries[at].append(Entry(batch, self._with_topics_of_spans(at, decision)))
-        elif batch.target is None:  # there was nothing to undo or redo
-            return set()
-        elif batch.kind == "undo":
+        if batch.target is None:  # an edit, or there was nothing to undo or redo
+            return
+        if batch.kind == "undo":
             for stack in self._undo_stacks.values():  # a lead can take back another lead's merge
                 _remove(stack, batch.target)
             redo_stack.append(batch.target)
@@ -273,7 +325,8 @@ class Ledger:
             _remove(redo_stack, batch.target)
             undo_stack.append(batch.target)
             self.undone.discard(batch.target)
-        return self._sentences_of(batch)
+        found = (self.keys.find(decision.key) for decision in switched.decisions)
+        touched.update((at, batch.id) for at in found if at is not None)
 
     def _with_topics_of_spans(self, sentence: int, decision: Decision) -> Decision:
         """Where several topics are allowed, a span's topic is in the set, also in a decision from before they were."""
@@ -285,10 +338,6 @@ class Ledger:
         if not spans:
             return decision
         return replace(decision, new=new.with_topics([*new.topics, *(topic for *_, topic in spans)]))
-
-    def _sentences_of(self, batch: Batch) -> set[int]:
-        found = (self.keys.find(decision.key) for decision in self.batches[batch.target or batch.id].decisions)
-        return {at for at in found if at is not None}
 
     def _snapshot(self, first_names: list[str]) -> Gold:
         names = list(first_names)

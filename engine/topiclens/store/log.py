@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from sqlite3 import Connection
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from topiclens.corpus.annotation import Annotation
 from topiclens.corpus.keys import Key
@@ -25,7 +26,8 @@ BLIND = "blind"
 ADJUDICATION = "adjudication"
 
 
-@dataclass(frozen=True, slots=True)
+# These two are never changed. Frozen, they would take four times as long to make, and a log holds very many.
+@dataclass(slots=True, unsafe_hash=True)
 class Decision:
     key: Key
     action: Action
@@ -53,7 +55,7 @@ class TopicEdit(NamedTuple):
     """Of a merge: the topic that it now counts as."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Batch:
     reviewer: str
     origin: str
@@ -96,6 +98,10 @@ def is_recorded(db: Connection, idempotency_key: str) -> bool:
     return db.execute("SELECT 1 FROM batches WHERE receipt = ?", [idempotency_key]).fetchone() is not None
 
 
+def has_after(db: Connection, corpus: int, last: int) -> bool:
+    return db.execute("SELECT 1 FROM batches WHERE corpus = ? AND id > ?", [corpus, last]).fetchone() is not None
+
+
 def read_after(db: Connection, corpus: int, last: int) -> Iterable[Batch]:
     """The batches after number `last`, oldest first."""
     newer = "batches.corpus = ? AND batches.id > ?"
@@ -107,17 +113,28 @@ def read_after(db: Connection, corpus: int, last: int) -> Iterable[Batch]:
         number: Batch(reviewer, origin, description, [], [], kind, target, made_at, number)
         for number, reviewer, origin, description, kind, target, made_at in rows
     }
-    if not batches:
-        return []
-    query = f"SELECT decisions.* FROM batches JOIN decisions ON batch = batches.id WHERE {newer}"
-    rows = db.execute(f"{query} ORDER BY batches.id, decisions.id", [corpus, last])
-    for number, batch, *key, action, old, new, comment, suggested, visible, overrules, replaces, cancels in rows:
-        details = comment, from_json(suggested), bool(visible), bool(overrules), _ids(replaces), number, _ids(cancels)
-        batches[batch].decisions.append(Decision(Key(*key), action, from_json(old), from_json(new), *details))
-    rows = db.execute(f"SELECT topic_edits.* FROM batches JOIN topic_edits ON batch = id WHERE {newer}", [corpus, last])
+    details = "json_array(action, old, new, suggested, suggestion_visible, overrules, cancels)"
+    rows = db.execute(
+        f"SELECT decisions.id, batch, document, text_hash, occurrence, comment, replaces, {details}"
+        f" FROM batches JOIN decisions ON batch = batches.id WHERE {newer} ORDER BY batches.id, decisions.id",
+        [corpus, last],
+    )
+    for number, batch, document, text_hash, occurrence, comment, replaces, said in rows:
+        action, old, new, suggested, visible, overrules, cancels = _details(said)
+        key = Key(document, text_hash, occurrence)
+        made = Decision(key, action, old, new, comment, suggested, visible, overrules, _ids(replaces), number, cancels)
+        batches[batch].decisions.append(made)
+    query = f"SELECT topic_edits.* FROM topic_edits CROSS JOIN batches ON batch = id WHERE {newer}"
+    rows = db.execute(f"{query} ORDER BY topic_edits.rowid", [corpus, last])
     for batch, topic, name, offered, into in rows:
         batches[batch].topic_edits.append(TopicEdit(topic, name, bool(offered), into))
     return batches.values()
+
+
+@lru_cache(maxsize=8192)  # a long log says the same few things over and over
+def _details(text: str) -> tuple[Any, ...]:
+    action, old, new, suggested, visible, overrules, cancels = json.loads(text)
+    return action, *map(from_json, (old, new, suggested)), bool(visible), bool(overrules), _ids(cancels)
 
 
 def _ids(text: str) -> tuple[int, ...]:

@@ -54,8 +54,9 @@ def changes(project: Project) -> Changes:
     before = gold.merges.annotations(ledger.source_annotations).replaced(came_back)
     relabelled, renamed = differ(gold.corpus.annotations, before, RELABELLING), gold.corpus.labels != delivered
     respanned = gold.has_status("changed")
-    for at in ledger.decided():
-        respanned[at] |= ledger.state(at).spans != ledger.imported_state(at).spans and gold.corpus.labels[at] >= 0
+    for group in ledger.alike(ledger.spanned().intersection(ledger.decided())):
+        if ledger.state(group[0]).spans != ledger.imported_state(group[0]).spans:
+            respanned[group] |= gold.corpus.labels[group] >= 0
     if moved := {name for name, topic in ledger.version.topic_numbers.items() if names[gold.merges(topic)] != name}:
         for at in has_spans:
             renamed[at] |= any(name in moved for *_, name in ledger.source.sentence_extras[at]["spans"])

@@ -11,6 +11,7 @@ from topiclens.corpus.annotation import NO_SENTIMENT, SENTIMENTS, Annotations
 from topiclens.corpus.comparison import RELABELLING, Difference, difference, differences, shared_topics, swaps
 from topiclens.corpus.records import SET_ASIDE, STATUSES
 from topiclens.project.labels.changes import changes
+from topiclens.project.memo import remembered
 from topiclens.project.origins import BULK
 from topiclens.project.project import Project
 from topiclens.project.reviewed import reviewed
@@ -72,11 +73,14 @@ class Work(NamedTuple):
     """Those of them that chose what a model visibly suggested."""
 
 
+@remembered
 def totals(project: Project) -> Totals:
     gold, changed = project.gold, changes(project)
     statuses = dict(zip(STATUSES, np.bincount(gold.statuses, minlength=len(STATUSES)).tolist(), strict=True))
-    standing = (project.ledger.state(at).standing for at in project.ledger.decided())
-    in_bulk = sum(bool(entries) and all(one.batch.origin == BULK for one in entries) for entries in standing)
+    in_bulk = 0
+    for group in project.ledger.alike():
+        if any(one.batch.origin == BULK for one in project.ledger.logged(group[0])):
+            in_bulk += len(group) * ({one.batch.origin for one in project.ledger.state(group[0]).standing} == {BULK})
     relabelled, respanned, renamed = (
         int(kind.sum()) for kind in (changed.relabelled, changed.respanned, changed.renamed)
     )

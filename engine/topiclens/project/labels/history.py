@@ -1,12 +1,14 @@
 """The log, as people look through it and revert it."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from sqlite3 import Connection
 from typing import Literal, NamedTuple
 
 from topiclens.corpus.annotation import UNLABELLED, Annotation
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.errors import QuestionError, TopicLensError
+from topiclens.memory import without_collection
 from topiclens.project.origins import BULK, REVERT, SAMPLES
 from topiclens.project.project import Project
 from topiclens.project.team.roles import Right
@@ -44,27 +46,33 @@ def events(project: Project, wanted: Filter) -> list[Event]:
     """Newest first, and none on a sentence that is withheld."""
     ledger, text, hidden = project.ledger, wanted.text.casefold(), withheld(project)
 
+    @cache
+    def has_topic(annotation: Annotation | None) -> bool:
+        return wanted.topic in map(ledger.merges, annotation.topics if annotation else (UNLABELLED,))
+
     def fits(decision: Decision) -> bool:
         if hidden and ledger.keys.find(decision.key) in hidden:
             return False
-        topics = (topic for one in (decision.old, decision.new) for topic in (one.topics if one else (UNLABELLED,)))
-        if wanted.topic is not None and wanted.topic not in map(ledger.merges, topics):
+        if wanted.topic is not None and not (has_topic(decision.old) or has_topic(decision.new)):
             return False
         if not text:
             return True
         at = ledger.keys.find(decision.key)
-        places = ledger.keys.document_id(decision.key), decision.comment, "" if at is None else ledger.source.texts[at]
-        return any(text in place.casefold() for place in places)
+        if at is not None and text in ledger.source.texts[at].casefold():
+            return True
+        return text in decision.comment.casefold() or text in ledger.keys.document_id(decision.key).casefold()
 
     found = []
-    for batch in reversed(batches(project)):
-        if wanted.reviewer in (None, batch.reviewer) and wanted.origin in (None, batch.origin):
-            if (
-                any(wanted.topic in (None, edit.topic, ledger.merges(edit.topic)) for edit in batch.topic_edits)
-                and text in batch.description.casefold()
-            ):
-                found.append(Event(batch, None))
-            found += [Event(batch, decision) for decision in batch.decisions if fits(decision)]
+    with without_collection():
+        for batch in reversed(batches(project)):
+            if wanted.reviewer in (None, batch.reviewer) and wanted.origin in (None, batch.origin):
+                if (
+                    batch.topic_edits
+                    and any(wanted.topic in (None, one.topic, ledger.merges(one.topic)) for one in batch.topic_edits)
+                    and text in batch.description.casefold()
+                ):
+                    found.append(Event(batch, None))
+                found += [Event(batch, decision) for decision in batch.decisions if fits(decision)]
     return found
 
 

@@ -1,6 +1,6 @@
 """Sharing out work among reviewers."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -84,14 +84,17 @@ def progress(project: Project) -> list[Progress]:
     ledger = project.ledger
     assigned, done, decided = Counter[str](), Counter[str](), Counter[str]()
     with ledger.held():
-        touched = set(ledger.decided())
+        given = defaultdict[tuple[str, bool], Counter[int]](Counter)
         for one in assignments(project):
-            assigned[one.reviewer] += len(one.item.sentences)
-            mine = touched.intersection(one.item.sentences)
-            done[one.reviewer] += sum(has_decided(ledger, one.reviewer, at, one.is_blind) for at in mine)
-        for at in touched:
-            names = {entry.batch.reviewer for entry in ledger.entries(at)}
-            decided.update(name for name in names if has_decided(ledger, name, at))
+            given[one.reviewer, one.is_blind].update(one.item.sentences)
+        touched = set(ledger.decided())
+        for (name, is_blind), times in given.items():
+            assigned[name] += times.total()
+            for group in ledger.alike(touched.intersection(times)):
+                done[name] += has_decided(ledger, name, group[0], is_blind) * sum(map(times.__getitem__, group))
+        for group in ledger.alike():
+            for name in {entry.batch.reviewer for entry in ledger.entries(group[0])}:
+                decided[name] += has_decided(ledger, name, group[0]) * len(group)
         last = {batch.reviewer: batch.made_at for batch in ledger.history()}
     everyone = sorted({*assigned, *last}, key=str.casefold)
     return [Progress(name, assigned[name], done[name], decided[name], last.get(name)) for name in everyone]

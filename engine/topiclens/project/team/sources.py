@@ -122,10 +122,12 @@ def _opinions(ledger: Ledger, kind: str) -> dict[int, Opinions]:
     if kind == "annotator":
         return {at: {**votes} for at in ledger.source.sentence_extras if (votes := ledger.votes(at))}
     read = _blind_answers if kind == "blind" else _own_readings
-    return {
-        at: {batch.reviewer: one.new if one.action == "label" else None for batch, one in read(ledger.entries(at))}
-        for at in ledger.decided()
-    }
+    said: dict[int, Opinions] = {}
+    for group in ledger.alike():
+        if entries := read(ledger.entries(group[0])):
+            opinions = {batch.reviewer: one.new if one.action == "label" else None for batch, one in entries}
+            said |= dict.fromkeys(group, opinions)
+    return said
 
 
 def _own_readings(entries: list[Entry]) -> list[Entry]:

@@ -1,0 +1,22 @@
+"""Making many objects at once."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_MANY = 50_000
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """For work that makes many containers and no cycles. Searching them for cycles would take a third of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if gc.get_count()[0] > _MANY:  # straight to the oldest generation, without a search in each on the way
+            gc.freeze()
+            gc.unfreeze()
+        if was_on:
+            gc.enable()
