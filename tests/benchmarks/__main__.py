@@ -3,16 +3,21 @@
 import argparse
 import os
 import shlex
+import shutil
 import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 import psutil
 
 from tests.benchmarks import decoding, encoding, pages
 from tests.benchmarks.corpus import in_batches, one_long_document, with_sets, with_source, write_corpus_folder
+from tests.benchmarks.decisions import decide_many
 from tests.benchmarks.measure import TOPICLENS, PeakMemory, command, megabytes, p95, seconds
+from tests.benchmarks.sets import cost
+from tests.benchmarks.topics import with_topics
 from tests.browser.server import Server, find_chromium, launch_chromium
 from tests.helpers import opened
 from topiclens import read_corpus, write_corpus
@@ -22,6 +27,7 @@ from topiclens.store.workspace import Workspace
 
 COLOURED = ".run[data-topic]"
 READING_SECONDS = 8  # of the first document, while the server loads its kernels
+LOG_PAGES = {"History": ("/audit?tool=history", ".sentences"), "Team": ("/team", "table")}
 SWEPT = ".alpha .bars i"
 
 
@@ -221,6 +227,49 @@ def sets(options, scratch, browser):
             page.close()
 
 
+def decisions(options, scratch, browser):
+    """100,000 decisions since the training, beside the same workspace with none. Medians of three starts."""
+    none, many = scratch / "undecided", scratch / "decided"
+    command(*TOPICLENS, "import", options.corpus, "--name", "x", "--workspace", none)
+    with Server(none) as server:
+        pages.open_page(browser, server.url, COLOURED).close()
+        wait_for_workers(server)
+    shutil.copytree(none, many)
+    decide_many(opened(Workspace(many)), 100_000)
+    runs = [reopened(browser, none, {}) | reopened(browser, many, LOG_PAGES) for _ in range(3)]
+    figures = {work: [median(run[work][kind] for run in runs) for kind in (0, 1)] for work in runs[0]}
+    for work, (took, of_server) in figures.items():
+        say(work, took, f"s, and {of_server:.2f} s of the server's processor time")
+    clock, busy = (a / b for a, b in zip(figures["Reopening, decided"], figures["Reopening, undecided"], strict=True))
+    say("Reopening with them, against none", clock, f"times as long, and {busy:.2f} times the processor time")
+
+
+def reopened(browser, folder, others):
+    """Seconds by the clock and of the server's processor: to a coloured review, and then for each other page."""
+    began = time.perf_counter()
+    with Server(folder) as server:
+        process, page = psutil.Process(server.process.pid), pages.open_page(browser, server.url, COLOURED)
+        times = {f"Reopening, {folder.name}": (time.perf_counter() - began, sum(process.cpu_times()[:2]))}
+        for name, (path, selector) in others.items():
+            while process.cpu_percent(2) > 2:  # it loads its kernels
+                pass
+            began, before = time.perf_counter(), sum(process.cpu_times()[:2])
+            pages.visit(page, server.url + path, selector).wait_for_selector("[data-test-script-state=notRunning]")
+            times[name] = time.perf_counter() - began, sum(process.cpu_times()[:2]) - before
+        page.close()
+    return times
+
+
+def topics(options, scratch, browser):
+    """Five folds of the default model on 20,000 sentences: with 100 topics, and the 1,000 that a corpus may have."""
+    path = scratch / "topics.jsonl"
+    for count in (10, 1000):  # compiles the kernels for few topics and for many
+        cost(with_topics(1500, count), path, [])
+    (few, few_peak), (many, peak) = (cost(with_topics(20_000, count), path, []) for count in (100, 1000))
+    say("topiclens evaluate, 100 topics", few, f"s of processor time, {few_peak:.0f} MB")
+    say("The same with 1,000", many, f"s, {many / few:.1f} times as long, {peak:.0f} MB")
+
+
 def clicks(server, page):
     time.sleep(READING_SECONDS)
     say("Next document, after two seconds of reading", pages.next_document(page, pause=2))
@@ -252,7 +301,21 @@ def wait_for_workers(server):
 
 
 PARTS = {
-    part.__name__: part for part in (decoders, sample, commands, app, slices, compare, crowded, long, sets, encoder)
+    part.__name__: part
+    for part in (
+        decoders,
+        sample,
+        commands,
+        app,
+        slices,
+        compare,
+        crowded,
+        long,
+        sets,
+        decisions,
+        topics,
+        encoder,
+    )
 }
 
 
@@ -268,7 +331,7 @@ def main():
     parts = [PARTS[name] for name in options.parts or PARTS]
     with tempfile.TemporaryDirectory() as name, launch_chromium(find_chromium()) as browser:
         scratch, options.peer_seconds = Path(name), None
-        if {commands, app, slices, compare, crowded, encoder} & set(parts):
+        if {commands, app, decisions, slices, compare, crowded, encoder} & set(parts):
             options.corpus = options.corpus or write_corpus_folder(scratch / "corpus", options.times)
             if options.peer and {commands, app} & set(parts):
                 options.peer_seconds = command(*shlex.split(options.peer), options.corpus)[0]
