@@ -8,7 +8,7 @@ from topiclens.corpus.annotation import Annotation, Annotations
 from topiclens.corpus.columns import said_in
 from topiclens.errors import TopicLensError
 from topiclens.project.memo import remembered
-from topiclens.project.origins import ADJUDICATION, BLIND, BULK, SAMPLE, TOPICS
+from topiclens.project.origins import ADJUDICATION, BLIND, BULK, SAMPLES, TOPICS
 from topiclens.project.project import Imported, Project
 from topiclens.store import sources
 from topiclens.store.layers import Entry
@@ -52,7 +52,7 @@ def people(project: Project) -> tuple[list[Source], list[Source]]:
     """The imported annotators, and the reviewers who have labelled anything."""
     ledger = project.ledger
     with ledger.held():
-        own = (one for one in ledger.history() if one.origin not in (*_NOT_OPINIONS, SAMPLE))
+        own = (one for one in ledger.history() if one.origin not in (*_NOT_OPINIONS, *SAMPLES))
         live = (one for one in own if one.id not in ledger.undone)
         reviewers = {batch.reviewer for batch in live if any(one.action == "label" for one in batch.decisions)}
     models = {one.name for one in brought(project) if one.is_model}
