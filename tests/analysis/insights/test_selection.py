@@ -106,6 +106,7 @@ def test_cons_are_typical_and_do_not_repeat():
 def test_guesses_are_counted_apart_and_gold_alone_leaves_them_out():
     corpus = reviews(("A", "Sound", "negative", "It hums."), ("A", "Sound", None, "The sound is great, I love it."))
     assert "Topics: all gold. Sentiments: 1 gold, 1 guessed." in basis(selected(corpus))
+    assert "Sentiments: 1 gold, 1 unrated." in basis(selected(corpus, is_gold_only=True))
     assert topiclens.insights(corpus).loc[0, ["mentions", "guessed"]].tolist() == [2, 1]
     assert topiclens.insights(corpus, gold_only=True).to_numpy().tolist() == [["Sound", "", 2, 0, 1, 0, 0, 0]]
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topiclens.analysis.insights.mentions import NEGATIVE, POSITIVE
+from topiclens.analysis.insights.mentions import NEGATIVE, POSITIVE, UNRATED
 from topiclens.analysis.insights.selection import FEW, Part, Selection
 from topiclens.analysis.quality.slicing import EMPTY
 
@@ -96,7 +96,9 @@ def basis(selection: Selection) -> str:
     said += f" Topics: {_shares(len(mentions) - guessed, guessed)}."
     if selection.has_sentiment:
         guessed = int(mentions.is_sentiment_guessed.sum())
-        said += f" Sentiments: {_shares(int(selection.by_topic[:, :-1].sum()) - guessed, guessed)}."
+        unrated = int(selection.by_topic[:, UNRATED].sum())
+        gold = len(mentions) - unrated - guessed
+        said += f" Sentiments: {f'{gold:,} gold, {unrated:,} unrated' if unrated else _shares(gold, guessed)}."
         said += " Sentiment is guessed for English, and stays neutral where it is unsure." * bool(guessed)
     return said
 

@@ -91,6 +91,8 @@ def _typical(selection: Selection, part: Part, most: int) -> list[Quote]:
     likeness = (vectors @ vectors.T).toarray()
     lengths = np.array([len(f"{one.before}{one.clause}{one.after}".split()) for one in quotes]).clip(1)
     readable = np.minimum(lengths / _USUAL_WORDS[0], _USUAL_WORDS[1] / lengths).clip(max=1)
+    # The rest of a sentence may say the opposite of its clause.
+    readable *= np.array([len(one.clause.split()) for one in quotes]).clip(1) / lengths
     typical = (likeness.sum(axis=1) - likeness.diagonal() + 0.01) * readable * selection.mentions.confidence[found]
     chosen, repeats = list[Quote](), np.zeros(len(quotes))
     while len(chosen) < most and (repeats < _REPEAT).any():
