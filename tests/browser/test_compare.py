@@ -35,7 +35,9 @@ def test_a_source_is_brought_compared_and_settled(server, page, sample, tmp_path
     expect(disagreements).to_have_text("4")
 
     page.get_by_role("button", name="Settle these").click()
+    page.get_by_role("button", name="Start now").click()  # the audit has yet to weigh the source
     expect(page.locator(".card")).to_have_count(3)
+    expect(page.locator(".row.selected .side .topic")).to_have_text(["Sound", "Noise"])
     type_at_every_control(page)
     press(page, ">", "<", ">")
     wait_until_saved(page)

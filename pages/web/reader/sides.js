@@ -18,7 +18,7 @@ export function sidesLine(sides, gold, topics, take) {
   const buttons = sides.map((side, at) => {
     if (!side) return null;
     const looks = { tabIndex: -1, title: `Take what ${side.name} says`, onclick: () => take(at) };
-    const parts = [el("kbd", {}, SIDE_KEYS[at]), el("bdi", {}, side.name), annotationChips(side.said, topics)];
+    const parts = [el("kbd", {}, SIDE_KEYS[at]), el("bdi", {}, side.name), ...annotationChips(side.said, topics)];
     return el(agree(side.said, gold) ? "button.side" : "button.side.other", looks, parts);
   });
   return el("div.sides", {}, buttons);
