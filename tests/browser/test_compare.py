@@ -35,7 +35,9 @@ def test_a_source_is_brought_compared_and_settled(server, page, sample, tmp_path
     expect(disagreements).to_have_text("4")
 
     page.get_by_role("button", name="Settle these").click()
-    page.get_by_role("button", name="Start now").click()  # the audit has yet to weigh the source
+    start = page.get_by_role("button", name="Start now")  # while the audit weighs the source
+    expect(start.or_(page.locator(".card")).first).to_be_visible()
+    start.evaluate_all("buttons => buttons.forEach(button => button.click())")
     expect(page.locator(".card")).to_have_count(3)
     expect(page.locator(".row.selected .side .topic")).to_have_text(["Sound", "Noise"])
     type_at_every_control(page)
