@@ -9,7 +9,6 @@ import typer
 
 from topiclens.cli.common import CorpusArgument, WorkspaceOption, progress_bar, warn
 from topiclens.cli.reading import WRITTEN, ReadFlags, reading_of, with_read_flags, write
-from topiclens.corpus.annotation import main_of
 from topiclens.errors import TopicLensError
 
 if TYPE_CHECKING:
@@ -92,6 +91,8 @@ def _store(reading: "ParsedFile", name: str, workspace: Path | None, keeps_added
 
 def _ask(project: "Project", unplaced: "list[LeftBehind]") -> "dict[Key, int]":
     """The places that the user chooses at a terminal."""
+    from topiclens.corpus.annotation import main_of
+
     answers: dict[Key, int] = {}
     names, taken = [*project.gold.corpus.topics, "no label"], set[int]()
     for one in unplaced:
