@@ -32,7 +32,7 @@ def paired(corpus: Corpus, file: Corpus) -> Paired:
                 places[at] = here[text]
     numbers = {name: number for number, name in enumerate(file.topics)}
     proposed = ((at, one) for at, one in file.sentence_extras.items() if one.get("status") == "predicted")
-    predictions = {at: said for at, one in proposed if (said := annotation_of(one, numbers))}
+    predictions = {at: guess for at, one in proposed if (guess := annotation_of(one, numbers))}
     said = file.annotations.replaced(predictions)
     unmatched = np.flatnonzero(said.is_labelled & (np.array(places) == NOWHERE))
     is_predicted = 2 * len(predictions) > np.count_nonzero(said.is_labelled)
