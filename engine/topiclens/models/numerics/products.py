@@ -4,6 +4,7 @@ scipy walks the dense rows one number at a time. Padded with zeros to whole SIMD
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
@@ -39,14 +40,18 @@ def product(matrix: sparse.csc_matrix, dense: Floats) -> Floats:
 def transposed_product(matrix: sparse.csc_matrix, dense: Floats) -> Floats:
     """`matrix.T @ padded(dense)`."""
     dense = padded(dense)
-    out = aligned_zeros(matrix.shape[1], dense.shape[1])
+    out = _aligned(np.empty, matrix.shape[1], dense.shape[1])
     _gather(*kernel_arrays(matrix), vectors(dense), vectors(out))
     return out
 
 
 def aligned_zeros(*shape: int) -> Floats:
     """A float32 array in which no vector lies across two cache lines."""
-    spare = np.zeros(math.prod(shape) + LANES, np.float32)
+    return _aligned(np.zeros, *shape)
+
+
+def _aligned(make: Callable[..., Floats], *shape: int) -> Floats:
+    spare = make(math.prod(shape) + LANES, np.float32)
     first = -spare.ctypes.data // spare.itemsize % LANES
     return spare[first : first - LANES].reshape(shape)
 
