@@ -313,11 +313,13 @@ class Ledger:
                     if batch.origin in SAMPLES:
                         self._answers[batch.origin][at].append(Entry(batch, decision))
                     else:
-                        self._entries[at].append(Entry(batch, self._with_topics_of_spans(at, decision)))
+                        counted = self._with_topics_of_spans(at, decision) if self.source.allows_several else decision
+                        self._entries[at].append(Entry(batch, counted))
         if batch.target is None:  # an edit, or there was nothing to undo or redo
             return
         if batch.kind == "undo":
-            for stack in self._undo_stacks.values():  # a lead can take back another lead's merge
+            is_shared = switched.topic_edits or switched.reviewer != batch.reviewer  # as another lead's merge is
+            for stack in self._undo_stacks.values() if is_shared else [undo_stack]:
                 _remove(stack, batch.target)
             redo_stack.append(batch.target)
             self.undone.add(batch.target)
@@ -330,7 +332,7 @@ class Ledger:
 
     def _with_topics_of_spans(self, sentence: int, decision: Decision) -> Decision:
         """Where several topics are allowed, a span's topic is in the set, also in a decision from before they were."""
-        if not self.source.allows_several or (new := decision.new) is None:
+        if (new := decision.new) is None:
             return decision
         spans = new.spans
         if spans is None and self.source_annotations.is_labelled[sentence]:
@@ -356,7 +358,7 @@ class Ledger:
 
 def _stack(reviewer: str, origin: str) -> tuple[str, str]:
     """Blind work has an undo of its own, which can neither touch other work nor tell of it."""
-    return reviewer, origin if origin in (*SAMPLES, BLIND) else ""
+    return reviewer, origin if origin == BLIND or origin in SAMPLES else ""
 
 
 def _remove(stack: list[int], batch: int) -> None:
