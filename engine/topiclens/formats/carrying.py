@@ -9,7 +9,7 @@ from topiclens.corpus.metadata import OWN_KEYS
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.formats.catalogue import format_named
 from topiclens.formats.corpora import laptop
-from topiclens.formats.records import SENTENCE_KEYS, listing, tidy_text
+from topiclens.formats.records import SENTENCE_KEYS, counted, listing, tidy_text
 from topiclens.formats.tables import xlsx
 from topiclens.formats.tables.sheets import MOST_ROWS
 from topiclens.formats.tools import conll, task_writers
@@ -42,21 +42,17 @@ def keeps_marks(format: str) -> bool:
     return format in ("jsonl", *_TABLES, *_TOOLS)
 
 
-def _sentences(count: int) -> str:
-    return f"{count:,} sentence{'' if count == 1 else 's'}"
-
-
 def _of_sets(corpus: Corpus, format: str) -> Iterator[str]:
     gold = corpus.annotations
     several, none = int((gold.sizes > 1).sum()), int((gold.is_labelled & (gold.sizes == 0)).sum())
     if several and format == "doccano":
-        yield f"Each topic of {_sentences(several)} is a span. The project must allow overlapping spans."
+        yield f"Each topic of {counted(several, 'sentence')} is a span. The project must allow overlapping spans."
     if keeps_marks(format):
         return
     if several:
-        yield f"It holds one topic a sentence, so {_sentences(several)} will keep only the main one."
+        yield f"It holds one topic a sentence, so {counted(several, 'sentence')} will keep only the main one."
     if none:
-        yield f'It cannot say "no topic", so {_sentences(none)} will come back unlabelled.'
+        yield f'It cannot say "no topic", so {counted(none, "sentence")} will come back unlabelled.'
     if corpus.has_sentiment:
         yield "The sentiments are left out."
 
@@ -74,19 +70,19 @@ def _of_dialect(corpus: Corpus, format: str) -> Iterator[str]:
 def _of_text(corpus: Corpus, format: str) -> Iterator[str]:
     texts = corpus.texts
     if format == "xlsx" and len(texts) >= MOST_ROWS:
-        yield f"It cannot be written: a sheet holds at most {_sentences(MOST_ROWS - 1)}."
+        yield f"It cannot be written: a sheet holds at most {counted(MOST_ROWS - 1, 'sentence')}."
     if format == "xlsx" and max(map(len, texts), default=0) > xlsx.LONGEST_CELL:
         yield f"It cannot be written: a sentence is longer than a cell's {xlsx.LONGEST_CELL:,} characters."
     if blank := sum(not text.strip() for text in texts):
-        yield f"{_sentences(blank)} with no text will not come back."
+        yield f"{counted(blank, 'sentence')} with no text will not come back."
     if format == "conll":
         yield "Document ids are left out."
         yield "Spacing is lost: words and punctuation marks come back with one space between them."
     elif untidy := sum(bool(text.strip()) and text != tidy_text(text) for text in texts):
-        yield f"{_sentences(untidy)} will come back trimmed, with accents composed and no-break spaces plain."
+        yield f"{counted(untidy, 'sentence')} will come back trimmed, with accents composed and no-break spaces plain."
     if format == "laptop":
         if broken := sum("\n" in text or "\r" in text or "\t" in text for text in texts):
-            yield f"Line breaks and tabs in {_sentences(broken)} become spaces."
+            yield f"Line breaks and tabs in {counted(broken, 'sentence')} become spaces."
         if laptop.needs_index(corpus):
             yield f"Topic names and document ids need {laptop.INDEX} beside the reviews. Topic 0 is unlabelled."
 
@@ -129,13 +125,11 @@ def _of_labels(corpus: Corpus, format: str) -> Iterator[str]:
         "words": "The spans in {} are kept as whole words, with no overlaps.",
         **({} if format in _TOOLS else _REVIEW_KEYS),
     }
-    yield from (message.format(_sentences(counts[key])) for key, message in messages.items() if counts[key])
+    yield from (message.format(counted(counts[key], "sentence")) for key, message in messages.items() if counts[key])
 
 
 def _of_other_keys(corpus: Corpus, format: str) -> Iterator[str]:
-    reserved = {"doccano": task_writers.DOCCANO_RESERVED, "label-studio": task_writers.LABEL_STUDIO_RESERVED}.get(
-        format
-    )
+    reserved = task_writers.RESERVED.get(format)
     filled = {key for extras in corpus.sentence_extras.values() for key, value in extras.items() if value is not None}
     filled -= _WITH_A_LABEL
     if keys := (filled & OWN_KEYS - _IN_CHOICES if reserved or format in _TABLES else filled).difference(SENTENCE_KEYS):

@@ -6,7 +6,7 @@ from topiclens.corpus.records import NOT_GOLD
 from topiclens.corpus.said import as_vote
 from topiclens.errors import TopicLensError
 from topiclens.formats.options import Context, NoSuchColumnError
-from topiclens.formats.records import Draft, listing, shown
+from topiclens.formats.records import Draft, counted, listing, shown
 from topiclens.formats.tables import flat, roles
 from topiclens.formats.tables.columns import TOPIC, VOTE
 from topiclens.formats.tables.label_cells import answers_in
@@ -60,9 +60,6 @@ def refuse_unused_columns(corpus: Corpus, title: str, format: str, context: Cont
 
 
 def summary(corpus: Corpus, format: str, context: Context) -> str:
-    def counted(count: int, noun: str) -> str:
-        return f"{count:,} {noun}{'s' * (count != 1)}"
-
     def columns(*starts: str) -> list[str]:
         return [name for role, name in context.mapping.items() if role.partition(":")[0] + ":" in starts]
 

@@ -51,6 +51,10 @@ def listing(names: Iterable[str], most: int = 12) -> str:
     return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" if len(quoted) > most else "")
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def as_name(value: Any, what: str, place: str) -> str | None:
     """A label, an id or an annotator, as text on one line. Null and blank are None."""
     if not isinstance(value, str):
@@ -192,9 +196,11 @@ def tidy(sentence: Record) -> Record:
     return sentence
 
 
-def unmarked(source: Source, sentences: list[Record], context: Context) -> list[Draft]:
-    """A file that marks no documents, as one. `folders.part_lists` parts it if it is a list of examples."""
-    return [Draft(source, source.name, source.id, sentences, is_unmarked=True)]
+def in_blocks(source: Source, blocks: list[list[Record]]) -> list[Draft]:
+    """A document for each block. With just one the file marks none, and `folders.part_lists` may part it."""
+    if len(blocks) == 1:
+        return [Draft(source, source.name, source.id, blocks[0], is_unmarked=True)]
+    return [Draft(source, source.name, None, block) for block in blocks if block]
 
 
 def unique_names(names: list[str]) -> list[str]:

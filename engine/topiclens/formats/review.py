@@ -9,7 +9,7 @@ from topiclens.corpus.annotation import SENTIMENTS
 from topiclens.corpus.marks import BEFORE, BESIDE, CHOICES, SET_ASIDE, as_written, take_back, with_prediction
 from topiclens.corpus.said import as_keys, pairs_of
 from topiclens.errors import TopicLensError
-from topiclens.formats.records import Draft, as_name, listing
+from topiclens.formats.records import Draft, annotate, as_name, listing
 from topiclens.formats.tools.answers import parsed
 
 GOLD = {"label": "label", "labels": "topiclens_labels", "sentiment": "topiclens_sentiments"}
@@ -55,6 +55,8 @@ def keys_of(cells: Mapping[str, Any], roles: Iterable[str], place: str) -> Recor
     if whole := {key: keys.pop(role) for key, role in GOLD.items() if role in keys}:
         keys[_WHOLE] = whole | {"has_marks": any(role.startswith("topic:") for role in roles)}
     status = str(cells.get("status")).strip().lower()
+    if status == "changed":
+        keys.setdefault("original_label", None)
     if status == SET_ASIDE and BESIDE["label"] in roles:
         keys.setdefault(BESIDE["label"], None)
     elif status == "predicted" and "predicted" in roles:
@@ -123,11 +125,7 @@ def _complete(sentence: Record, whole: Record) -> None:
     if not names and listed != []:
         return
     sentiments = whole.get("sentiment", dict(given))
-    sentence.pop("labels", None)
-    own = sentence.pop("sentiment", None)
-    sentence |= as_keys([(name, sentiments.get(name)) for name in names])
-    if own is not None and not isinstance(own, dict):  # the file's own column
-        sentence["sentiment (column)" if "sentiment" in sentence else "sentiment"] = own
+    annotate(sentence, [(name, sentiments.get(name)) for name in names])
 
 
 def _predicted(sentence: Record, prediction: Record) -> Record:

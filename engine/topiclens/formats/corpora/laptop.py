@@ -11,7 +11,7 @@ from topiclens.errors import TopicLensError
 from topiclens.formats.files.archives import Entry, pack
 from topiclens.formats.files.json_values import json_lines, objects
 from topiclens.formats.files.sources import Source, natural_order
-from topiclens.formats.files.text import numbered_lines
+from topiclens.formats.files.text import QUOTED, numbered_lines
 from topiclens.formats.options import Context
 from topiclens.formats.records import Draft, as_name, listing, shown, tidy_text
 
@@ -42,7 +42,6 @@ _LINE = re.compile(
     r'\s*(?P<quote>"?)(?P<id>\d{1,6}(?:\.0+(?=[\t,;"]))?|\d(?:\.\d+)?[eE]\+?0?\d(?=[\t,;"]))(?P=quote)'
     r"(?P<separator> *\t|[,;:|](?!\d{3}\b|\d\d\b[^ ])| +[|:](?= )|\s|$)(?P<text>.*)"
 )
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _BREAKS = re.compile(r"\r\n|[\r\n]")
 _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d|readme|licen[sc]e|copying|changelog)(?:\.|$)", re.I)
 
@@ -63,7 +62,7 @@ def matches(lines: list[str]) -> bool:
     # A further column on most lines makes it a table. In a sentence, a space follows a comma.
     further = 0
     for match in found:
-        separator, text = match["separator"][-1:], _QUOTED.sub("x", match["text"]).strip(" \t,;")
+        separator, text = match["separator"][-1:], QUOTED.sub("x", match["text"]).strip(" \t,;")
         further += separator in ("\t", ",", ";", "|") and bool(re.search(re.escape(separator) + "[^ ]", text))
     return further <= len(found) / 2
 
@@ -149,7 +148,7 @@ def _unwrapped(match: re.Match[str], padded: bool) -> str:
     listed = separator in (",", ";")
     if listed and padded:
         text = text.rstrip(separator)
-    quoted = _QUOTED.fullmatch(text)
+    quoted = QUOTED.fullmatch(text)
     # Quotation marks that quoting did not need belong to the sentence.
     if quoted and (match["quote"] or '"' in quoted[1] or "\t" in text or (listed and separator in text)):
         return quoted[1].replace('""', '"')
@@ -195,7 +194,7 @@ def _topic_ids(corpus: Corpus) -> list[str]:
 def _on_one_line(text: str) -> str:
     if "\n" in text or "\r" in text or "\t" in text:
         text = _BREAKS.sub(" ", text).replace("\t", " ")
-    if '""' in text and _QUOTED.fullmatch(text.strip()):
+    if '""' in text and QUOTED.fullmatch(text.strip()):
         return '"' + text.strip().replace('"', '""') + '"'
     return text
 

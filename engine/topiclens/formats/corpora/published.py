@@ -111,7 +111,11 @@ def download_published(name: str, progress: Callable[[float], None]) -> ParsedFi
 
 
 def content_digest(corpus: Corpus) -> str:
-    """SHA-256 of each document's sentences, labels and spans. Ids, spacing and the documents' order do not count."""
+    """SHA-256 of each document's sentences, labels and spans. Ids, spacing and the documents' order do not count.
+
+    The published digests were taken from the converted copies on which the manual's figures were measured, so a
+    download that passes has the same text and labels as those.
+    """
     lines = []
     for document in corpus.documents():
         pieces = [

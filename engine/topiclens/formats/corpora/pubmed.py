@@ -8,13 +8,12 @@ from typing import NamedTuple
 from topiclens.corpus import Record
 from topiclens.errors import TopicLensError
 from topiclens.formats.files.sources import Source
-from topiclens.formats.files.text import numbered_lines
+from topiclens.formats.files.text import QUOTED, numbered_lines, unquoted
 from topiclens.formats.options import Context
 from topiclens.formats.records import Draft, as_name, tidy_text
 from topiclens.formats.tables.guessing import is_prose
 from topiclens.formats.tables.nested import give_roles
 
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _PLAIN_OPENING = re.compile(r"###\w+[,;]*")
 _LABELLED = re.compile(r'"?\w[\w/-]*"?[,;]\S')
 _SAMPLE = 2000
@@ -29,16 +28,12 @@ class _Row(NamedTuple):
 
 
 def matches(lines: list[str]) -> bool:
-    openings = [line for line in lines if _unquoted(line).lstrip().startswith("###") and "\t" not in line.strip()]
+    openings = [line for line in lines if unquoted(line).lstrip().startswith("###") and "\t" not in line.strip()]
     tabbed = sum("\t" in line.strip() for line in lines)
     if len(openings) > 1 and all(map(_PLAIN_OPENING.fullmatch, openings)):
         # With another separator it is still this format, and `read` names the fault.
         tabbed += sum(bool(_LABELLED.match(line)) for line in lines)
     return bool(openings) and tabbed > 0 and tabbed >= (len(lines) - len(openings)) / 2
-
-
-def _unquoted(cell: str) -> str:
-    return quoted[1] if (quoted := _QUOTED.fullmatch(cell)) else cell
 
 
 def read(sources: list[Source], context: Context) -> Iterator[Draft]:
@@ -65,7 +60,7 @@ def _documents(source: Source) -> list[tuple[Draft, list[_Row]]]:
             continue
         place = source.line(number)
         first, tab, rest = line.partition("\t")
-        if (opening := _unquoted(first).lstrip()).startswith("###") and not rest.strip():
+        if (opening := unquoted(first).lstrip()).startswith("###") and not rest.strip():
             documents.append((Draft(source, place, as_name(opening[3:], "an id", place), []), []))
         elif not documents:
             raise TopicLensError(f"{place}: expected ### and a document's id before the first sentence.")
@@ -85,11 +80,11 @@ def _is_usual(rows: list[_Row]) -> bool:
 def _sentence(row: _Row, context: Context) -> Record:
     text = row.rest
     # Quotation marks are literal, unless a spreadsheet has plainly added them.
-    if (quoted := _QUOTED.fullmatch(text.strip())) and ('""' in quoted[1] or _QUOTED.fullmatch(row.first)):
+    if (quoted := QUOTED.fullmatch(text.strip())) and ('""' in quoted[1] or QUOTED.fullmatch(row.first)):
         text = quoted[1].replace('""', '"')
     if "\t" in text.strip():
         context.warn("a second tab, and what follows it, was read as part of the sentence.", row.place)
-    return {"text": tidy_text(text), "label": as_name(_unquoted(row.first), "a label", row.place)}
+    return {"text": tidy_text(text), "label": as_name(unquoted(row.first), "a label", row.place)}
 
 
 def _by_roles(source: Source, rows: list[_Row], context: Context) -> list[Record]:
@@ -101,8 +96,7 @@ def _by_roles(source: Source, rows: list[_Row], context: Context) -> list[Record
     if short:  # The label is the first that is more than numbers.
         names[next((at for at in short if any(map(str.isalpha, "".join(columns[at])))), short[0])] = "label"
     sentences = [
-        {name: tidy_text(_unquoted(cell).replace('""', '"')) for name, cell in zip_longest(names, row, fillvalue="")}
-        for row in cells
+        {name: tidy_text(unquoted(cell)) for name, cell in zip_longest(names, row, fillvalue="")} for row in cells
     ]
     give_roles(source, [(row.place, [one]) for row, one in zip(rows, sentences, strict=True)], context)
     return [{key: value for key, value in one.items() if value != "" or key == "text"} for one in sentences]

@@ -83,7 +83,10 @@ def _lists_names(value: Any, named: bool) -> bool:
 
 
 def part_lists(drafts: list[Draft], context: Context) -> list[Draft]:
-    """Make each sentence a document in a long file that is a list of examples, which folds must be able to part."""
+    """Make each sentence a document in a long file that is a list of examples, which folds must be able to part.
+
+    It is one if it is alone or named like `train`, if each file has one topic, or if there are few and one is huge.
+    """
     files = [draft for draft in drafts if draft.is_unmarked]
     long = [draft for draft in files if len(draft.sentences) > LONGEST_UNMARKED_DOCUMENT]
     if not long:

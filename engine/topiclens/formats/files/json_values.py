@@ -37,7 +37,7 @@ def objects(source: Source, context: Context) -> Iterator[tuple[str, Record]]:
         try:
             value, end = _DECODER.raw_decode(text, start)
             if _NEEDS_REPAIR.search(text, start, end):
-                value = _repaired(value, place, context)
+                value = repaired(value, place, context)
         except json.JSONDecodeError as error:
             if commas_removed:
                 raise TopicLensError(_describe(error, source, line, start)) from error
@@ -99,11 +99,12 @@ def _describe(error: json.JSONDecodeError, source: Source, line: int, start: int
     return f"{source.line(error.lineno)}, column {error.colno}: this is not valid JSON ({cause})."
 
 
-def _repaired(value: Any, place: str, context: Context) -> Any:
+def repaired(value: Any, place: str, context: Context) -> Any:
+    """`repair` for every text within a value."""
     if isinstance(value, str):
         return repair(value, place, context)
     if isinstance(value, list):
-        return [_repaired(item, place, context) for item in value]
+        return [repaired(item, place, context) for item in value]
     if isinstance(value, dict):
-        return {repair(key, place, context): _repaired(item, place, context) for key, item in value.items()}
+        return {repair(key, place, context): repaired(item, place, context) for key, item in value.items()}
     return value

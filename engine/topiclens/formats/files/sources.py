@@ -43,28 +43,23 @@ class Source:
 def files_at(path: Path) -> list[Entry]:
     allowance = Allowance(limits.BYTES, "holds")
     try:
-        paths = _walk(path) if path.is_dir() else iter([str(path)])
         found = []
-        for file in paths:
-            allowance.take(str(path), Path(file).stat().st_size, 1)
+        for file in _walk(path) if path.is_dir() else [path]:
+            allowance.take(str(path), file.stat().st_size, 1)
             found.append(file)
-        skip = len(str(path / "x")) - 1
-        names = [file[skip:] for file in found] if path.is_dir() else [path.name]
-        return [
-            (os.fsencode(name).decode(errors="replace"), _read(Path(file)))
-            for name, file in zip(names, found, strict=True)
-        ]
+        folder = path if path.is_dir() else path.parent
+        return [(os.fsencode(file.relative_to(folder)).decode(errors="replace"), _read(file)) for file in found]
     except OSError as error:
         raise TopicLensError(f"Cannot read {error.filename or path}: {error.strerror or error}.") from error
     except ValueError as error:
         raise TopicLensError(f"Cannot read {str(path)!r}: that is not a file name.") from error
 
 
-def _walk(folder: Path) -> Iterator[str]:
+def _walk(folder: Path) -> Iterator[Path]:
     for path in folder.iterdir():
         if not _SYSTEM_FILE.search(path.name):
             if path.is_file():
-                yield str(path)
+                yield path
             elif path.is_dir() and not path.is_symlink():
                 yield from _walk(path)
 

@@ -16,6 +16,7 @@ _ENCODINGS = [
     *(f"cp{page}" for page in (874, 932, 949, 1250, 1251, 1252, 1253, 1254, 1255, 1256)),
 ]
 _FENCE = re.compile(r"(\s*)```\w*[ \t]*(?=[\r\n])")
+QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
@@ -51,6 +52,11 @@ def unix_text(text: str) -> str:
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """Unlike `str.splitlines`, this leaves form feeds and Unicode separators inside their lines."""
     return enumerate(unix_text(text).split("\n"), start=1)
+
+
+def unquoted(cell: str) -> str:
+    """Without the quoting that a spreadsheet gives to a whole cell."""
+    return match[1].replace('""', '"') if (match := QUOTED.fullmatch(cell)) else cell
 
 
 def first_lines(text: str, count: int = 40) -> list[str]:

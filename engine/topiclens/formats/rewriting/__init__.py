@@ -10,11 +10,9 @@ from topiclens.formats.rewriting.corrections import corrections
 from topiclens.formats.rewriting.delimited import DelimitedTable
 from topiclens.formats.rewriting.json_records import JsonTable
 from topiclens.formats.rewriting.layout import holds_all, notes
-from topiclens.formats.rewriting.parquet import ParquetTable
 from topiclens.formats.rewriting.semeval import OpinionFile
 from topiclens.formats.rewriting.slots import changes_of
 from topiclens.formats.rewriting.table import Table
-from topiclens.formats.rewriting.workbook import WorkbookTable
 
 __all__ = ["extension_of", "holds_all", "notes", "rewrite", "sorts_as_one"]
 
@@ -35,6 +33,8 @@ def rewrite(original: Original, imported: Corpus, corrected: Corpus, renamed: Ma
 
 def sorts_as_one(original: Original, imported: Corpus, corrected: Corpus) -> bool:
     """For a workbook: false if something else stands where our columns would adjoin the table."""
+    from topiclens.formats.rewriting.workbook import WorkbookTable
+
     table = WorkbookTable(original)
     return table.has_room(len(corrections(table, original, changes_of(original, imported, corrected), {})[1]))
 
@@ -45,8 +45,13 @@ def extension_of(original: Original) -> str:
 
 
 def _open(original: Original) -> Table:
+    """openpyxl and pyarrow are slow to import, and needed only for their own files."""
     if original.format == "xlsx":
+        from topiclens.formats.rewriting.workbook import WorkbookTable
+
         return WorkbookTable(original)
     if original.format == "parquet":
+        from topiclens.formats.rewriting.parquet import ParquetTable
+
         return ParquetTable(original)
     return DelimitedTable(original) if original.format in ("csv", "tsv") else JsonTable(original)

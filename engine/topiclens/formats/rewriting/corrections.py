@@ -11,18 +11,12 @@ from topiclens.corpus.said import Pairs, as_keys, joined, pairs_of
 from topiclens.formats.options import Original
 from topiclens.formats.records import as_name
 from topiclens.formats.review import ALWAYS, BEYOND_MAIN, BY_STATUS, GOLD, cells_of
-from topiclens.formats.rewriting.labels import LabelCells, TopicColumns, topic_columns
-from topiclens.formats.rewriting.layout import (
-    CORRECTED,
-    PREFIX,
-    has_row_per_annotator,
-    has_row_per_topic,
-    is_headless,
-    is_split,
-)
+from topiclens.formats.rewriting.labels import LabelCells, TopicColumns
+from topiclens.formats.rewriting.layout import PREFIX, has_row_per_annotator, has_row_per_topic, is_headless, is_split
 from topiclens.formats.rewriting.slots import Change, topics_for
 from topiclens.formats.rewriting.table import Cells, Table
-from topiclens.formats.tables.columns import VOTE, as_cell
+from topiclens.formats.tables.columns import TOPIC, VOTE, as_cell, of_kind
+from topiclens.formats.tables.roles import CORRECTED
 from topiclens.formats.tables.split_rows import SENTENCE_LABELS, commonest, listed_keys
 
 # A split row has the status of its sentence that most needs a look. Any other comes before "confirmed".
@@ -63,7 +57,7 @@ class _GoldCells:
     ) -> None:
         self._table, self._original, self._renamed = table, original, renamed
         uniform = (first for first, *others in groups if all(one.old == first.old for one in others))
-        spelling = TopicColumns if topic_columns(original) else LabelCells
+        spelling = TopicColumns if of_kind(TOPIC, original.mapping) else LabelCells
         self.labels = spelling(table, original, {one.rows[0]: pairs for one in uniform if (pairs := one.old)})
         self.column = _gold_column(table, original)
         self._has_gold = any(one.new for parts in groups for one in parts)
@@ -156,9 +150,9 @@ def _gold_column(table: Table, original: Original) -> str | None:
         return CORRECTED
     if original.has_spans:
         return PREFIX + "label"
-    if "label" in original.mapping or topic_columns(original):
+    if "label" in original.mapping or of_kind(TOPIC, original.mapping):
         return None
-    has_votes = any(role.startswith(VOTE) for role in original.mapping)
+    has_votes = of_kind(VOTE, original.mapping)
     is_taken = "label" in {name.casefold() for name in table.columns}
     return PREFIX + "label" if is_taken or (has_votes and PREFIX + "label" in table.columns) else "label"
 

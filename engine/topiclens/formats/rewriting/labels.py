@@ -12,16 +12,11 @@ from topiclens.corpus.said import Pairs
 from topiclens.formats.options import Original
 from topiclens.formats.rewriting.table import Table, Values
 from topiclens.formats.sentiments import meaning_of
-from topiclens.formats.tables.columns import TOPIC, as_cell
+from topiclens.formats.tables.columns import TOPIC, as_cell, of_kind
 from topiclens.formats.tools.answers import ON, parsed
 
 WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _VOCABULARIES = ("positive negative neutral mixed", "pos neg neu mix", "1 -1 0 mixed", "+1 -1 0 mixed", "+ - 0 +/-")
-
-
-def topic_columns(original: Original) -> dict[str, str]:
-    """The column of each topic, in a table that has one for each."""
-    return {role.removeprefix(TOPIC): name for role, name in original.mapping.items() if role.startswith(TOPIC)}
 
 
 def sentiment_words(original: Original) -> dict[str, str]:
@@ -153,7 +148,7 @@ class TopicColumns(LabelCells):
 
     def __init__(self, table: Table, original: Original, examples: Mapping[int, Pairs]) -> None:
         super().__init__(table, original, examples)
-        self._columns = topic_columns(original)
+        self._columns = of_kind(TOPIC, original.mapping)
         rows = [(topic, row) for topic, row in self._examples.items() if topic in self._columns][:10]
         on = Counter(table.cell(row, self._columns[topic]) for topic, row in rows)
         others = ((row, topic) for _, row in rows for topic in self._columns if topic not in dict(examples[row]))

@@ -8,12 +8,12 @@ from topiclens.corpus.records import SET_ASIDE
 from topiclens.formats.options import Original
 from topiclens.formats.review import BY_STATUS
 from topiclens.formats.rewriting.characters import can_hold, text_of
-from topiclens.formats.rewriting.labels import topic_columns
+from topiclens.formats.tables.columns import TOPIC, of_kind
+from topiclens.formats.tables.roles import CORRECTED
 from topiclens.formats.tables.split_rows import SENTENCE_LABELS
 
 PREFIX = "topiclens_"
 """Before the name of our column, where the table has one of its own by that name."""
-CORRECTED = "corrected_label"
 
 
 def is_split(original: Original) -> bool:
@@ -72,7 +72,7 @@ def _of_table(original: Original, corrected: Corpus) -> Iterator[str]:
             "Rows were split into sentences, and each stays one row. Once corrected, it has the label of most of its "
             "sentences." + ("" if is_headless(original) else f" The column {SENTENCE_LABELS} has each sentence's own.")
         )
-    if topic_columns(original) and not original.spelling.get("name_columns"):
+    if of_kind(TOPIC, original.mapping) and not original.spelling.get("name_columns"):
         yield (
             "Each topic has a column. A correction clears the old topic's cell and marks the new one's, "
             "and a new or renamed topic gets a new column."
@@ -98,7 +98,7 @@ def _of_table(original: Original, corrected: Corpus) -> Iterator[str]:
 
 def _outgrows_cells(original: Original, corrected: Corpus) -> bool:
     gold, spelling = corrected.annotations, original.spelling
-    holds_several = "separator" in spelling or has_row_per_topic(original) or topic_columns(original)
+    holds_several = "separator" in spelling or has_row_per_topic(original) or of_kind(TOPIC, original.mapping)
     return bool(
         (gold.sizes.max() > 1 and not holds_several)
         or ((gold.is_labelled & (gold.sizes == 0)).any() and not spelling.get("empty_is_none"))

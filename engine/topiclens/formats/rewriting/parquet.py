@@ -4,6 +4,9 @@ import io
 import json
 from typing import Any
 
+import pyarrow
+from pyarrow import parquet
+
 from topiclens.formats.options import Original
 from topiclens.formats.rewriting.table import Cells
 from topiclens.formats.tables.cells import as_text
@@ -11,8 +14,6 @@ from topiclens.formats.tables.cells import as_text
 
 class ParquetTable:
     def __init__(self, original: Original) -> None:
-        from pyarrow import parquet
-
         self._file = parquet.ParquetFile(io.BytesIO(original.content))
         self._table = self._file.read()
         self.columns: list[str] = self._table.column_names
@@ -25,9 +26,6 @@ class ParquetTable:
         return value
 
     def write(self, cells: Cells, added: list[str]) -> bytes:
-        import pyarrow
-        from pyarrow import parquet
-
         rows = [(at, values) for at in range(len(self._table)) for values in cells.get(at + 1, [{}])]
         table = self._table.take([at for at, _ in rows])
         for column in dict.fromkeys([*added, *(column for _, values in rows for column in values)]):
@@ -56,15 +54,11 @@ def _with(old: Any, path: list[str], new: Any) -> Any:
 
 
 def _texts(values: list[Any]) -> Any:
-    import pyarrow
-
     return pyarrow.array([None if value is None else as_text(value) for value in values], pyarrow.string())
 
 
 def _replaced(table: Any, name: str, values: list[Any]) -> Any:
     """A column whose type cannot hold a new value, as numbers cannot hold a name, becomes text."""
-    import pyarrow
-
     at, field = table.column_names.index(name), table.schema.field(name)
     try:
         is_text = pyarrow.types.is_string(field.type) or pyarrow.types.is_large_string(field.type)

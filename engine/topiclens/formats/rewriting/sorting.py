@@ -5,6 +5,8 @@ import re
 from typing import NamedTuple
 from xml.sax.saxutils import unescape
 
+from openpyxl.utils import get_column_letter, range_boundaries
+
 from topiclens.formats.rewriting.elements import attribute, element
 from topiclens.formats.tables.xlsx import cell_text
 
@@ -58,8 +60,6 @@ class Sorting:
         self._parts["xl/workbook.xml"] = _FILTER_NAME.sub(named, self._text("xl/workbook.xml")).encode()
 
     def _widened(self, reference: str, last: int) -> str:
-        from openpyxl.utils import get_column_letter
-
         area = _area(reference)
         if not self._holds(area) or area.right >= last:
             return reference
@@ -85,8 +85,6 @@ class Sorting:
 
 
 def _area(reference: str) -> Area:
-    from openpyxl.utils import range_boundaries
-
     try:
         left, top, right, bottom = range_boundaries(reference)
     except ValueError:  # such as #REF!

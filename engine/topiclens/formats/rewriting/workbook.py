@@ -8,6 +8,9 @@ from itertools import chain, count
 from typing import Any
 from xml.sax.saxutils import escape, unescape
 
+from openpyxl.formula.translate import Translator
+from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
+
 from topiclens.errors import TopicLensError
 from topiclens.formats.files.archives import pack
 from topiclens.formats.options import Context, Options, Original
@@ -93,8 +96,6 @@ class WorkbookTable:
 
     def _unmerged(self, merges: re.Match[str]) -> str:
         """Merged cells of which one is edited become single cells, each with its value."""
-        from openpyxl.utils import range_boundaries
-
         kept, last = [], max(self._edits)
         for merge in _MERGE.finditer(merges[3] or ""):
             left, top, right, bottom = range_boundaries(attribute(merge[2], "ref"))
@@ -109,8 +110,6 @@ class WorkbookTable:
         return f'<{prefix}mergeCells count="{len(kept)}">{"".join(kept)}</{prefix}mergeCells>' if kept else ""
 
     def _rows(self, xml: str) -> Iterator[str]:
-        from openpyxl.utils import column_index_from_string, get_column_letter
-
         number = 0
         for row in _ROW.finditer(xml):
             prefix, attributes, content = row.groups("")
@@ -131,20 +130,13 @@ class WorkbookTable:
             for column, text in edits.items():
                 left = [styles[at] for at in styles if at < column] if number == self._original.header else []
                 style = styles[column] if column in styles else left[-1] if left else None
-                cells[column] = _cell(
-                    prefix,
-                    f"{get_column_letter(column)}{number}",
-                    style,
-                    text,
-                    column in texts or number == self._original.header,
-                )
+                is_text = column in texts or number == self._original.header
+                cells[column] = _cell(prefix, f"{get_column_letter(column)}{number}", style, text, is_text)
             attributes = re.sub(r"""\sspans=["'][^"']*["']""", "", attributes)
             yield f"<{prefix}row{attributes}>{''.join(cells[at] for at in sorted(cells))}</{prefix}row>"
 
     def _formula(self, formula: re.Match[str], place: str, is_replaced: bool) -> str:
         """A formula that was filled down is written once. If that cell is replaced, each of the others needs it."""
-        from openpyxl.formula.translate import Translator
-
         prefix, attributes, text = formula.groups("")
         group = attribute(attributes, "si")
         self._lost_formula |= is_replaced
@@ -169,8 +161,6 @@ def _cell(prefix: str, place: str, style: str | None, text: str, was_text: bool)
 
 
 def _widened(dimension: Any, last: int) -> str:
-    from openpyxl.utils import get_column_letter, range_boundaries
-
     _, _, right, bottom = range_boundaries(attribute(dimension[2], "ref") or "A1")
     return f'<{dimension[1]}dimension ref="A1:{get_column_letter(max(right or 1, last))}{bottom or 1}"/>'
 

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
@@ -78,6 +78,11 @@ def named(role: str, names: Iterable[str]) -> list[str]:
         if (plain := plain_name(name[wrapper.end() :] if wrapper else name)) in ranks:
             found[name] = bool(wrapper), ranks[plain]
     return sorted(found, key=found.__getitem__)
+
+
+def of_kind(kind: str, mapping: Mapping[str, str]) -> dict[str, str]:
+    """The column of each annotator for `VOTE`, or of each topic for `TOPIC`."""
+    return {role.removeprefix(kind): name for role, name in mapping.items() if role.startswith(kind)}
 
 
 def is_our_export(names: Iterable[str]) -> bool:

@@ -13,8 +13,8 @@ from topiclens.formats.files.sources import Source
 from topiclens.formats.options import ColumnsError, Context
 from topiclens.formats.records import as_integer, as_name, listing, shown
 from topiclens.formats.tables import roles
-from topiclens.formats.tables.columns import NAMES, TOPIC, VOTE, Fields, named
-from topiclens.formats.tables.label_cells import answers_in, by_user, labels_in
+from topiclens.formats.tables.columns import NAMES, TOPIC, VOTE, Fields, named, of_kind
+from topiclens.formats.tables.label_cells import by_user, labels_in, votes_in
 from topiclens.formats.tools.answers import (
     Choice,
     answers,
@@ -114,7 +114,7 @@ def fields_of(records: list[Record], depth: int = 0) -> Fields:
 def take(record: Record, name: str | None) -> Any:
     """Remove and return a field's value, or None. An object that held nothing else goes with it."""
     if name is None or name in record:
-        return record.pop(name, None) if name is not None else None
+        return None if name is None else record.pop(name)
     for key, inner in record.items():
         if isinstance(inner, dict) and name.startswith(key + "."):
             value = take(inner, name[len(key) + 1 :])
@@ -186,8 +186,7 @@ def tasks_of(file: list[Placed], fields: Fields, mapping: Mapping[str, str], uni
     def place_of(at: int) -> str:
         return file[at].place
 
-    voters = {role[len(VOTE) :]: name for role, name in mapping.items() if role.startswith(VOTE)}
-    voted = {voter: answers_in(fields, name, place_of, context.apart()) for voter, name in voters.items()}
+    voters, voted = of_kind(VOTE, mapping), votes_in(fields, mapping, place_of, context)
     spent = [name for role, name in mapping.items() if role in ("label", "labels", "applies") or role.startswith(TOPIC)]
     second = [mapping["sentiment"]] if "sentiment" in mapping else []
     beside = [name + end for name in (*spent, *second) if f"{name}.users" in fields for end in (".users", ".status")]

@@ -9,7 +9,17 @@ from topiclens.errors import TopicLensError
 from topiclens.formats.options import Context
 from topiclens.formats.records import shown
 from topiclens.formats.sentiments import ABSENT, are_sentiments, meaning_of, sentiment_of
-from topiclens.formats.tables.columns import NUMBER, TOPIC, Fields, as_cell, as_mark, is_our_export, plain_name
+from topiclens.formats.tables.columns import (
+    NUMBER,
+    TOPIC,
+    VOTE,
+    Fields,
+    as_cell,
+    as_mark,
+    is_our_export,
+    of_kind,
+    plain_name,
+)
 from topiclens.formats.tools.answers import OFF, ON, Choice, are_annotations, parsed
 
 _PAIR = re.compile(r"([{(\[]?)(.+)(#|: ?|= ?| ?\()([^#:=(){}\[\]]+)([})\]]?)")
@@ -22,8 +32,8 @@ def labels_in(
     fields: Fields, mapping: Mapping[str, str], place_of: Callable[[int], str], context: Context
 ) -> list[Any]:
     """For each record, its label as `answers` takes it. An empty list is no topic."""
-    if topics := {role[len(TOPIC) :]: fields[name] for role, name in mapping.items() if role.startswith(TOPIC)}:
-        return _of_columns({name: list(map(as_cell, cells)) for name, cells in topics.items()}, place_of, context)
+    if topics := {topic: list(map(as_cell, fields[name])) for topic, name in of_kind(TOPIC, mapping).items()}:
+        return _of_columns(topics, place_of, context)
     if "label" not in mapping:
         return [None] * len(fields[mapping["text"]])
     if "applies" in mapping:
@@ -38,6 +48,13 @@ def labels_in(
     if is_answer and context.options.empty_means != "unlabelled" and any(values) and not are_annotations(values):
         return values
     return [None if value == [] else value for value in values]
+
+
+def votes_in(
+    fields: Fields, mapping: Mapping[str, str], place_of: Callable[[int], str], context: Context
+) -> dict[str, list[Any]]:
+    """The same for each annotator who has a column."""
+    return {who: answers_in(fields, name, place_of, context.apart()) for who, name in of_kind(VOTE, mapping).items()}
 
 
 def answers_in(fields: Fields, name: str, place_of: Callable[[int], str], context: Context) -> list[Any]:

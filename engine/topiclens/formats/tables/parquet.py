@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from topiclens.errors import TopicLensError
-from topiclens.formats import limits
+from topiclens.formats import limits, oversize
 from topiclens.formats.files.archives import Allowance
 from topiclens.formats.files.sources import Source
 from topiclens.formats.files.text import repair
@@ -43,7 +43,7 @@ def _fields(source: Source) -> Fields:
         if file.metadata.num_rows * file.metadata.num_columns > limits.SHEET_CELLS:
             raise TopicLensError(f"{source.name} has more than the limit of {limits.SHEET_CELLS:,} cells.")
         if file.metadata.num_rows > limits.SENTENCES:
-            raise TopicLensError(f"{source.name} has more rows than the limit of {limits.SENTENCES:,} sentences.")
+            raise oversize.too_many_sentences(source.name, "has more rows than")
         for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
             allowance.take(source.name, batch.nbytes + 8 * batch.num_rows * batch.num_columns)
             records += batch.rename_columns(unique_names(batch.schema.names)).to_pylist()

@@ -23,6 +23,7 @@ from topiclens.formats.tables.columns import (
     as_mark,
     is_our_export,
     named,
+    of_kind,
     plain_name,
 )
 from topiclens.formats.tables.guessing import WHOLE_NUMBER, Column, guess, guess_by_elimination, is_prose
@@ -99,7 +100,7 @@ class _Casting:
 
     def roles(self) -> dict[str, str]:
         self._as_chosen()
-        wants_label = "label" not in self.chosen and not any(role.startswith(TOPIC) for role in self.mapping)
+        wants_label = "label" not in self.chosen and not of_kind(TOPIC, self.mapping)
         for role in NAMES:
             if role == "label" and wants_label:
                 self._label_by_name()
@@ -133,9 +134,8 @@ class _Casting:
 
     def _as_chosen(self) -> None:
         for role, name in self.chosen.items():
-            if name and not (
-                role in (*NAMES, *_LATER_ROLES) or (role.startswith((VOTE, TOPIC)) and role.partition(":")[2].strip())
-            ):
+            is_of_one = role.startswith((VOTE, TOPIC)) and role.partition(":")[2].strip()
+            if name and not (is_of_one or role in (*NAMES, *_LATER_ROLES)):
                 raise TopicLensError(f"A column cannot be the {role!r}. The roles are {listing(NAMES)}.")
             if role == "label" and name and "," in name and name not in self.names:
                 self.mapping |= _topics([find(one.strip(), role, self.names, self.place) for one in name.split(",")])
@@ -163,14 +163,9 @@ class _Casting:
             return is_prose(values) if vague else plain == "text" or not mostly(_REFERENCE)
         if role == "document":
             return not (values and Column(name, values).is_flag)
-        if role == "position" and plain in _ROW_NUMBERS:  # unless it starts again, it is left from a larger table
-            return (
-                mostly(WHOLE_NUMBER)
-                and len(set(values)) < len(values)
-                and (not self.keyed or "document" in self.mapping)
-            )
         if role == "position":
-            return mostly(WHOLE_NUMBER) and (not self.keyed or "document" in self.mapping)
+            is_leftover = plain in _ROW_NUMBERS and len(set(values)) == len(values)  # from a larger table
+            return mostly(WHOLE_NUMBER) and not is_leftover and (not self.keyed or "document" in self.mapping)
         if role == "status":
             statuses = {value.lower() for value in values}
             return statuses <= set(STATUSES) or "predicted" in statuses
@@ -257,21 +252,12 @@ class _Casting:
         """The sentiment of the topics, and the list of them all beside the main one."""
         label, free = self.mapping.get("label", ""), self._free()
         if label == "label" and "labels" in free and "labels" not in self.chosen:
-            pairs = [
-                (as_cell(one), parsed(more))
-                for one, more in zip(self.fields[label], self.fields["labels"], strict=True)
-                if more
-            ]
-            agree = sum(
-                isinstance(more, list) and (one or None) in [*map(as_cell, more[:1]), *[None] * (not more)]
-                for one, more in pairs
-            )
+            rows = zip(map(as_cell, self.fields[label]), self.fields["labels"], strict=True)
+            pairs = [(main, parsed(listed)) for main, listed in rows if listed]
+            agree = sum(isinstance(listed, list) and main == as_cell(next(iter(listed), "")) for main, listed in pairs)
             self._take("labels", ["labels"] * (agree > len(pairs) / 2 or is_our_export(self.names)))
-        if (
-            "sentiment" not in self.chosen
-            and (self._is_labelled() or "label" in self.chosen)
-            and not (label and self._holds_sentiments(label))
-        ):
+        has_topics = (self._is_labelled() or "label" in self.chosen) and not (label and self._holds_sentiments(label))
+        if has_topics and "sentiment" not in self.chosen:
             second = [name for name in free if _RESPONSES.fullmatch(name) or self.from_label_studio]
             self._take("sentiment", list(filter(self._holds_sentiments, named("sentiment", free) + second)))
         if (name := self.mapping.get("sentiment")) and set(self.values[name]) == {"0", "1"}:
@@ -377,11 +363,8 @@ class _Casting:
     def _votes(self) -> None:
         free = [name for name in self._free() if NESTED not in self.values[name]]
         if "label" in self.mapping and not self._is_flag(self.mapping["label"], ON | OFF):
-            free = [
-                name
-                for name in free
-                if name.startswith(VOTE) or not (self.values[name] and self._is_flag(name, ON | OFF))
-            ]
+            flags = {name for name in free if self.values[name] and self._is_flag(name, ON | OFF)}
+            free = [name for name in free if name.startswith(VOTE) or name not in flags]
         values = {name: self.values[name] for name in (*free, self.mapping.get("label")) if name}
         self.mapping |= (votes := _vote_columns(free, values))
         if any(name.startswith(VOTE) for name in votes.values()) and "annotator" not in self.chosen:
@@ -424,7 +407,7 @@ class _Casting:
         notes = []
         if self.is_guess:
             taken = [f"{shown(mapping[role])} as the {role}" for role in ROLES if role in mapping]
-            if topics := [name for role, name in mapping.items() if role.startswith(TOPIC)]:
+            if topics := of_kind(TOPIC, mapping).values():
                 taken.append(f"{listing(topics)} as a column for each topic")
             notes.append(f"the columns were guessed: {', '.join(taken)}")
         is_empty = "label" in mapping and not self.values[mapping["label"]] and "predicted" not in mapping

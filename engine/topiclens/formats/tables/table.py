@@ -14,8 +14,8 @@ from topiclens.corpus.said import Pairs, as_vote, joined, pairs_of
 from topiclens.corpus.sentences import split_sentences
 from topiclens.errors import TopicLensError
 from topiclens.formats import limits, oversize, review
+from topiclens.formats.files.json_values import check_depth, repaired
 from topiclens.formats.files.sources import Source
-from topiclens.formats.files.text import repair
 from topiclens.formats.options import NO_HEADER, Context
 from topiclens.formats.records import (
     ROWS,
@@ -24,16 +24,16 @@ from topiclens.formats.records import (
     as_integer,
     as_name,
     check_sentence,
+    in_blocks,
     majority,
     shown,
     tidy,
     tidy_text,
     unique_names,
-    unmarked,
 )
 from topiclens.formats.tables import flat, roles
-from topiclens.formats.tables.columns import VOTE, Fields, Row, find_header, is_our_export, is_total, more_headers
-from topiclens.formats.tables.label_cells import answers_in, labels_in
+from topiclens.formats.tables.columns import Fields, Row, find_header, is_our_export, is_total, more_headers
+from topiclens.formats.tables.label_cells import labels_in, votes_in
 from topiclens.formats.tables.repeats import Seen, first_rows
 from topiclens.formats.tools import tasks
 from topiclens.formats.tools.answers import are_annotations, pairs_in, parsed, set_label
@@ -109,11 +109,9 @@ def read_fields(
     """The documents in a table of stripped cells, whose rows have `numbers`. `fields` is used up."""
     mapping, prefix = roles.assign(fields, name, context), f"{name}, {unit} "
     for role, column in mapping.items():
-        if BrokenCell in set(map(type, fields[column])):
-            number, cell = next(
-                pair for pair in zip(numbers, fields[column], strict=True) if type(pair[1]) is BrokenCell
-            )
-            raise TopicLensError(f"{prefix}{number}: the {role} is the spreadsheet error {cell}.")
+        if BrokenCell in (kinds := list(map(type, fields[column]))):
+            at = kinds.index(BrokenCell)
+            raise TopicLensError(f"{prefix}{numbers[at]}: the {role} is the spreadsheet error {fields[column][at]}.")
     labels = labels_in(fields, mapping, lambda at: f"{prefix}{numbers[at]}", context)
     if "label" in mapping:
         oversize.refuse_topics(len({label for label in labels if label and isinstance(label, str)}), name)
@@ -147,11 +145,7 @@ def _refuse_long_rows(header: list[str], body: list[Row], name: str) -> None:
 def _entries(
     fields: Fields, labels: list[Any], numbers: Sequence[int], mapping: dict[str, str], prefix: str, context: Context
 ) -> Iterator[_Entry]:
-    voters = {
-        role[len(VOTE) :]: answers_in(fields, name, lambda at: f"{prefix}{numbers[at]}", context.apart())
-        for role, name in mapping.items()
-        if role.startswith(VOTE)
-    }
+    voters = votes_in(fields, mapping, lambda at: f"{prefix}{numbers[at]}", context)
     reviewed = {role: fields[name] for role, name in mapping.items() if role in review.COLUMNS}
     present = {*mapping, *["predicted"] * _keeps_predictions_apart(reviewed.get("status", ()), labels)}
     spent = {name for role, name in mapping.items() if role != "gold"}
@@ -211,24 +205,13 @@ def _add_review(sentence: Record, row: dict[str, str], present: set[str], place:
         del sentence["labels"]  # the cell was emptied
     sentence |= review.keys_of(row, present, place)
     for key in filter(sentence.get, ("spans", BESIDE["spans"])):
-        sentence[key] = _repaired(sentence[key], place, context)
+        check_depth(sentence[key], place)
+        sentence[key] = repaired(sentence[key], place, context)
     check_sentence(sentence, place)
     if "predicted" in sentence and sentence["label"] is None:
         sentence.pop("spans", None)
         context.warn("a prediction is not a gold label, so it is kept as metadata.", place)
-    if sentence.get("status") == "changed":
-        sentence.setdefault("original_label", None)
     tidy(sentence)
-
-
-def _repaired(spans: list[Any], place: str, context: Context) -> Any:
-    try:
-        return [
-            [start, end, repair(topic, place, context) if isinstance(topic, str) else topic]
-            for start, end, topic in spans
-        ]
-    except (ValueError, TypeError) as error:
-        raise TopicLensError(f'{place}: the spans must look like [[0, 10, "Display"]].') from error
 
 
 def _joined(entries: list[_Entry], mapping: dict[str, str], is_ours: bool, context: Context) -> list[_Entry]:
@@ -300,7 +283,7 @@ def _documents(source: Source, entries: list[_Entry], mapping: dict[str, str], c
         positions = [entry.position for entry in entries]
         if "position" not in mapping or len(set(positions)) == len(positions):
             entries.sort(key=lambda entry: entry.position or 0)
-            return unmarked(source, [entry.sentence for entry in entries], context)
+            return in_blocks(source, [[entry.sentence for entry in entries]])
         context.warn(
             "there is no document column, so a document begins wherever the position starts again.", source.name
         )

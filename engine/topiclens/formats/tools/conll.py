@@ -13,7 +13,7 @@ from topiclens.errors import TopicLensError
 from topiclens.formats.files.sources import Source
 from topiclens.formats.files.text import numbered_lines
 from topiclens.formats.options import Context
-from topiclens.formats.records import Draft, as_name, shown, tidy_text, unmarked
+from topiclens.formats.records import Draft, as_name, in_blocks, shown, tidy_text
 from topiclens.formats.tools.spans import label_of, spans_to_write
 
 _START = "-DOCSTART-"
@@ -58,10 +58,7 @@ def read(sources: list[Source], context: Context) -> Iterator[Draft]:
                 raise TopicLensError(
                     f"{source.line(number)}: expected a word and then a tag such as B-Display or O, not {shown(line)}."
                 )
-        if len(documents) == 1:
-            yield from unmarked(source, documents[0], context)
-        else:
-            yield from (Draft(source, source.name, None, sentences) for sentences in documents if sentences)
+        yield from in_blocks(source, documents)
 
 
 def _sentence(words: list[tuple[str, str, str | None]]) -> Record:

@@ -9,7 +9,7 @@ from topiclens.errors import TopicLensError
 from topiclens.formats.files.sources import Source
 from topiclens.formats.files.text import unix_text
 from topiclens.formats.options import Context
-from topiclens.formats.records import Draft, as_name, shown, tidy_text, unmarked
+from topiclens.formats.records import Draft, as_name, in_blocks, shown, tidy_text
 
 _LABEL = re.compile(r"(?<!\S)__label__(\S+)\s*")
 # doccano passes its lines through a CSV writer, which quotes those with a comma, a quotation mark or a line break.
@@ -35,11 +35,7 @@ def read(sources: list[Source], context: Context) -> Iterator[Draft]:
                 blocks.append([])
             elif sentence := _sentence(line.strip(), source.line(number), context):
                 blocks[-1].append(sentence)
-        blocks = [block for block in blocks if block]
-        if len(blocks) == 1:
-            yield from unmarked(source, blocks[0], context)
-        else:
-            yield from (Draft(source, source.name, None, block) for block in blocks)
+        yield from in_blocks(source, list(filter(None, blocks)))
 
 
 def _rows(text: str) -> Iterator[tuple[int, str]]:

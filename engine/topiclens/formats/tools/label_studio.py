@@ -28,9 +28,9 @@ def read(sources: list[Source], context: Context) -> Iterator[Draft]:
     found: list[tasks.Task] = []
     is_flat = False
     for file in flat.files(sources, context):
-        file = [_paragraphs_as_text(_with_id(placed)) for placed in file]
+        file = list(map(_with_id, file))
         rows = [placed for placed in file if not isinstance(placed.record.get("data"), dict)]
-        if nested := [placed for placed in file if isinstance(placed.record.get("data"), dict)]:
+        if nested := [_paragraphs_as_text(one) for one in file if isinstance(one.record.get("data"), dict)]:
             found += _tasks(nested, context)
         if rows:
             found += flat.read_objects(rows, "code-points", context)
@@ -47,17 +47,15 @@ def _with_id(placed: flat.Placed) -> flat.Placed:
 
 def _paragraphs_as_text(placed: flat.Placed) -> flat.Placed:
     """Join a list of paragraphs by blank lines, and count the offsets of their spans through the whole."""
-    data, place = placed.record.get("data"), placed.place
-    for key, value in data.items() if isinstance(data, dict) else ():
+    data, place = placed.record["data"], placed.place
+    for key, value in data.items():
         texts = [one.get("text") if isinstance(one, dict) else None for one in value] if isinstance(value, list) else []
         if not texts or not all(isinstance(text, str) for text in texts):
             continue
         marks = [one["value"] for one in _all_results(placed) if "paragraphlabels" in one["value"]]
-        if not marks and any(
-            isinstance(other, str) for other in map(placed.record["data"].get, named("text", placed.record["data"]))
-        ):
+        if not marks and any(isinstance(data[name], str) for name in named("text", data)):
             continue
-        placed.record["data"][key] = "\n\n".join(map(str, texts))
+        data[key] = "\n\n".join(map(str, texts))
         starts = dict(enumerate(accumulate((len(str(text)) + 2 for text in texts[:-1]), initial=0)))
         for mark in marks:
             for end in ("start", "end"):
@@ -65,7 +63,7 @@ def _paragraphs_as_text(placed: flat.Placed) -> flat.Placed:
                     raise TopicLensError(f"{place}: a span is in paragraph {mark[end]}, but there are {len(texts)}.")
                 mark[end] = start + as_integer(mark.pop(f"{end}Offset", None), "an offset", place)
             mark["labels"] = mark.pop("paragraphlabels")
-            if "\n" in placed.record["data"][key][mark["start"] : mark["end"]]:
+            if "\n" in data[key][mark["start"] : mark["end"]]:
                 mark.pop("text", None)  # its copy joins the paragraphs in another way
     return placed
 
@@ -189,14 +187,10 @@ def _results(
     marks: list[Mark] = []
     of_spans: list[Mark] = []
     for result in listed_objects(annotation.get("result"), "result", place):
-        value = result.get("value")
-        if not isinstance(value, dict):
-            context.warn("a result that is neither a span nor a choice was left out.", place)
-        elif "paragraphlabels" in value or "hypertextlabels" in value or "startOffset" in value:
-            raise TopicLensError(
-                f"{place}: only spans on Text, and labels on Paragraphs that have a text, can be read."
-            )
-        elif value.keys().isdisjoint(_KINDS):
+        value = result["value"] if isinstance(result.get("value"), dict) else {}
+        if "paragraphlabels" in value or "hypertextlabels" in value or "startOffset" in value:
+            raise TopicLensError(f"{place}: spans can be read only on Text, or on Paragraphs that have a text.")
+        if value.keys().isdisjoint(_KINDS):
             context.warn("a result that is neither a span nor a choice was left out.", place)
         elif controls is None or str(result.get("from_name") or "") in controls:
             for _, answer in answers(value, place, context):

@@ -19,7 +19,7 @@ _OWN_KEYS = ("meta", "answer", "tokens", "spans", "accept", "label", "options", 
 
 
 def read(sources: list[Source], context: Context) -> Iterator[Draft]:
-    found: list[tuple[tasks.Task, dict[str, str]]] = []
+    found, second = [], []
     for file in flat.files(sources, context):
         records = [placed.record for placed in file]
         chosen = (context.options.columns or {}).get("label", "label")
@@ -27,24 +27,20 @@ def read(sources: list[Source], context: Context) -> Iterator[Draft]:
             not one.keys().isdisjoint(("spans", "accept", "label")) for one in records
         )
         context.followed |= {"label"} if is_answered else set()
-        answered = list(flat.answered_tasks(file, list(map(_data, records)), context, ["label"] * is_answered))
+        answered = flat.answered_tasks(file, list(map(_data, records)), context, ["label"] * is_answered)
         for task, record in zip(answered, records, strict=True):
             if not _is_accepted(record, task.place, context):
                 task.spans, task.choices, task.sentiments = {}, {}, {}
             elif is_answered:
                 _add_answer(task, record, context)
-        found += zip(
-            answered,
-            (_options(record, task.place) for task, record in zip(answered, records, strict=True)),
-            strict=True,
-        )
+            found.append(task)
+            second.append(are_sentiments(_options(record, task.place).values()))
     # Lines whose options are sentiments ask a second question, if other lines give topics.
-    second = [are_sentiments(options.values()) for _, options in found]
     if not all(second):
-        for task, _ in compress(found, second):
+        for task in compress(found, second):
             task.sentiments = {name: [Choice(*pair) for pair in pairs] for name, pairs in task.choices.items()}
             task.choices = {}
-    return tasks.drafts(tasks.merged((task for task, _ in found), context, same_annotator=True), context)
+    return tasks.drafts(tasks.merged(found, context, same_annotator=True), context)
 
 
 def _options(record: Record, place: str) -> dict[str, str]:

@@ -1,7 +1,5 @@
 """A corpus as the tasks of doccano and Label Studio: each document is one text with spans."""
 
-from collections.abc import Iterable
-
 from topiclens.corpus import Corpus, Record
 from topiclens.corpus.metadata import OWN_KEYS
 from topiclens.corpus.records import SET_ASIDE
@@ -12,8 +10,10 @@ from topiclens.formats.tools.offsets import utf16_offsets
 from topiclens.formats.tools.spans import Span, label_of, spans_to_write
 from topiclens.formats.tools.tasks import OWN_KEY
 
-DOCCANO_RESERVED = ("text", "label", "labels", "entities", "annotations", "data", OWN_KEY)
-LABEL_STUDIO_RESERVED = ("text", OWN_KEY)
+RESERVED = {
+    "doccano": ("text", "label", "labels", "entities", "annotations", "data", OWN_KEY),
+    "label-studio": ("text", OWN_KEY),
+}
 
 
 def write_doccano(corpus: Corpus) -> bytes:
@@ -32,7 +32,7 @@ def write_doccano(corpus: Corpus) -> bytes:
 
 
 def _doccano_record(document: Record) -> Record:
-    text, gold, _, meta = as_task(document, DOCCANO_RESERVED, shows_predictions=False)
+    text, gold, _, meta = _as_task(document, "doccano")
     units = utf16_offsets(text)
     spans = [[units[start], units[end], topic] for start, end, topic in gold]
     return {"id": document["id"], "text": text, "label": spans, **meta}
@@ -43,7 +43,7 @@ def write_label_studio(corpus: Corpus) -> bytes:
 
 
 def _label_studio_record(document: Record) -> Record:
-    text, gold, predicted, meta = as_task(document, LABEL_STUDIO_RESERVED, shows_predictions=True)
+    text, gold, predicted, meta = _as_task(document, "label-studio")
 
     def results(spans: list[Span], prefix: str) -> list[Record]:
         return [
@@ -78,9 +78,7 @@ def _metadata(sentence: Record) -> Record:
     return {key: value for key, value in sentence.items() if key not in own and value is not None}
 
 
-def as_task(
-    document: Record, reserved: Iterable[str], shows_predictions: bool
-) -> tuple[str, list[Span], list[Span], Record]:
+def _as_task(document: Record, tool: str) -> tuple[str, list[Span], list[Span], Record]:
     """A document as one text, with its gold spans, its predicted spans and its metadata."""
     gold: list[Span] = []
     predicted: list[Span] = []
@@ -89,7 +87,7 @@ def as_task(
         own = _spans_for_topics(sentence)
         if sentence.get("status") == SET_ASIDE:  # a span would pass for a gold label
             own, set_aside[str(number)] = [], sentence["label"] or ""
-        if mark := mark_of(sentence, shows_predictions):
+        if mark := mark_of(sentence, shows_predictions=tool == "label-studio"):
             marked[str(number)] = mark
         if own and label_of(sentence["text"], own) != sentence["label"]:
             labels[str(number)] = sentence["label"]
@@ -97,7 +95,7 @@ def as_task(
         spans.extend(Span(offset + start, offset + end, topic) for start, end, topic in own)
         offset += len(sentence["text"]) + 1
     texts = [sentence["text"] for sentence in document["sentences"]]
-    meta = {key: value for key, value in document.items() if key not in ("id", "sentences", *reserved)}
+    meta = {key: value for key, value in document.items() if key not in ("id", "sentences", *RESERVED[tool])}
     others = {str(at): own for at, own in enumerate(map(_metadata, document["sentences"]), start=1) if own}
     by_sentence = {"labels": labels, "set_aside": set_aside, "marked": marked, "metadata": others}
     meta[OWN_KEY] = {"id": document["id"], "sentences": [len(text) for text in texts]}

@@ -23,10 +23,10 @@ from topiclens.formats.records import (
     as_integer,
     as_name,
     check_sentence,
+    in_blocks,
     majority,
     tidy,
     tidy_text,
-    unmarked,
 )
 from topiclens.formats.sentiments import sentiment_of, with_sentiments
 from topiclens.formats.tables.repeats import Seen, first_rows
@@ -68,15 +68,10 @@ class Task:
     """The topic and the sentiment of each of `spans`, where they have sentiments."""
     predicted: list[Span] = field(default_factory=list)
     trusted: str | None = None
-    preferred: Record = field(default_factory=dict)
+    own: Record = field(default_factory=dict)
+    """What it had under `OWN_KEY`."""
     rows: list[int] = field(default_factory=list)
     """As `Original.rows`, for a flat record."""
-    of_sentences: Record = field(default_factory=dict)
-    """The metadata of each sentence, by its number, as we exported it."""
-    set_aside: Record = field(default_factory=dict)
-    """The label that each set-aside sentence keeps, by its number, as we exported it."""
-    marked: Record = field(default_factory=dict)
-    """The same for its status, comment, votes and prediction, which the tool has no place for."""
     has_gold_field: bool = False
     """Whether the record has a field for its gold label, beside the annotators' ones."""
     review: Record = field(default_factory=dict)
@@ -84,9 +79,13 @@ class Task:
     signature: Record = field(default_factory=dict)
     """The field that names the annotator. It is metadata if nobody else labelled the text."""
 
+    def exported(self, key: str, number: int) -> Any:
+        """What our export said under `key` of a sentence, counted from 0, or None."""
+        return said.get(str(number + 1)) if isinstance(said := self.own.get(key), dict) else None
+
     def label(self, number: int, text: str, spans: list[list[Any]]) -> str | None:
         """The label that `spans` give to a sentence: the exported one while a span still has it, else by the rule."""
-        kept = (topic for _, _, topic in spans if topic == self.preferred.get(str(number + 1)))
+        kept = (topic for _, _, topic in spans if topic == self.exported("labels", number))
         return next(kept, None) or label_of(text, spans)
 
     def sign(self, annotator: str) -> None:
@@ -115,11 +114,8 @@ class Task:
         """Take what our export says of the task out of `meta`."""
         if OWN_KEY not in self.meta:
             return
-        self.document, self.ranges = _own_metadata(own := self.meta.pop(OWN_KEY), self.text, self.place)
-        self.preferred = own["labels"] if isinstance(own.get("labels"), dict) else {}
-        self.of_sentences = own["metadata"] if isinstance(own.get("metadata"), dict) else {}
-        self.set_aside = own["set_aside"] if isinstance(own.get("set_aside"), dict) else {}
-        self.marked = own["marked"] if isinstance(own.get("marked"), dict) else {}
+        self.own = own = self.meta.pop(OWN_KEY)
+        self.document, self.ranges = _own_metadata(own, self.text, self.place)
         for blank in own["blank"] if isinstance(own.get("blank"), list) else ():
             # The export filled this key only so that every line had it.
             if self.meta.get(str(blank)) in ("", [], {}):
@@ -187,13 +183,13 @@ def drafts(tasks: list[Task], context: Context) -> Iterator[Draft]:
         for _, same_file in itertools.groupby(tasks, key=lambda task: id(task.source)):
             run = sorted(same_file, key=lambda task: task.position or 0)
             sentences = [_with_meta(sentence, task) for task in run for sentence in sentences_of(task)]
-            yield from unmarked(run[0].source, sentences, context)
+            yield from in_blocks(run[0].source, [sentences])
         return
     for group in groups.values():
         first = group[0]
         if len(group) == 1 and not (classified and first.document):
             extras = {key: value for key, value in first.meta.items() if key not in ("id", "sentences")}
-            sentences = [_with_meta(s, first, only_status=True) for s in sentences_of(first)]
+            sentences = [_with_status(one, first) for one in sentences_of(first)]
             yield Draft(first.source, first.place, first.document or first.id, sentences, extras)
         else:
             if all(task.position is not None for task in group):
@@ -202,11 +198,12 @@ def drafts(tasks: list[Task], context: Context) -> Iterator[Draft]:
             yield Draft(first.source, first.place, first.document, sentences)
 
 
-def _with_meta(sentence: Record, task: Task, only_status: bool = False) -> Record:
-    if task.ranges is None and not task.review and task.meta.get("status") == "predicted":
-        sentence["status"] = "predicted"
-    if only_status:
-        return sentence
+def _with_status(sentence: Record, task: Task) -> Record:
+    is_predicted = task.ranges is None and not task.review and task.meta.get("status") == "predicted"
+    return sentence | {"status": "predicted"} if is_predicted else sentence
+
+
+def _with_meta(sentence: Record, task: Task) -> Record:
     extras = {
         metadata_key(key) if key in (*SENTENCE_KEYS, "labels") else key: value
         for key, value in task.meta.items()
@@ -216,7 +213,7 @@ def _with_meta(sentence: Record, task: Task, only_status: bool = False) -> Recor
         extras["id"] = task.id
     if "sentiment" in extras and "sentiment" in sentence:
         extras["sentiment (column)"] = extras.pop("sentiment")
-    return check_sentence({**extras, **sentence}, task.place)
+    return check_sentence(extras | _with_status(sentence, task), task.place)
 
 
 def _sentences(task: Task, split: bool, keep_votes: bool, context: Context) -> Iterator[Record]:
@@ -236,7 +233,8 @@ def _sentences(task: Task, split: bool, keep_votes: bool, context: Context) -> I
                 votes[name] = joined(
                     [(label, None), *(pair for span, pair in with_sentiment if span.start < end and start < span.end)]
                 )
-        if str(number + 1) not in task.set_aside and not predicted[number]:
+        set_aside = task.exported("set_aside", number)
+        if set_aside is None and not predicted[number]:
             votes |= {name: [] for name in sorted(task.without_topic - votes.keys())}
         trusted = votes.get(task.trusted) if task.trusted is not None else None
         sentence: Record = {"text": piece}
@@ -249,22 +247,20 @@ def _sentences(task: Task, split: bool, keep_votes: bool, context: Context) -> I
         agreeing = [name for name in parts if parts[name][number] and votes[name][0][0] == sentence["label"]]
         if agreeing:
             sentence["spans"] = parts[task.trusted if task.trusted in agreeing else agreeing[0]][number]
-        elif not votes and str(number + 1) in task.set_aside:  # whoever labelled it in the tool brought it back
-            sentence |= {"label": as_name(task.set_aside[str(number + 1)], "a label", task.place), "status": SET_ASIDE}
+        elif not votes and set_aside is not None:  # whoever labelled it in the tool brought it back
+            sentence |= {"label": as_name(set_aside, "a label", task.place), "status": SET_ASIDE}
         elif not votes and predicted[number]:
             label = task.label(number, piece, predicted[number])
             sentence |= {"label": label, "spans": predicted[number], "status": "predicted"}
         votes.pop(GOLD, None)
         if keep_votes and votes:
             sentence["votes"] = {name: as_vote(vote) for name, vote in votes.items()}
-        if isinstance(own := task.of_sentences.get(str(number + 1)), dict):
+        if isinstance(own := task.exported("metadata", number), dict):
             sentence = check_sentence({metadata_key(key): value for key, value in own.items()} | sentence, task.place)
-        if isinstance(mark := task.marked.get(str(number + 1)), dict):
+        if isinstance(mark := task.exported("marked", number), dict):
             sentence = check_sentence(with_mark(sentence, mark), task.place)
         if task.review and len(ranges) == 1:
             sentence = check_sentence(sentence | task.review, task.place)
-            if sentence.get("status") == "changed":
-                sentence.setdefault("original_label", None)
         if task.rows:
             sentence[ROWS] = task.rows
         yield tidy(sentence)

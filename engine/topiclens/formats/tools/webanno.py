@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from topiclens.errors import TopicLensError
 from topiclens.formats.files.sources import Source
-from topiclens.formats.files.text import numbered_lines
+from topiclens.formats.files.text import numbered_lines, unquoted
 from topiclens.formats.options import ColumnsError, Context
 from topiclens.formats.records import Draft, as_name, listing, shown
 from topiclens.formats.tools import annotated
@@ -14,7 +14,6 @@ from topiclens.formats.tools.spans import Span
 
 _ROW = re.compile(r"\d+-\d+(?P<part>\.\d+)?\t(?P<start>\d{1,12})-\d+\t(?P<word>[^\t]*)(?:\t(?P<cells>.*))?")
 _QUOTING = re.compile(r'[\r\n]"')  # no line of WebAnno's own starts so
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _VALUE = re.compile(r"((?:\\.|[^\\|\[])++)(?:\[(\d+)\])?")
 _ESCAPE = re.compile(r"\\(->|[\\\[\]|_;*tnrf])")
 _CONTROLS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f"}
@@ -100,9 +99,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
     """The numbered lines, without the quotes and padding that a spreadsheet gives to cells."""
     is_quoted = bool(_QUOTING.search(text))
     for number, line in numbered_lines(text):
-        cells = line.split("\t")
-        if is_quoted:
-            cells = [match[1].replace('""', '"') if (match := _QUOTED.fullmatch(cell)) else cell for cell in cells]
+        cells = [unquoted(cell) if is_quoted else cell for cell in line.split("\t")]
         if not cells[0].startswith("#Text="):
             cells = [cell.strip(" ") for cell in cells]
         yield number, "\t".join(cells).strip("\t")
