@@ -44,7 +44,7 @@ TASKS: dict[str, header.Parts] = {
     },
 }
 if not shows_sentiment(project):
-    del TASKS["Correct"]["sentiment"]
+    TASKS["Correct"] = {name: tool for name, tool in TASKS["Correct"].items() if name != "sentiment"}
 TOOLS = {name: tool for tools in TASKS.values() for name, tool in tools.items()}
 
 tool = url_state.read("tool", TOOLS, "overview")

@@ -8,6 +8,7 @@ import pytest
 from pages.widgets.figures import tables
 from tests.helpers import acting, finish, make_corpus, opened, tiny_reviews
 from topiclens import Corpus
+from topiclens.corpus.annotation import Annotations
 from topiclens.project import memo, story, versions
 from topiclens.project.labels import topics
 from topiclens.project.labels.changes import changes
@@ -60,6 +61,10 @@ def delivery(documents):
     return Corpus.from_documents(records)
 
 
+def listed(value):
+    return [value[at] for at in range(len(value))] if isinstance(value, Annotations) else np.asarray(value).tolist()
+
+
 def answers(project):
     project = acting(project)
     in_use = PredictionsInUse(project, latest_trainings(project)[0], "maxent")
@@ -69,7 +74,7 @@ def answers(project):
     return {
         "queues": [queue(project, in_use).items for queue in ranked],
         "openings": contents.openings_queue(project, in_use, 0, 1).items,
-        "changes": {name: np.asarray(value).tolist() for name, value in vars(changes(project)).items()},
+        "changes": {name: listed(value) for name, value in vars(changes(project)).items()},
         "overview": (found.findings.suspects.tolist(), found.changed, found.edits, found.odd_twins),
         "annotators": [(rated.sentences_of(name).tolist(), rated.examples(name)) for name in "AB"],
         "training": (in_use.settled.tolist(), in_use.trained_corpus.labels.tolist(), in_use.is_behind),

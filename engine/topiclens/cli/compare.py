@@ -74,7 +74,7 @@ def _with_file(source: str, other: str, flags: ReadFlags) -> "Compared":
 
 def _figures(found: "Compared") -> dict[str, Any]:
     comparison, names = found.comparison, [*found.topics, None]
-    figures = {
+    figures: dict[str, Any] = {
         "sentences": comparison.sentences,
         "disagreements": len(comparison.disagreements),
         "kappa": comparison.kappa,

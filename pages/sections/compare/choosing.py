@@ -24,4 +24,6 @@ def chosen_sides(project: Project, in_use: PredictionsInUse) -> Sides | None:
 
 def _box(label: str, name: str, chosen: str, titles: dict[str, str]) -> None:
     binding = url_state.bound(name, chosen, key=f"-{hash(tuple(titles.items()))}")
-    st.selectbox(label, list(titles), format_func=titles.get, label_visibility="collapsed", width=240, **binding)
+    st.selectbox(
+        label, list(titles), format_func=titles.__getitem__, label_visibility="collapsed", width=240, **binding
+    )

@@ -90,8 +90,14 @@ class _Figures:
             if selection.has_sentiment:
                 chosen = url_state.read_optional("show", _MEASURES) or "complaints"
                 binding, measure = url_state.bound("show", chosen), _MEASURES[chosen]
-                hidden = {"format_func": str.capitalize, "required": True, "label_visibility": "collapsed"}
-                st.segmented_control("The grid counts", list(_MEASURES), **hidden, **binding)
+                st.segmented_control(
+                    "The grid counts",
+                    list(_MEASURES),
+                    format_func=str.capitalize,
+                    required=True,
+                    label_visibility="collapsed",
+                    **binding,
+                )
         heading.header(plain(f"Topics by {column.unit}"), anchor=False)
         st.caption(f"{grid_key(measure)} {plain(column.caveat)}")
         chart, values = st.container(), selection.listed_values(measure)

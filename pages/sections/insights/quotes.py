@@ -28,7 +28,9 @@ _CORRECTED = "corrected"
 def quotes_section(project: Project, in_use: PredictionsInUse, selection: Selection, part: Part | None) -> None:
     listed, whole = st.container(), (part or Part())._replace(sentiment=None)
     counts, last = selection.counts(whole), next_undo(project)
-    tabs = [("Pros and cons" if selection.has_sentiment else "Typical", None, {})] * (part is None)
+    tabs: list[tuple[str, Part | None, dict[str, str]]] = []
+    if part is None:
+        tabs.append(("Pros and cons" if selection.has_sentiment else "Typical", None, {}))
     kinds = [kind for kind in LOOKS if selection.has_sentiment and (counts[kind] or (part and part.sentiment == kind))]
     for kind in (*kinds, None):
         own = whole._replace(sentiment=kind)

@@ -12,14 +12,14 @@ _NOUNS = {NEGATIVE: "complaints", POSITIVE: "praise", None: "mentions"}
 
 
 class Finding(NamedTuple):
-    """Such as "Sound" "draws the most complaints", with `count` of its `mentions`."""
+    """Such as "Sound" "draws the most complaints", with `counted` of its `mentions`."""
 
     name: str
     claim: str
-    count: int
+    counted: int
     mentions: int
     part: Part
-    """The mentions that `count` counts."""
+    """The mentions that `counted` counts."""
     rival: str
     """How near the next one comes."""
 
@@ -30,8 +30,8 @@ class Finding(NamedTuple):
     @property
     def figures(self) -> str:
         of = f" of its {self.mentions:,}" * (self.part.sentiment is not None)
-        few = " That is too few to be sure." * (self.count < FEW)
-        return f"{self.count:,}{of} mention{'s' * (self.mentions != 1)}.{self.rival}{few}"
+        few = " That is too few to be sure." * (self.counted < FEW)
+        return f"{self.counted:,}{of} mention{'s' * (self.mentions != 1)}.{self.rival}{few}"
 
 
 def findings(selection: Selection) -> list[Finding]:

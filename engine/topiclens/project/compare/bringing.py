@@ -1,6 +1,6 @@
 """Bringing a source from another file, and managing those that are there. Nothing here changes a gold label."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from sqlite3 import Connection
 from typing import Literal, NamedTuple, TypeAlias
@@ -160,7 +160,7 @@ def mark_annotator(project: Project, name: str) -> None:
         sources.add(db, project.id, project.version.id, name, votes, is_model=True)
 
 
-def _mapped(annotations: Annotations, targets: list[int | str]) -> Annotations:
+def _mapped(annotations: Annotations, targets: Sequence[int | str]) -> Annotations:
     """A sentence with a topic that is left out has no answer: what remains of its set is not what the source said."""
     is_out = np.array([not isinstance(one, int) for one in targets])
     is_kept = np.ones(len(annotations), bool)

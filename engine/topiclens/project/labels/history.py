@@ -48,7 +48,7 @@ def events(project: Project, wanted: Filter) -> list[Event]:
 
     @cache
     def has_topic(annotation: Annotation | None) -> bool:
-        return wanted.topic in map(ledger.merges, annotation.topics if annotation else (UNLABELLED,))
+        return any(ledger.merges(one) == wanted.topic for one in (annotation.topics if annotation else (UNLABELLED,)))
 
     def fits(decision: Decision) -> bool:
         if hidden and ledger.keys.find(decision.key) in hidden:
