@@ -18,6 +18,7 @@ _META_FEATURES_IN_2 = {
     "meaning": "embedding",
     "nearby": "nearby embedding",
 }
+_CHANGE_FEATURES_IN_1 = ("intercept", "has a cut", "chain", "uncertainty", "length", "cuts")
 
 
 def _to_format_2(name: str, fitted: dict[str, Any]) -> dict[str, Any]:
@@ -26,6 +27,8 @@ def _to_format_2(name: str, fitted: dict[str, Any]) -> dict[str, Any]:
         return fitted
     fitted = {_ATTRIBUTES_IN_2.get(key, key): value for key, value in fitted.items()}
     weights = {_META_FEATURES_IN_2.get(key, key): value for key, value in fitted["stacker_"]["weights"].items()}
+    if detector := fitted["detector_"]:
+        fitted["detector_"] = detector | {"weights": dict(zip(_CHANGE_FEATURES_IN_1, detector["weights"], strict=True))}
     return fitted | {"stacker_": fitted["stacker_"] | {"weights": weights}}
 
 

@@ -16,7 +16,7 @@ from topiclens.models.auto_encoder import encoder_for, encoder_setting
 from topiclens.models.base import Decoding, SentenceGuesses, SequenceModel
 from topiclens.models.paper.transitions import smooth
 from topiclens.models.plus.base_models import BaseModels, BaseScores, Inputs, TrainingSet, Vectorizer
-from topiclens.models.plus.detector import ChangeExamples, Detector, fit_detector
+from topiclens.models.plus.detector import ChangeExamples, Detector, fit_detector, usual_detector
 from topiclens.models.plus.inner_folds import plan_inner_folds
 from topiclens.models.plus.labelling import Labeller, Labelling, sentence_features
 from topiclens.models.plus.pseudo_examples import pseudo_examples_of
@@ -103,14 +103,17 @@ class MeHmmPlus(SequenceModel):
         else:
             scores = models.scores(Inputs(vectorizer, corpus, self.encoder_))
             stacker = fit_stacker(sentence_features(scores, self.alpha), None)
-        detector = self._fit_detector(folds, stacker) if has_detector else None
         self._keep(vectorizer)
         self._keep(models)
         self.encoder_identity_ = self._identity()
         self.stacker_: dict[str, Any] = stacker._asdict()
-        self.detector_: dict[str, Any] | None = detector._asdict() if detector else None
         held_out = sum(np.count_nonzero(one.classes != UNLABELLED) for one in folds)
         self.calibrated_at_ = self.alpha if held_out >= FEWEST_TO_CALIBRATE else None
+        detector = self._fit_detector(folds, stacker) if has_detector else None
+        # The usual detector reads calibrated probabilities. A set of topics says itself whether it is mixed.
+        if not detector and self.calibrated_at_ is not None and not self.predicts_sets:
+            detector = usual_detector(models.transition_counts)
+        self.detector_: dict[str, Any] | None = detector._asdict() if detector else None
         if self.predicts_sets:
             names = [corpus.topics[topic] for topic in self.classes_]
             targets = SetTrainingSet(training_set, corpus.annotations, self.classes_, names)
@@ -142,7 +145,7 @@ class MeHmmPlus(SequenceModel):
 
     def _fit_detector(self, folds: Sequence[_Fold], stacker: Stacker) -> Detector | None:
         examples = [
-            ChangeExamples.of(Labeller(scores, stacker).change_features(self.alpha), scores.clauses, judged)
+            ChangeExamples.of(*Labeller(scores, stacker).change_features(self.alpha), scores.clauses, judged)
             for *_, scores in folds
             if (judged := Judged.of(scores.corpus)).is_judged.any()
         ]
@@ -204,7 +207,8 @@ class MeHmmPlus(SequenceModel):
         if alpha != self.calibrated_at_:
             return decoding
         probability = np.exp(labelling.log_probs[np.arange(len(labelling.topics)), labelling.topics])
-        return replace(decoding, probability=probability, is_change_calibrated=self.detector_ is not None)
+        is_fitted = self.detector_ is not None and Detector(**self.detector_).is_fitted
+        return replace(decoding, probability=probability, is_change_calibrated=is_fitted)
 
     def predict_sentences(self, corpus: Corpus) -> SentenceGuesses:
         """No word is labelled."""

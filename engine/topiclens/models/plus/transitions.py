@@ -9,7 +9,10 @@ from topiclens.models.plus.chain import with_restart
 PRIOR_COUNT = 0.5
 """Added to every count, so that a change of topic that training never saw is rare and not impossible."""
 
-_RATE_FACTOR, _HIGHEST_RATE = 2.0, 0.6
+HIGHEST_RATE = 0.6
+"""Of a change at a firm cut, but for α."""
+
+_RATE_FACTOR = 2.0
 _LOWEST_CHANGE_RATE = 0.25  # even in long sections, a sentence now and then covers two topics
 
 
@@ -34,6 +37,6 @@ def clause_transitions(transition_counts: Floats, alpha: float) -> Floats:
     stay = np.eye(len(transition_counts))
     leave = (1 - stay) / max(len(stay) - 1, 1)
     between = max(change_rate(transition_counts), _LOWEST_CHANGE_RATE)
-    firm = min(_RATE_FACTOR * between**2, _HIGHEST_RATE)
+    firm = min(_RATE_FACTOR * between**2, HIGHEST_RATE)
     rates = (firm, firm * between**2)
     return with_restart(*(smooth_weights((1 - rate) * stay + rate * leave, transition_counts, alpha) for rate in rates))
