@@ -217,7 +217,8 @@ def test_a_label_typed_with_a_full_stop_is_pointed_out():
 def test_merging_respells_what_a_sentence_had_before_and_who_chose_what():
     def marks(name):
         said = {"original_label": name, "original_labels": [name, "Price"], "original_sentiment": {name: "mixed"}}
-        return said | {"sources": {"model": [name, "Price"]}, "conflict_choices": [{"reviewer": "kim", "label": name}]}
+        sources = {"model": [name, "Price"], "site": {"page": 3}, "links": [{"to": "a"}]}
+        return said | {"sources": sources, "conflict_choices": [{"reviewer": "kim", "label": name}]}
 
     rows = [{"text": "Dim.", "label": label} for label in ("food", "Food", "Food", "Price")]
     rows[0] |= marks("food")

@@ -54,17 +54,16 @@ def fetch(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Download a public corpus from its publisher and store it in the workspace."""
-    from topiclens.formats.corpora.fetch import CREDIT, compare_with_published, download_laptop
-    from topiclens.formats.corpora.published import PUBLISHED, download_published
+    from topiclens.formats.corpora.fetch import compare_with_published, download_published
+    from topiclens.formats.corpora.published import PUBLISHED
 
-    is_laptop = name == "laptop"
-    print(CREDIT if is_laptop else PUBLISHED[name].credit)
+    print(PUBLISHED[name].credit)
     with progress_bar("Downloading") as progress:
-        reading = download_laptop(progress) if is_laptop else download_published(name, progress)
+        reading = download_published(name, progress)
     for warning in reading.warnings:
         warn(f"Warning: {warning}")
     _store(reading, name, workspace)
-    if is_laptop:
+    if name == "laptop":
         print("\n".join(compare_with_published(reading.corpus)) or "The counts match the published ones.")
     else:
         print("Its text and labels have the expected hash.")

@@ -6,17 +6,17 @@ from pages.server.visit import Visit
 from pages.widgets import url_state
 from pages.widgets.section import section
 from pages.widgets.text import bullets
-from topiclens.formats.corpora.fetch import CREDIT, DOCUMENTS, compare_with_published, download_laptop
-from topiclens.formats.corpora.published import PUBLISHED, download_published
+from topiclens.formats.corpora.fetch import compare_with_published, download_published
+from topiclens.formats.corpora.published import PUBLISHED
 from topiclens.project import Right, corpora
 
-_TITLES = {name: one.title for name, one in PUBLISHED.items()} | {"laptop": f"The paper's {DOCUMENTS:,} laptop reviews"}
+_TITLES = {name: one.title for name, one in PUBLISHED.items()}
 
 
 def public_corpora(visit: Visit) -> None:
     section("A public corpus", "Real, labelled text, downloaded from its publisher on GitHub.")
     name = st.selectbox("Public corpus", list(_TITLES), format_func=_TITLES.__getitem__, label_visibility="collapsed")
-    st.caption(PUBLISHED[name].credit if name in PUBLISHED else CREDIT)
+    st.caption(PUBLISHED[name].credit)
     if not st.button("Download and import", icon=":material/cloud_download:"):
         return
     visit.reviewer.require(Right.USE_THE_MACHINE)
@@ -26,11 +26,11 @@ def public_corpora(visit: Visit) -> None:
         bar.progress(done, "Downloading…" if done < 1 else "Importing…")
 
     try:
-        reading = download_published(name, show) if name in PUBLISHED else download_laptop(show)
+        reading = download_published(name, show)
         corpus_id = corpora.import_once(visit.workspace, visit.reviewer, reading.corpus, name, reading.original)
     finally:
         bar.empty()
-    if name not in PUBLISHED and (differences := compare_with_published(reading.corpus)):
+    if name == "laptop" and (differences := compare_with_published(reading.corpus)):
         st.warning(f"Imported, but it differs from what was published:\n{bullets(differences)}")
     else:
         st.success("Imported. It matches what was published.")

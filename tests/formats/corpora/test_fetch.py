@@ -1,6 +1,6 @@
 import hashlib
 import threading
-from functools import partial
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -9,21 +9,23 @@ from tests.formats.examples import EXPECTED, REVIEWS, pairs, seven_zipped
 from tests.helpers import run_cli
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
-from topiclens.formats.corpora.fetch import SHARES, compare_with_published, download_laptop, is_laptop_corpus
+from topiclens.formats.corpora.fetch import SHARES, compare_with_published, download_published, is_laptop_corpus
+from topiclens.formats.corpora.published import PUBLISHED
 from topiclens.store.workspace import Workspace
 
 ARCHIVE = seven_zipped({f"texts/{name}": text for name, text in REVIEWS.items()})
+HOST = "topiclens.formats.corpora.fetch.HOST"
 BLOB_ID = hashlib.sha1(f"blob {len(ARCHIVE)}\0".encode() + ARCHIVE).hexdigest()
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        if self.path == "/hang-up":
+        if self.path.startswith("/hang-up"):
             return
-        self.send_response(404 if self.path == "/missing" else 200)
+        self.send_response(404 if self.path.startswith("/missing") else 200)
         self.send_header("Content-Length", str(len(ARCHIVE)))
         self.end_headers()
-        self.wfile.write(ARCHIVE[:50] if self.path == "/cut" else ARCHIVE)
+        self.wfile.write(ARCHIVE[:50] if self.path.startswith("/cut") else ARCHIVE)
 
     def log_message(self, *_):
         pass
@@ -34,33 +36,38 @@ def address(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setattr(HOST, address := f"http://127.0.0.1:{server.server_port}")
+        yield address
         server.shutdown()
 
 
-def test_the_archive_is_downloaded_with_progress_and_read(address):
+@pytest.fixture
+def trusted(address, monkeypatch):
+    monkeypatch.setitem(PUBLISHED, "laptop", replace(PUBLISHED["laptop"], digest=BLOB_ID))
+
+
+def test_the_archive_is_downloaded_with_progress_and_read(trusted):
     shares = []
-    assert pairs(download_laptop(shares.append, f"{address}/texts.7z", BLOB_ID)) == EXPECTED
+    assert pairs(download_published("laptop", shares.append)) == EXPECTED
     assert shares[-1] == 1
 
 
-def test_the_command_imports_the_download_and_compares_it(address, monkeypatch, tmp_path):
-    from_loopback = partial(download_laptop, url=f"{address}/texts.7z", blob_id=BLOB_ID)
-    monkeypatch.setattr("topiclens.formats.corpora.fetch.download_laptop", from_loopback)
+def test_the_command_imports_the_download_and_compares_it(trusted, tmp_path):
     run = run_cli("fetch", "laptop", "--workspace", tmp_path)
     assert f"There are {len(REVIEWS)} reviews; 3,076 were published." in run.stdout
     assert Workspace(tmp_path).named("laptop").version.documents == len(REVIEWS)
 
 
 def test_another_archive_is_refused(address):
-    with pytest.raises(TopicLensError, match=f"blob id is {BLOB_ID}, not 397e5a7b"):
-        download_laptop(url=f"{address}/texts.7z")
+    with pytest.raises(TopicLensError, match=f"blob id {BLOB_ID}, not 397e5a7b"):
+        download_published("laptop", lambda _: None)
 
 
 @pytest.mark.parametrize("path", ["missing", "cut", "hang-up"])
-def test_a_failed_download_says_how_to_do_it_by_hand(address, path):
-    with pytest.raises(TopicLensError, match=f"Cannot download.*{address}/{path} by hand.*topiclens import texts.7z"):
-        download_laptop(url=f"{address}/{path}", blob_id=BLOB_ID)
+def test_a_failed_download_says_how_to_do_it_by_hand(address, monkeypatch, path):
+    monkeypatch.setattr(HOST, f"{address}/{path}")
+    with pytest.raises(TopicLensError, match=f"(?s)Cannot download.*import FOLDER.*{address}/{path}/factai.*texts.7z"):
+        download_published("laptop", lambda _: None)
 
 
 def test_counts_are_compared_with_the_published_ones():

@@ -13,7 +13,8 @@ from topiclens.cli.workspace import Fetched
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
 from topiclens.formats import read_path
-from topiclens.formats.corpora.published import PUBLISHED, content_digest, download_published
+from topiclens.formats.corpora.fetch import download_published
+from topiclens.formats.corpora.published import PUBLISHED, content_digest
 from topiclens.project import corpora
 from topiclens.project.labels.editing import Edit, decide
 from topiclens.project.team.roles import OWNER
@@ -69,7 +70,7 @@ def served(monkeypatch, tmp_path):
             file.write_bytes(content.encode())
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path)) as server:
-        monkeypatch.setattr("topiclens.formats.corpora.published.HOST", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setattr("topiclens.formats.corpora.fetch.HOST", f"http://127.0.0.1:{server.server_port}")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield files
         server.shutdown()
@@ -142,7 +143,7 @@ def test_oposum_that_was_stored_without_its_products_gains_them_and_keeps_its_de
 
 
 def test_the_command_offers_every_corpus():
-    assert set(get_args(Fetched)) == {"laptop", *PUBLISHED}
+    assert set(get_args(Fetched)) == set(PUBLISHED)
 
 
 def test_the_hashes_are_those_of_the_measured_corpora(shared):

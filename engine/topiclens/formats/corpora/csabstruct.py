@@ -12,6 +12,8 @@ from topiclens.formats.records import Draft, as_name, tidy_text
 from topiclens.formats.tables.nested import give_roles
 from topiclens.formats.tools.answers import set_label
 
+_NAMES = {"confs": "conf", "labels": "labels", "label": "labels"}
+
 
 def read(sources: list[Source], context: Context) -> Iterator[Draft]:
     for source in sources:
@@ -43,9 +45,7 @@ def _sentences(document: Record, is_usual: bool, place: str, context: Context) -
         if not isinstance(values, list) or len(values) != len(texts):
             raise TopicLensError(f'{place}: "{key}" must be a list as long as "sentences", which has {len(texts)}.')
         check_depth(values, place)
-    names = {
-        key: {"confs": "conf", "labels": "labels", "label": "labels"}.get(key) or metadata_key(key) for key in lists
-    }
+    names = {key: _NAMES.get(key) or metadata_key(key) for key in lists}
     for at, text in enumerate(texts):
         if not text.strip():
             context.warn("a sentence with no text was left out.", place)

@@ -1,19 +1,21 @@
-"""Download the paper's corpus, fact.ai's laptop reviews, and compare it with what was published about it."""
+"""Download a public corpus, and compare it with what was published about it."""
 
-import hashlib
 from collections.abc import Callable
 
 from topiclens.corpus import Corpus
 from topiclens.corpus.counts import sentence_counts
 from topiclens.errors import TopicLensError
-from topiclens.formats.corpora.download import download
+from topiclens.formats.corpora.oposum import with_first_topics
+from topiclens.formats.corpora.published import PUBLISHED, content_digest, file_digest
 from topiclens.formats.options import Options, ParsedFile
 from topiclens.formats.reading import read_uploads
 from topiclens.formats.records import listing
 
-URL = "https://raw.githubusercontent.com/factai/corpus-laptop-topic/22f6c1fb85050994ef36acd66da58735237b7c55/texts.7z"
-BLOB_ID = "397e5a7b62bf5b7a35e753205b8dec4a3d2adc41"
-CREDIT = "Laptop reviews, labelled by fact.ai. Licence: CC0. https://github.com/factai/corpus-laptop-topic"
+HOST = "https://raw.githubusercontent.com"
+_MOST_BYTES = 100_000_000
+_TIMEOUT_SECONDS = 30
+
+# Of the laptop corpus.
 DOCUMENTS = 3_076
 SENTENCES = 240_146
 SHARES = {
@@ -37,26 +39,63 @@ SHARES = {
 }
 
 
-def download_laptop(
-    progress: Callable[[float], None] | None = None, url: str = URL, blob_id: str = BLOB_ID
-) -> ParsedFile:
-    """Download, verify and read the archive. `progress` is told the share downloaded, from 0 to 1."""
-    by_hand = f"Download {url} by hand, then upload it on the Data page or run: topiclens import texts.7z --name laptop"
+def download_published(name: str, progress: Callable[[float], None]) -> ParsedFile:
+    """Download, verify and read a corpus of `PUBLISHED`. `progress` is told the share downloaded, from 0 to 1."""
+    published = PUBLISHED[name]
+    urls = [f"{HOST}/{published.repository}/{published.commit}/{path}" for path in published.paths]
+    by_hand = "\n  ".join([f"Save these files in a folder, then run: topiclens import FOLDER --name {name}", *urls])
+
+    def verify(kind: str, found: str) -> None:
+        if found != published.digest:
+            raise TopicLensError(
+                f"The download's text and labels have the {kind} {found}, not {published.digest}. "
+                f"Nothing was imported. You can import it unchecked. {by_hand}"
+            )
+
+    files: list[tuple[str, bytes]] = []
     try:
-        content = download(url, progress or (lambda _: None))
+        for url in urls:
+            content = _download(url, lambda done: progress((len(files) + done) / len(urls)))
+            files.append((url.rpartition("/")[2], content))
     except OSError as error:
-        raise TopicLensError(f"Cannot download the laptop corpus ({error}). {by_hand}") from error
-    found = hashlib.sha1(b"blob %d\0" % len(content) + content, usedforsecurity=False).hexdigest()
-    if found != blob_id:
-        raise TopicLensError(
-            f"The download is not the published archive: its git blob id is {found}, not {blob_id}. "
-            f"Nothing was imported. {by_hand}"
-        )
-    return read_uploads([("texts.7z", content)], Options(format="laptop"))
+        raise TopicLensError(f"Cannot download {name} ({error}). {by_hand}") from error
+    if published.of_bytes:
+        verify(published.of_bytes, file_digest(files[0][1], published.of_bytes))
+    if published.format == "oposum":  # as it was hashed, measured, and stored by every earlier fetch
+        files = [(file, with_first_topics(content)) for file, content in files]
+    try:
+        # The laptop reviews' encoding is told from their content.
+        reading = read_uploads(files, Options(published.format, None if name == "laptop" else "utf-8"))
+    except TopicLensError as error:
+        raise TopicLensError(f"The download is not {name}. {error} Nothing was imported. {by_hand}") from error
+    if not published.of_bytes:
+        verify("SHA-256", content_digest(reading.corpus))
+    return reading
+
+
+def _download(url: str, progress: Callable[[float], None]) -> bytes:
+    """`progress` is told the share downloaded, from 0 to 1. Any failure is an OSError that reads as its cause."""
+    import httpx2
+
+    content = bytearray()
+    try:
+        with httpx2.stream("GET", url, timeout=_TIMEOUT_SECONDS, follow_redirects=True) as response:
+            if not response.is_success:
+                raise OSError(f"HTTP Error {response.status_code}: {response.reason_phrase}")
+            for chunk in response.iter_bytes():
+                content += chunk
+                if len(content) > _MOST_BYTES:
+                    raise OSError("the server sends far more than the corpus")
+                if size := int(response.headers.get("Content-Length", 0)):
+                    progress(response.num_bytes_downloaded / size)
+    except httpx2.HTTPError as error:
+        raise OSError(str(error)) from error
+    progress(1.0)
+    return bytes(content)
 
 
 def compare_with_published(corpus: Corpus) -> list[str]:
-    """How `corpus` differs from the published counts, in plain sentences; none if it matches."""
+    """How `corpus` differs from the laptop corpus's counts, in plain sentences; none if it matches."""
     differences = [
         f"There are {found:,} {what}; {published:,} were published."
         for what, found, published in (

@@ -1,24 +1,17 @@
-"""The public corpora that `topiclens fetch` gets beside the paper's: where they are, and what they must hold."""
+"""The public corpora that `topiclens fetch` gets: where they are, and what they must hold."""
 
 import hashlib
 import json
 import unicodedata
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from topiclens.corpus import Corpus
-from topiclens.errors import TopicLensError
-from topiclens.formats.corpora.download import download
-from topiclens.formats.corpora.oposum import with_first_topics
-from topiclens.formats.options import Options, ParsedFile
-from topiclens.formats.reading import read_uploads
-
-HOST = "https://raw.githubusercontent.com"
 
 
 @dataclass(frozen=True)
 class Published:
-    """A corpus in its publisher's repository on GitHub. `digest` is its `content_digest`, or else `of_bytes`."""
+    """A corpus in its publisher's repository on GitHub. `digest` is its `content_digest`, or of its one file."""
 
     title: str
     about: str
@@ -28,7 +21,7 @@ class Published:
     paths: tuple[str, ...]
     format: str
     digest: str
-    of_bytes: bool = False
+    of_bytes: Literal["SHA-256", "git blob id"] | None = None
 
     @property
     def credit(self) -> str:
@@ -67,7 +60,7 @@ PUBLISHED = {
         ("data/MAMS-ACSA/raw/train.xml",),
         "semeval",
         "24c6a1a9f769ec5a9a1fc9a63077001339cec65317e3e72cf053d8055ec5f1ac",
-        of_bytes=True,
+        of_bytes="SHA-256",
     ),
     "csabstruct": Published(
         "CSAbstruct: 2,189 abstracts",
@@ -80,34 +73,24 @@ PUBLISHED = {
         "csabstruct",
         "6a2d26b3cf1b02604f4a2f314c08d0da6be885267ac4c6e86430e9c1ba950dc3",
     ),
+    "laptop": Published(
+        "The paper's 3,076 laptop reviews",
+        "Laptop reviews, labelled by fact.ai.",
+        "CC0",
+        "factai/corpus-laptop-topic",
+        "22f6c1fb85050994ef36acd66da58735237b7c55",
+        ("texts.7z",),
+        "laptop",
+        "397e5a7b62bf5b7a35e753205b8dec4a3d2adc41",
+        of_bytes="git blob id",
+    ),
 }
 
 
-def download_published(name: str, progress: Callable[[float], None]) -> ParsedFile:
-    """Download, read and verify a corpus of `PUBLISHED`. `progress` is told the share downloaded, from 0 to 1."""
-    published = PUBLISHED[name]
-    urls = [f"{HOST}/{published.repository}/{published.commit}/{path}" for path in published.paths]
-    by_hand = "\n  ".join([f"Save these files in a folder, then run: topiclens import FOLDER --name {name}", *urls])
-    files: list[tuple[str, bytes]] = []
-    try:
-        for url in urls:
-            content = download(url, lambda done: progress((len(files) + done) / len(urls)))
-            files.append((url.rpartition("/")[2], content))
-    except OSError as error:
-        raise TopicLensError(f"Cannot download {name} ({error}). {by_hand}") from error
-    if published.format == "oposum":  # as it was hashed, measured, and stored by every earlier fetch
-        files = [(file, with_first_topics(content)) for file, content in files]
-    try:
-        reading = read_uploads(files, Options(published.format, "utf-8"))
-    except TopicLensError as error:
-        raise TopicLensError(f"The download is not {name}. {error} Nothing was imported. {by_hand}") from error
-    found = hashlib.sha256(files[0][1]).hexdigest() if published.of_bytes else content_digest(reading.corpus)
-    if found != published.digest:
-        raise TopicLensError(
-            f"The download's text and labels have the SHA-256 {found}, not {published.digest}. "
-            f"Nothing was imported. You can import it unchecked. {by_hand}"
-        )
-    return reading
+def file_digest(content: bytes, kind: str) -> str:
+    if kind == "SHA-256":
+        return hashlib.sha256(content).hexdigest()
+    return hashlib.sha1(b"blob %d\0" % len(content) + content, usedforsecurity=False).hexdigest()
 
 
 def content_digest(corpus: Corpus) -> str:

@@ -60,11 +60,8 @@ def _unwrapped(file: list[Placed]) -> list[Placed]:
     if len(file) == 1 and (rows := _frame_rows(first)):
         return [Placed(file[0].source, f"{file[0].source.name}, row {at}", 0, row) for at, row in enumerate(rows, 1)]
     lists = [key for key, value in first.items() if isinstance(value, list) and value and isinstance(value[0], dict)]
-    inner = [
-        key
-        for key in lists
-        if key != "options" and named("text", fields_of(first[key][:1])) and not is_span(first[key][0])
-    ]
+    samples = {key: first[key][0] for key in lists if key != "options"}
+    inner = [key for key, one in samples.items() if named("text", fields_of([one])) and not is_span(one)]
     if len(inner) != 1 or named("text", [name for name in fields_of([first]) if name not in lists]):
         return file
     found = []
@@ -219,9 +216,8 @@ def tasks_of(file: list[Placed], fields: Fields, mapping: Mapping[str, str], uni
                 task.without_topic.add(voter)
         for who, answer in sentiments_in(sentiments[at], placed.place, context):
             task.sentiments.setdefault(who or "", []).append(answer)
-        has_rows &= (
-            bool(placed.number) and not (task.spans or task.ranges) and task.choices.keys() <= {annotator, *votes}
-        )
+        is_plain = not (task.spans or task.ranges) and task.choices.keys() <= {annotator, *votes}
+        has_rows &= bool(placed.number) and is_plain
         found.append(task)
     for task, placed in zip(found, file, strict=True):
         task.rows = [placed.number] if has_rows else []

@@ -102,11 +102,8 @@ def guess(known: dict[str, Column], free: list[Column], wanted: Collection[str])
     counts = [known["position"]] if "position" in known else [one for one in free if _may_count(one)]
     text = known["text"]
     # What differs between two annotators' rows on one text, as their assignments do, is not that text's document.
-    steady = [
-        one
-        for one in free
-        if "annotator" not in known or len({*zip(text.cells, one.cells, strict=True)}) < 1.1 * len(text.distinct)
-    ]
+    most = 1.1 * len(text.distinct)
+    steady = [one for one in free if "annotator" not in known or len({*zip(text.cells, one.cells, strict=True)}) < most]
     document = _document(steady, counts) if "document" in wanted else None
     within = document or known.get("document")
     position = next((one for one in counts if one is not within and _counts(one, within)), None)
@@ -170,17 +167,15 @@ def _counts(column: Column, document: Column | None) -> bool:
     )
 
 
+def _may_gather(column: Column) -> bool:
+    is_flag = column.is_flag or (column.distinct == {"0", "1"} and "document" not in column.hints)
+    repeats = bool(column.cells[0]) and 1 < len(column.distinct) < len(column.cells)
+    return repeats and not is_flag and column.hints[0] not in ("label", "other")
+
+
 def _document(free: list[Column], counts: list[Column]) -> Column | None:
     """The column that a count restarts with, else one in runs: a named one before the others, then the leftmost."""
-    possible = [
-        one
-        for one in free
-        if one.hints[0] not in ("label", "other")
-        and one.cells[0]
-        and 1 < len(one.distinct) < len(one.cells)
-        and not one.is_flag
-    ]
-    possible = [one for one in possible if one.distinct != {"0", "1"} or "document" in one.hints]
+    possible = list(filter(_may_gather, free))
     possible.sort(key=lambda one: "document" not in one.hints)
     for one in possible:
         # Rows that are apart, as after sorting by label, need a name to vouch for one of the two columns.

@@ -106,9 +106,8 @@ def holds_sentiments(values: list[Any]) -> bool:
 
 def pairs_in(value: Any, place: str, context: Context) -> Pairs | None:
     """The topics in a label field, with their sentiments. None if it is unlabelled."""
-    return joined(one for _, one in answers(value, place, context) if isinstance(one, Choice)) or (
-        [] if value == [] else None
-    )
+    pairs = joined(one for _, one in answers(value, place, context) if isinstance(one, Choice))
+    return pairs if pairs or value == [] else None
 
 
 def sentiments_in(value: Any, place: str, context: Context) -> list[Answer]:

@@ -100,10 +100,9 @@ class Task:
             given = self.sentiments.get(name) or self.sentiments.get("", [])
             words: Pairs = [one for one in given if isinstance(one, Choice)]
             if spans := self.spans.get(name):
-                marks = resolve(
-                    self.text, [one for one in given if isinstance(one, Mark)], "code-points", self.place, context
-                )
-                marked = {mark[:2]: sentiment_of(mark.topic, self.place, context) for mark in marks}
+                marks = [one for one in given if isinstance(one, Mark)]
+                placed = resolve(self.text, marks, "code-points", self.place, context)
+                marked = {mark[:2]: sentiment_of(mark.topic, self.place, context) for mark in placed}
                 pairs = [(span.topic, marked.get(span[:2])) for span in spans]
                 self.of_spans[name] = with_sentiments(pairs, words, self.place, context)
             else:
