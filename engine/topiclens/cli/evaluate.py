@@ -68,7 +68,7 @@ def evaluate(
     if (used := assigned.count) < folds:
         parts = "sentences" if assigned.cuts_documents else "documents"
         warn(f"Only {used} different {parts} have labels, so there are {used} folds, not {folds}.")
-    options["encoder"] = encode(setting, [corpus])
+    options["encoder"] = encode(setting, [corpus], with_clauses=corpus.allows_several)
     rows = []
     for name in names:
         with progress_bar(MODELS[name].title) as progress:
