@@ -145,6 +145,12 @@ class Ledger:
         """The decisions on a sentence that are not undone, oldest first, whether they are in force or not."""
         return self._live(self._entries, sentence, self.merges)
 
+    def ever_logged(self, sentence: int) -> list[Entry]:
+        """As `logged`, with those that are undone."""
+        with self._lock:
+            text, entries = self.source.texts[sentence], self._entries.get(sentence, ())
+            return [Entry(batch, self.merges.decision(decision, text)) for batch, decision in entries]
+
     def entries(self, sentence: int) -> list[Entry]:
         """The decisions on a sentence that are in force, oldest first."""
         return in_force(self.logged(sentence))

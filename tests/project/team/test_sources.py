@@ -2,8 +2,13 @@ from tests.helpers import acting, opened
 from topiclens import Corpus
 from topiclens.corpus.annotation import Annotation, single
 from topiclens.project.labels.editing import Edit, decide, undo
+from topiclens.project.labels.sets import Amendment
 from topiclens.project.origins import BLIND, SAMPLE
+from topiclens.project.queues.contents import QueueItem
+from topiclens.project.reviewed import disputes
+from topiclens.project.team.sharing import share_out
 from topiclens.project.team.sources import Source, annotations_of, ratings
+from topiclens.project.visibility import withheld
 
 
 def said(project, *source):
@@ -24,12 +29,27 @@ def test_every_source_gives_annotations(workspace):
 def test_a_change_after_the_sentence_was_revealed_is_not_blind(project):
     kim = acting(project, "kim")
     decide(kim, [Edit(0, "label", 2)], BLIND)
-    undo(kim, origin=BLIND)  # a slip of the finger
+    undo(kim, origin=BLIND)  # perhaps after a look
     decide(kim, [Edit(0, "label", 1), Edit(1, "unsure")], BLIND)
     decide(kim, [Edit(0, "label", 0), Edit(1, "label", 0)], BLIND)
-    assert said(project, "blind", "kim")[:2] == [single(1), None]
+    assert said(project, "blind", "kim")[:2] == [single(2), None]
     assert said(project, "reviewer", "kim")[:2] == [single(0), single(0)]
-    assert ratings(project, independent_only=True).annotations.listed() == [single(1)]
+    assert ratings(project, independent_only=True).annotations.listed() == [single(2)]
+
+
+def test_a_blind_set_is_built_key_by_key_and_assigned_work_is_done_by_it(workspace):
+    sentences = [{"text": f"Sentence {at}.", "labels": ["A", "B"], "sentiment": {"A": "positive"}} for at in range(2)]
+    project = opened(workspace, workspace.import_corpus(Corpus.from_documents([{"sentences": sentences}]), "sets"))
+    share_out(project, "all", [QueueItem(range(at, at + 1)) for at in range(2)], 2, ["kim", "lee"], 1)
+    keys = {"kim": [(0, 0), (0, 1), (1, 1), (1, 0)], "lee": [(0, 0), (1, 0), (0, 1)]}
+    for name, pressed in keys.items():
+        assert withheld(acting(project, name)) == {0, 1}
+        for at, topic in pressed:
+            decide(acting(project, name), [Edit(at, "label", amendment=Amendment(add=(topic,)))], BLIND)
+        assert not withheld(acting(project, name))
+    assert [one.topics for one in said(project, "blind", "kim")] == [(0, 1), (1, 0)]
+    assert [one.topics for one in said(project, "blind", "lee")] == [(0,), (0,)]  # came back to the first too late
+    assert disputes(acting(project)) == [1]
 
 
 def with_column(*rows):

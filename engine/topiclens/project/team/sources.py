@@ -1,5 +1,6 @@
 """What each source says of each sentence: gold, the file, an annotator, a reviewer, or labels that were brought."""
 
+from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -121,10 +122,11 @@ def as_ratings(said: dict[int, Opinions], n_topics: int) -> "Ratings":
 def _opinions(ledger: Ledger, kind: str) -> dict[int, Opinions]:
     if kind == "annotator":
         return {at: {**votes} for at in ledger.source.sentence_extras if (votes := ledger.votes(at))}
-    read = _blind_answers if kind == "blind" else _own_readings
+    if kind == "blind":
+        return _blind_opinions(ledger)
     said: dict[int, Opinions] = {}
     for group in ledger.alike():
-        if entries := read(ledger.entries(group[0])):
+        if entries := _own_readings(ledger.entries(group[0])):
             opinions = {batch.reviewer: one.new if one.action == "label" else None for batch, one in entries}
             said |= dict.fromkeys(group, opinions)
     return said
@@ -134,6 +136,32 @@ def _own_readings(entries: list[Entry]) -> list[Entry]:
     return [one for one in entries if one.batch.origin not in _NOT_OPINIONS and one.decision.action != "comment"]
 
 
+def _blind_opinions(ledger: Ledger) -> dict[int, Opinions]:
+    """A reviewer's first answer revealed the sentence to them, so it is the blind one, even if they undid it."""
+    previous: dict[int, int] = {}
+    latest: dict[str, int] = {}
+    for batch in ledger.history():
+        previous[batch.id], latest[batch.reviewer] = latest.get(batch.reviewer, 0), batch.id
+    said: dict[int, Opinions] = {}
+    for group in ledger.alike():
+        names = {one.batch.reviewer for one in _blind_answers(ledger.entries(group[0]))}
+        for at in group if names else ():
+            answers = _blind_answers(ledger.ever_logged(at))
+            said[at] = {
+                name: _first([one for one in answers if one.batch.reviewer == name], previous) for name in names
+            }
+    return said
+
+
 def _blind_answers(entries: list[Entry]) -> list[Entry]:
-    """Newest first, so that the first answer is the one that stays: it revealed the sentence to its reviewer."""
-    return [one for one in _own_readings(entries[::-1]) if one.batch.origin == BLIND and one.decision.action != "clear"]
+    return [one for one in _own_readings(entries) if one.batch.origin == BLIND and one.decision.action != "clear"]
+
+
+def _first(answers: list[Entry], previous: dict[int, int]) -> Annotation | None:
+    """An answer takes a key for each topic and sentiment, so it goes on while the very next edit only adds to it."""
+    said = [one.new if one.action == "label" else None for _, one in answers]
+    for at, (before, after) in enumerate(pairwise(said)):
+        is_next = previous[answers[at + 1].batch.id] == answers[at].batch.id
+        if not (is_next and before and after and before.topics and {*before.topics} <= {*after.topics}):
+            return before
+    return said[-1]
