@@ -32,6 +32,8 @@ def marked(*texts):
         "¶ however , the keys are firm , too",
         "¶ it comes in red , green , blue",
         "¶ it reached about 1 , 750 points in our test",
+        "¶ the new screen isn ' t so great after all",
+        "¶ the old screen broke | so we sent it back",
         "¶ and",
         "¶ , , ,",
     ],

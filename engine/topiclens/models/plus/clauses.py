@@ -14,6 +14,11 @@ FIRM, FAINT = 1, 2
 """The links of a clause that follows a mark such as a comma, and of one with only a conjunction or a bracket."""
 
 _NO_CUT = -1
+# After these, "so" says how much and opens no clause. The "t" is that of "isn't".
+_BEFORE_DEGREE = frozenset(
+    {"am", "is", "are", "was", "were", "be", "been", "being", "not", "t", "s", "m", "re", "isnt", "never", "just"}
+    | {"look", "looks", "feel", "feels", "felt", "seem", "seems", "sounds", "get", "gets", "got", "became"}
+)
 
 
 class Clauses(NamedTuple):
@@ -56,5 +61,6 @@ def _possible_cuts(tokens: Tokens) -> tuple[Ints, Ints]:
     opens, closes, is_number = map(tokens.where, ("(".__eq__, ")".__eq__, str.isdigit))
     is_mark = tokens.is_clause_mark & ~opens & ~closes
     is_mark[1:-1] &= ~(is_number[:-2] & is_number[2:])  # 1,750 or 16:9
-    is_faint = closes[:-1] | (opens | tokens.is_conjunction)[1:]
+    is_degree = tokens.where(_BEFORE_DEGREE.__contains__)[:-1] & tokens.where("so".__eq__)[1:]
+    is_faint = closes[:-1] | ((opens | tokens.is_conjunction)[1:] & ~is_degree)
     return 1 + np.flatnonzero(is_mark[:-1]), 1 + np.flatnonzero(is_faint)
