@@ -24,8 +24,7 @@ def page_of(count: int, key: str, size: int = PAGE_SIZE, parameter: str | None =
     if pages <= 1:
         page = 1
     elif parameter:
-        page = min(url_state.read_number(parameter) or 1, pages)
-        st.pagination(pages, **url_state.bound(parameter, page, key=f"-{key}-{pages}"))
+        page = url_state.page_buttons(parameter, pages, key)
     else:
         page = st.pagination(pages, key=f"page-{key}-{pages}")
     return slice((page - 1) * size, page * size)

@@ -139,6 +139,15 @@ def text_box(label: str, name: str, then: Callable[[], None] | None = None, **lo
     return text.strip()
 
 
+def page_buttons(name: str, pages: int, key: str) -> int:
+    """Draw them, and return the page. They always have a default, so they cannot be `bound` without a warning."""
+    page, key = min(read_number(name) or 1, pages), f"address-{name}-{key}-{pages}-{_address().returns}"
+    made = st.session_state.get(f"{key}-made", 0)
+    made = st.session_state[f"{key}-made"] = made + (st.session_state.get(f"{key}-{made}", page) != page)
+    st.pagination(pages, default=page, **_writing(name, f"{key}-{made}", None))
+    return page
+
+
 def _writing(name: str, key: str, then: Callable[[], None] | None) -> dict[str, Any]:
     def changed() -> None:
         value = st.session_state[key]

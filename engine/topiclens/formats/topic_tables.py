@@ -25,7 +25,7 @@ _TITLES = {
     "guideline": ("guideline", "guidelines", "description", "definition"),
     "count": ("count", "sentences"),
 }
-_MOST_BYTES = 25_000_000
+MOST_MEGABYTES = 25
 
 
 class TopicRow(NamedTuple):
@@ -48,8 +48,8 @@ def read_topic_table(name: str, content: bytes) -> TopicFile:
     sources, context = gather([(name, content)], name), Context(Options())
     if len(sources) != 1 or not sources[0].content.strip():
         raise TopicLensError(f"{name} must hold one table of topics.")
-    if len(sources[0].content) > _MOST_BYTES:
-        raise TopicLensError(f"{name} is too large for a table of topics. The limit is {_MOST_BYTES // 10**6} MB.")
+    if len(sources[0].content) > MOST_MEGABYTES * 2**20:
+        raise TopicLensError(f"{name} is too large for a table of topics. The limit is {MOST_MEGABYTES} MB.")
     unit, tables = _tables(sources[0], context)
     # A title may stand above the header, and only the right sheet or separator shows a header at all.
     headers = [(_columns(row.cells), table[at:]) for table in tables for at, row in enumerate(table[:20])]

@@ -16,7 +16,7 @@ from pages.widgets.section import section
 from pages.widgets.sentence_list import page_of, sentence_row, show_rows
 from pages.widgets.text import counted, plain, time_text
 from topiclens.errors import TopicLensError
-from topiclens.formats.topic_tables import read_topic_table, write_topic_table
+from topiclens.formats.topic_tables import MOST_MEGABYTES, read_topic_table, write_topic_table
 from topiclens.project import Project, Right
 from topiclens.project.labels.topic_table import TableChange, change_topics, plan_edits, plan_import, topic_table
 from topiclens.project.labels.topics import add_topic, merge_topics, merges, preview_merge, take_back
@@ -90,6 +90,7 @@ def _file(project: Project, table: dict[int, dict[str, Any]]) -> None:
             "A table of topics: CSV, TSV or a workbook",
             key=f"topic-file-{project.id}-{tool_state().get('imports', 0)}",
             disabled=not project.reviewer.may(Right.EDIT_TOPICS),
+            max_upload_size=MOST_MEGABYTES,
         )
         st.download_button("Download the table", content, name, "text/csv", on_click="ignore")
     if file is None:

@@ -30,3 +30,7 @@ def test_columns_that_cannot_be_compared_say_why_and_an_unknown_one_lists_the_kn
     assert found.by("batch").caveat is None
     with pytest.raises(TopicLensError, match=r"no column 'vendor'.*'row', 'batch', 'shop', 'document'"):
         found.by("vendor")
+
+
+def test_a_column_of_lists_is_no_way_to_slice():
+    assert slicer({"opinions": [{"about": "A"}], "shop": "North"}, {"shop": "South"}).columns == ["shop", "document"]

@@ -71,8 +71,9 @@ class Slicer:
         self._corpus, self._metadata = corpus, metadata_columns(corpus)
         self._made: dict[str, Slicing] = {}
         self._has_votes = any(extras.get("votes") for extras in corpus.sentence_extras.values())
-        self.columns = list(dict.fromkeys([*self._metadata, *[ANNOTATOR] * self._has_votes, DOCUMENT]))
-        """The imported ones first. One of them that has the name of ours stands in for it."""
+        plain = (name for name, cells in self._metadata.items() if {list, dict}.isdisjoint(map(type, cells)))
+        self.columns = list(dict.fromkeys([*plain, *[ANNOTATOR] * self._has_votes, DOCUMENT]))
+        """The imported ones first, unless they hold lists. One of them that has the name of ours stands in for it."""
 
     def by(self, name: str) -> Slicing:
         if (column := column_named(name, self.columns)) not in self._made:
