@@ -11,11 +11,11 @@ from pages.server.states import Data, annotation_data, sentence_data
 from topiclens.analysis.certainty import certainty
 from topiclens.analysis.sentence_predictions import SentencePrediction
 from topiclens.analysis.sentiment.mentions import Mentions
-from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.tokens import word_offsets
 from topiclens.project import Project
 from topiclens.project.compare.settling import Offer
 from topiclens.project.labels.splits import offered_split, part_for_label
+from topiclens.project.predictions.advice import Advice
 from topiclens.project.predictions.in_use import Pending
 from topiclens.project.visibility import visible_metadata, visible_voters
 from topiclens.project.wording import counted, label_name
@@ -62,11 +62,11 @@ def _is_withheld(row: Data) -> bool:
     return "isWithheld" in row["state"]
 
 
-def add_advice(rows: Sequence[Data], sentences: range, advised: Annotations | None) -> None:
+def add_advice(rows: Sequence[Data], sentences: range, advised: Advice | None) -> None:
     if advised is not None:
         for row, at in zip(rows, sentences, strict=True):
-            if not _is_withheld(row) and (offered := advised[at]):
-                row["advised"] = offered.topics
+            if not _is_withheld(row) and (judged := advised.judged[at]) and (offered := advised.offered[at]):
+                row.update(judged=judged.topics, advised=offered.topics)
 
 
 def add_sides(row: Data, offers: Sequence[Offer | None]) -> None:

@@ -21,6 +21,7 @@ import { interval, intervalBar, number, percent, toolLink } from "./shares.js";
  * @property {(Pair & {example: Example})[]} pairs
  * @property {(Pair & {sentence: string, evidence: Link})[]} habits
  * @property {number[]} otherHabits
+ * @property {Link | null} sentiments
  * @property {{kind: "wrong" | "extra" | "missing", suspects: number, link: Link}[]} kinds Empty with one topic a sentence.
  * @property {{count: number, example: Example, labels: number[][], link: Link} | null} twins
  * @property {{rows: (Share & {column: string})[], count: number, link: Link, within: string | null, compared: string[]}} slices
@@ -49,7 +50,7 @@ const quoted = (example, send) =>
 /** @typedef {(data: Data, send: Send) => HTMLElement} Card */
 
 /** @type {Card} */
-function suspects({ total }, send) {
+function suspects({ total, sentiments }, send) {
   const reviewed = total.reviewed
     ? [toolLink(total.reviewedLink, send, `${number(total.reviewed)} reviewed`), `, ${number(total.changed)} of them changed.`]
     : "None is reviewed yet.";
@@ -59,6 +60,7 @@ function suspects({ total }, send) {
     line(el("b", {}, toolLink(total.link, send, number(total.suspects))), ` of ${number(total.sentences)}, or ${percent(total.share)}`),
     line(total.suspects ? reviewed : "The audit doubts none."),
     aside("A model's opinion, and not an error rate."),
+    sentiments && line(toolLink(sentiments, send, "Sentiments that look wrong"), " are apart."),
   );
 }
 

@@ -32,6 +32,10 @@ def test_a_guess_looks_like_one_and_the_queue_accepts_a_sentiment(serve, page, t
 
     go(page, "/audit?tool=sentiment")
     expect(page.locator(".suggestion")).to_have_attribute("title", f"Accept the suggestion: {name} is {right}")
+    press(page, *["'"] * 2)
+    expect(page.locator(".suggestion")).to_have_count(0)  # the doubted sentiment is gone
+    press(page, "z", "z")
+    expect(page.locator(".suggestion")).to_have_count(1)
     press(page, "a")
     expect(page.locator(".suggestion")).to_have_count(0)
     wait_until_saved(page)

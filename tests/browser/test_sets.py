@@ -15,7 +15,10 @@ SENTENCES = [
 ]
 BATTERY, DISPLAY, SOUND = range(3)
 # The corpus is too small to be audited, so the rows are given their advice here.
-ADVISE = "(node, topics) => { node.row.data.advised = topics; node.row.reader.paint(); }"
+ADVISE = """({ row }, advised) => {
+    Object.assign(row.data, { judged: row.state.topics, advised });
+    row.reader.paint();
+}"""
 
 
 def test_keys_and_clicks_amend_a_set_and_accepting_makes_the_edit_that_is_shown(serve, page, tmp_path):
@@ -37,12 +40,12 @@ def test_keys_and_clicks_amend_a_set_and_accepting_makes_the_edit_that_is_shown(
     ):
         row(page, at).evaluate(ADVISE, topics)
         expect(row(page, at).locator(".suggestion")).to_have_attribute("title", f"Accept the suggestion: {said}")
-    press(page, "a", "a", "a")
+    press(page, "a", f"Shift+{topic_key(page, 'Sound')}", "a", "a")  # what was added meanwhile stays
     wait_until_saved(page)
     assert [one.pairs() for one in stored(server).gold().corpus.annotations.listed()] == [
         [(SOUND, 1), (BATTERY, -1), (DISPLAY, -1)],
         [],
         [(BATTERY, 1), (SOUND, -1)],
-        [(BATTERY, -1)],
+        [(SOUND, -1), (BATTERY, -1)],
         [(DISPLAY, -1)],
     ]

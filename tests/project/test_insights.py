@@ -4,8 +4,10 @@ import pytest
 
 from tests.helpers import acting, opened, work_here
 from topiclens import Corpus, TopicLensError
+from topiclens.analysis.insights.frame import insights
 from topiclens.analysis.insights.mentions import MIXED, NEGATIVE
 from topiclens.analysis.insights.selection import Part, Question
+from topiclens.analysis.insights.table import table_rows
 from topiclens.project.insights import correct, select
 from topiclens.project.labels.editing import Edit, decide, undo
 from topiclens.project.labels.topics import merge_topics
@@ -63,3 +65,25 @@ def test_open_blind_work_is_neither_counted_nor_quoted(project):
         selection = selected(acting(project, name))
         assert sorted(selection.mentions.sentences[selection.quotes(Part())]) == sentences
         assert selection.by_topic.sum() == len(sentences)
+
+
+def imported(workspace, *sentences):
+    documents = ({"sentences": [one]} for one in sentences)
+    return opened(workspace, workspace.import_corpus(Corpus.from_documents(documents), "TVs"))
+
+
+@pytest.mark.parametrize(("other", "is_gold_only"), [("Sound", False), ("Image", True)])
+def test_it_does_not_wait_for_topics_that_cannot_be_had_or_are_not_wanted(workspace, other, is_gold_only):
+    labelled = [{"text": "Awful sound.", "label": "Sound"}, {"text": "It is great.", "label": other}]
+    project = imported(workspace, *labelled, {"text": "It came in May."})
+    assert selected(project, is_gold_only=is_gold_only).by_topic.sum() == 2
+    assert in_use(project).predictions() is None
+
+
+def test_the_page_and_the_command_both_count_stored_predictions(workspace):
+    stored = {"text": "The sound is great.", "label": "Image", "status": "predicted", "sentiment": {"Image": "mixed"}}
+    labelled = [{"text": "Awful sound.", "label": "Sound"}, {"text": "A great picture.", "label": "Image"}]
+    project = imported(workspace, *labelled, stored)
+    found = selected(project)
+    assert found.by_topic[IMAGE].sum() == 2 and found.by_topic[IMAGE, MIXED] == 1
+    assert [*map(list, table_rows(found))] == insights(project.ledger.source, encoder=None).to_numpy().tolist()

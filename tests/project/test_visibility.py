@@ -17,6 +17,7 @@ from topiclens.project import visibility
 from topiclens.project.labels import bulk, history
 from topiclens.project.labels.editing import Edit, decide, undo
 from topiclens.project.origins import ADJUDICATION, ASSIGNED, BLIND, READER, SAMPLE
+from topiclens.project.predictions.advice import Advice
 from topiclens.project.predictions.in_use import PredictionsInUse, latest_trainings
 from topiclens.project.queues.contents import QueueItem, assigned_queues
 from topiclens.project.queues.filters import Filter, matching
@@ -81,7 +82,7 @@ def owed(project):
 def test_a_row_of_open_blind_work_is_only_its_text(owed, origin, shows_imported):
     viewer = type(owed).open(owed.workspace, owed.id, owed.reviewer, shows_imported)
     rows = [row_data(viewer, at, origin) for at in range(2)]
-    add_advice(rows, range(2), Annotations.of_labels(np.array([0, 2])))
+    add_advice(rows, range(2), Advice(*[Annotations.of_labels(np.array([0, 2]))] * 2))
     blank = {"status": "unreviewed"}
     assert rows[0].keys() == {"key", "document", "number", "words", "state", "imported"}
     assert (rows[0]["state"], rows[0]["imported"]) == ({**blank, "isWithheld": True}, blank)

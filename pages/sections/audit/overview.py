@@ -17,6 +17,7 @@ from topiclens.project.quality.overview import Overview, Step, overview
 from topiclens.project.quality.verdict import next_step, verdict
 from topiclens.project.queues.filters import Filter
 from topiclens.project.reviewed import REVIEWED
+from topiclens.project.switches import shows_sentiment
 
 _ROWS = 5
 _TOOLS = {Step.SUSPECTS: "errors", Step.SAMPLE: "sample", Step.RETRAIN: "retrain", Step.DELIVER: "export"}
@@ -57,6 +58,9 @@ def overview_tool(project: Project, in_use: PredictionsInUse) -> None:
             {"kind": kind, "suspects": count, "link": link("errors", chosen, kind=kind)}
             for kind, count in found.findings.kinds.items()
         ],
+        "sentiments": link("sentiment", chosen)
+        if in_use.trained_corpus.has_sentiment and shows_sentiment(project)
+        else None,
         "habits": [_habit(habit, chosen) for habit in found.findings.habits[:1]],
         "otherHabits": [habit.topic for habit in found.findings.habits[1:]],
         "twins": _twins(project, found, chosen),

@@ -48,13 +48,16 @@ export class Actions {
 
   accept() {
     if (this.reader.data.origin === "mixed") return this.acceptSplit();
-    if (this.#rowsToLabel.length && this.#rowsToLabel.every(({ offer }) => offer?.sentiment))
-      return this.#amend(({ offer }) => ({ sentiment: offer.sentiment }), true);
-    const why = this.reader.data.isAudited === false ? " The audit has not judged these labels yet." : "";
-    const otherwise = `There is no suggestion here.${why}`;
-    if (!this.reader.data.allowsSeveral) return this.#label((row) => row.suggestion, otherwise);
-    if (this.#rowsToLabel.some(({ offer, state }) => !offer && !state.isWithheld)) return this.reader.panel.say(otherwise);
-    this.#amend(({ offer, state }) => ({ add: beyond(offer, state), remove: beyond(state, offer) }), true);
+    const { data, panel } = this.reader;
+    if (this.#rowsToLabel.some(({ state }) => state.isWithheld)) return panel.say(WITHHELD);
+    const rows = this.#rowsToLabel.filter(({ offer }) => offer);
+    const why = data.isAudited === false ? " The audit has not judged these labels yet." : "";
+    if (this.#rowsToLabel.length && !rows.length) return panel.say(`There is no suggestion here.${why}`);
+    const edit = ({ offer, state, suggestion }) => {
+      if (offer.sentiment) return { amendment: { sentiment: offer.sentiment } };
+      return data.allowsSeveral ? { amendment: { add: beyond(offer, state), remove: beyond(state, offer) } } : { topic: suggestion };
+    };
+    this.#decide((row) => ({ action: "label", ...edit(row) }), true, rows);
   }
 
   /** Give each chosen sentence what one of the sides under it says. */

@@ -2,7 +2,7 @@
 import { el, fill } from "../dom.js";
 import { annotationChips, offerChips, sentimentOfferChips, spelt } from "./annotations.js";
 import { wrappingChip } from "./names.js";
-import { beyond, mainOf, sameTopics, sentimentOf, SET_ASIDE } from "./rules.js";
+import { beyond, mainOf, mended, sameTopics, sentimentOf, SET_ASIDE } from "./rules.js";
 import { sidesLine } from "./sides.js";
 import { votesLine } from "./votes.js";
 
@@ -89,17 +89,21 @@ export class Row {
     const { status, isWithheld, topics: own, proposed } = this.state;
     if (status === SET_ASIDE || isWithheld) return null;
     const sentiment = this.data.offeredSentiment;
-    if (sentiment) return own?.includes(sentiment[0]) ? { topics: own, sentiment } : null;
+    if (sentiment) {
+      const applies = [this.data.judgedSentiment, sentiment[1]].includes(sentimentOf(this.state, sentiment[0]));
+      return applies ? { topics: own, sentiment } : null;
+    }
+    const { judged, advised, imported } = this.data;
     const outcome = this.outcome();
-    const usual = own ? this.data.advised : outcome ? (outcome[4] ?? [outcome[0]]) : proposed?.topics;
+    const usual = own ? mended(this.state, judged, advised) : outcome ? (outcome[4] ?? [outcome[0]]) : proposed?.topics;
     const ofCard = this.isFocus ? this.card.suggested : undefined;
     let topics = ofCard === undefined ? usual : ofCard === UNLABELLED ? undefined : [ofCard].flat();
-    if (this.reader.data.allowsSeveral && typeof ofCard === "number") {
+    if (typeof ofCard === "number" && this.reader.data.allowsSeveral) {
       // One topic says less than a whole edit. Where nothing else offers it, it stands for the main one.
-      const imported = this.data.imported?.topics ?? [];
-      const isTold = ofCard === UNLABELLED || usual?.includes(ofCard) || imported.includes(ofCard);
-      topics = isTold ? usual : [ofCard, ...imported.slice(1)];
-    }
+      const then = judged ?? imported?.topics;
+      if (ofCard === UNLABELLED || advised?.includes(ofCard) || then?.includes(ofCard)) topics = usual;
+      else if (own) topics = mended(this.state, then ?? [], [ofCard, ...(then ?? []).slice(1)]);
+    } else if (own && topics && judged && typeof ofCard === "number") topics = mended(this.state, judged, topics);
     return topics ? { topics } : null;
   }
 

@@ -89,6 +89,21 @@ function amended(before, { add = [], remove = [], main, sentiment }) {
   return withSentiments(after.topics, [{ ...after, sentiments }]);
 }
 
+/**
+ * As the engine's `Suspicion.mended`: the topics of `own` after the edit that leads from `judged` to `advised`.
+ * A sentence that is as advised stays so. Otherwise there are none if there is no edit, or it no longer applies.
+ * @type {(own: Annotation, judged?: number[], advised?: number[]) => number[] | undefined}
+ */
+export function mended(own, judged, advised) {
+  if (!judged || !advised) return undefined;
+  const [before, after] = [{ topics: judged }, { topics: advised }];
+  if (sameTopics(own, after)) return own.topics;
+  const [remove, add] = [beyond(before, after), beyond(after, before)];
+  const has = (/** @type {number} */ topic) => own.topics?.includes(topic);
+  const applies = !sameTopics(before, after) && remove.every(has) && !add.some(has);
+  return applies ? amended(own, { add, remove }).topics : undefined;
+}
+
 /** Spans that only repeat the main topic are not shown. @type {(runs: Run[] | undefined, under: Annotation) => Run[] | undefined} */
 const shownRuns = (runs, under) => (runs?.some(([, one]) => one !== mainOf(under) && one !== UNLABELLED) ? runs : undefined);
 

@@ -7,22 +7,25 @@ from typing import Any
 
 import streamlit as st
 
-from pages.server.rows import add_advice, add_readings, add_sides, row_data
+from pages.server.rows import add_advice, add_guesses, add_readings, add_sides, row_data
 from pages.server.states import hits_data
 from pages.widgets import url_state
 from pages.widgets.reading import reader
 from topiclens.analysis.sentence_predictions import SentencePrediction
-from topiclens.corpus.annotation import Annotations
+from topiclens.analysis.sentiment.mentions import Mentions
 from topiclens.corpus.tokens import word_offsets
 from topiclens.project import Project
 from topiclens.project.compare.settling import Offer
-from topiclens.project.origins import ASSIGNED, ERRORS, MIXED
-from topiclens.project.predictions.in_use import PredictionsInUse
+from topiclens.project.origins import ASSIGNED, ERRORS, MIXED, OPENINGS, TWINS
+from topiclens.project.predictions.advice import Advice
+from topiclens.project.predictions.in_use import Pending, PredictionsInUse
 from topiclens.project.queues.contents import Queue, QueueItem
 from topiclens.project.queues.places import Place, hit_rate, resume
 from topiclens.project.queues.sentiments import SentimentItem
 from topiclens.project.visibility import is_blind, items_in_sight, withheld
 
+_OF_THE_AUDIT = (ERRORS, TWINS, OPENINGS, ASSIGNED)
+"""The queues whose suggestion is an edit of the label that the training saw."""
 _BEHIND = 20
 _AHEAD = 60
 _MOST_SENTENCES = 1500
@@ -88,6 +91,8 @@ def show_queue(
         numbers += [number for number in _stretch(items, range(asked, len(items))[:_AHEAD]) if number not in numbers]
     offers_sets = project.corpus.allows_several and queue.origin in (ERRORS, ASSIGNED)  # an item names only one topic
     advised = reader.awaited_advice(in_use, is_due=True) if offers_sets or (readings and not guess) else None
+    guesses = None if is_blind(queue.origin) else reader.awaited_guesses(project, in_use)
+    cards = [_card(project, in_use, queue, number, context, readings, advised, guesses) for number in numbers]
     data = {
         **reader.common_data(project, in_use, queue.origin, [in_use.model] if readings else []),
         "id": f"{key} {rounds} {hidden}",
@@ -102,7 +107,7 @@ def show_queue(
             "rate": hits_data(hit_rate(project, queue)),
             "buttons": [*(buttons or ())],
         },
-        "cards": [_card(project, queue, number, context, readings, advised) for number in numbers],
+        "cards": cards,
         "cursor": place.sentence is not None
         and [place.item, int(url_state.place_of(project.corpus, place.sentence)["sentence"])],
     }
@@ -121,7 +126,14 @@ def _stretch(items: Sequence[QueueItem], numbers: range) -> list[int]:
 
 
 def _card(
-    project: Project, queue: Queue, number: int, context: int, readings: Readings | None, advised: Annotations | None
+    project: Project,
+    in_use: PredictionsInUse,
+    queue: Queue,
+    number: int,
+    context: int,
+    readings: Readings | None,
+    advised: Advice | None,
+    guesses: Mentions | Pending | None,
 ) -> reader.Data:
     item = queue.items[number]
     start, stop = item.sentences.start, item.sentences.stop
@@ -132,16 +144,21 @@ def _card(
     if readings and (read := readings(document)):
         add_readings(rows, read[shown.start - whole.start : shown.stop - whole.start])
     add_advice(rows, shown, advised)
+    add_guesses(rows, shown, guesses)
     focus = start - whole.start + 1, stop - whole.start
     card = {"number": number, "reason": item.reason, "focus": focus, "bySentence": item.by_sentence, "rows": rows}
     card["before"] = queue.sentences_before[number]
     if item.suggested is not None:
         card["suggested"] = item.suggested
+        for at in item.sentences if queue.origin in _OF_THE_AUDIT else ():
+            if judged := in_use.trained_corpus.annotations[at]:
+                rows[at - shown.start]["judged"] = judged.topics
     if isinstance(item, SentimentItem):
         row, (first, last) = rows[start - shown.start], item.clause
         words = word_offsets(project.corpus.texts[start])
         marked = [number for number, (at, _) in enumerate(words) if first <= at < last]
-        row.update(offeredSentiment=item.offered, found=marked if len(marked) < len(words) else [])
+        row.update(offeredSentiment=item.offered, judgedSentiment=item.judged)
+        row.update(found=marked if len(marked) < len(words) else [])
     # The review shows the labels, so a blind item does not link to it.
     return (
         card

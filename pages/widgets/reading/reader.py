@@ -15,7 +15,6 @@ from topiclens.analysis.sentence_predictions import SentencePrediction, decode_d
 from topiclens.analysis.sentiment.mentions import Mentions
 from topiclens.arrays import Bools
 from topiclens.corpus import UNLABELLED
-from topiclens.corpus.annotation import Annotations
 from topiclens.jobs.results import Results
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import ALPHAS, PAPER_ALPHA, Decoder
@@ -24,11 +23,11 @@ from topiclens.project.compare.settling import offer
 from topiclens.project.labels import topics
 from topiclens.project.memo import remembered
 from topiclens.project.origins import READER
-from topiclens.project.predictions.advice import advice
+from topiclens.project.predictions.advice import Advice, advice
 from topiclens.project.predictions.in_use import Pending, PredictionsInUse
 from topiclens.project.predictions.judging import why_ranked
 from topiclens.project.predictions.merged import merged_predictions
-from topiclens.project.predictions.sentiments import guesses_to_show
+from topiclens.project.predictions.sentiments import guesses_for_text, guesses_to_show
 from topiclens.project.team.sources import Source, annotations_of
 from topiclens.project.visibility import is_blind, withheld
 
@@ -121,7 +120,8 @@ def show_new_text(
             readings = decode_document(model, texts, [PAPER_ALPHA], "posterior")
         else:
             readings = _read_new(in_use.results, texts, in_use.decoder)
-        add_readings(rows, merged_predictions(readings, project.gold.merges))
+        add_readings(rows, readings := merged_predictions(readings, project.gold.merges))
+        add_guesses(rows, range(len(rows)), guesses_for_text(project, model, texts, readings))
     data = {
         **common_data(project, in_use, READER, [in_use.model] if model else []),
         "id": f"new {hash((title, *texts))}",
@@ -174,7 +174,7 @@ def guess_data(guess: Guess, **more: Any) -> Data:
     return {"guess": {"source": guess_source(guess), **more}, **models, "isAudited": None}
 
 
-def awaited_advice(in_use: PredictionsInUse, is_due: bool) -> Annotations | None:
+def awaited_advice(in_use: PredictionsInUse, is_due: bool) -> Advice | None:
     """The advice, or None. If it `is_due`, the audit then starts, and the page runs again after it."""
     advised = advice(in_use)
     with st.container(key="progress-advice"):  # always there, to keep the reader in its place

@@ -1,13 +1,17 @@
+import numpy as np
+
 from tests.helpers import acting, opened, work_here
 from tests.opinions import opinion_records, with_one_flipped, without_sentiment
+from topiclens.analysis.sentence_predictions import SentencePrediction
 from topiclens.corpus import Corpus
 from topiclens.corpus.annotation import SENTIMENTS
 from topiclens.jobs.task import Task
+from topiclens.models.registry import DEFAULT_MODEL, make_model
 from topiclens.project import switches
 from topiclens.project.labels import editing, topics
 from topiclens.project.labels.sets import Amendment
 from topiclens.project.predictions.in_use import Pending, PredictionsInUse, latest_trainings, retrain
-from topiclens.project.predictions.sentiments import guesses_to_show, mentions
+from topiclens.project.predictions.sentiments import guesses_for_text, guesses_to_show, mentions
 from topiclens.project.queues.contents import queue_at, sentiment_queue
 from topiclens.project.queues.places import hit_rate
 
@@ -83,3 +87,12 @@ def test_mentions_follow_a_merge(workspace):
     ask(mentions, project)
     topics.merge_topics(acting(project), 0, 1)
     assert set(ask(mentions, project).topics.tolist()) == {1, 2}
+
+
+def test_a_pasted_text_gets_a_guess_for_each_topic_that_is_read_in_it(workspace):
+    project = imported(workspace, Corpus.from_documents(opinion_records()))
+    model, texts = make_model(DEFAULT_MODEL, encoder=None).fit(project.corpus), project.corpus.texts[:2]
+    gold = project.corpus.annotations.select(np.arange(2))
+    readings = [SentencePrediction([(one.main, ())], [0], [0], sets=[one.topics]) for one in gold.listed()]
+    found = guesses_for_text(project, model, texts, readings)
+    assert found.is_guess.all() and found.sentiments.tolist() == gold.sentiments.tolist()

@@ -1,7 +1,6 @@
 """Insights from a corpus alone, with no workspace."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,13 +11,12 @@ from topiclens.analysis.insights.mentions import SourcedMentions, reads_as_opini
 from topiclens.analysis.insights.selection import Question, Selection
 from topiclens.analysis.insights.table import HEADER, table_rows
 from topiclens.analysis.quality.slicing import Slicer
-from topiclens.analysis.sentiment.mentions import find_mentions, gold_or_predicted
+from topiclens.analysis.sentiment.mentions import find_mentions, gold_or_predicted, stored_predictions, topics_only
 from topiclens.arrays import Progress
 from topiclens.corpus import Corpus
 from topiclens.corpus.annotation import NO_SENTIMENT, Annotations
 from topiclens.corpus.groups import topic_groups
 from topiclens.corpus.records import SET_ASIDE
-from topiclens.corpus.said import annotation_of
 from topiclens.encoder import AUTO
 from topiclens.errors import TopicLensError
 from topiclens.models.auto_encoder import encoder_for
@@ -63,28 +61,25 @@ def select_from(
     if question.by is not None:
         columns[question.by]  # a wrong name is refused before the slow work
     corpus = corpus.with_annotations(corpus.annotations, tuple(dict.fromkeys([*corpus.topics, *descriptions])))
-    annotations = corpus.annotations if question.is_gold_only else _with_guesses(corpus, descriptions, encoder)
-    # A sentiment that came with a stored prediction is kept, but no model learns from it.
-    is_gold = corpus.annotations.is_labelled[annotations.sentences]
-    labels = replace(annotations, sentiments=np.where(is_gold, annotations.sentiments, NO_SENTIMENT).astype(np.int8))
-    found = find_mentions(corpus, labels, progress, encoder)
-    is_stored = annotations.sentiments != NO_SENTIMENT
-    found = replace(found, sentiments=np.where(is_stored, annotations.sentiments, found.sentiments))
-    mentions = SourcedMentions.of(corpus, found, bool(is_stored.any()) or reads_as_opinions(corpus))
+    stored = stored_predictions(corpus, {name: number for number, name in enumerate(corpus.topics)})
+    stored = stored.only(~corpus.annotations.is_labelled & (not question.is_gold_only))
+    annotations = corpus.annotations if question.is_gold_only else _with_guesses(corpus, stored, descriptions, encoder)
+    found = find_mentions(corpus, annotations, progress, encoder).keeping(stored)
+    is_rated = corpus.has_sentiment or bool((stored.sentiments != NO_SENTIMENT).any())
+    mentions = SourcedMentions.of(corpus, found, is_rated or reads_as_opinions(corpus))
     return Selection.of(corpus, mentions, topic_groups(corpus.topics), columns, question)
 
 
-def _with_guesses(corpus: Corpus, descriptions: Mapping[str, str], encoder: str | None) -> Annotations:
+def _with_guesses(
+    corpus: Corpus, stored: Annotations, descriptions: Mapping[str, str], encoder: str | None
+) -> Annotations:
     """Gold, then the predictions that the file holds, then a model's. Sentences that are set aside get none."""
-    numbers = {name: number for number, name in enumerate(corpus.topics)}
-    statuses = {at: extras.get("status") for at, extras in corpus.sentence_extras.items()}
-    stored = (at for at, status in statuses.items() if status == "predicted")
-    known = corpus.annotations.replaced({at: annotation_of(corpus.sentence_extras[at], numbers) for at in stored})
+    known = gold_or_predicted(corpus.annotations, topics_only(stored))
     is_open = ~known.is_labelled
-    is_open[[at for at, status in statuses.items() if status == SET_ASIDE]] = False
-    if not is_open.any() or (len(numbers) < 2 and len(known.topics)):
+    is_open[[at for at, extras in corpus.sentence_extras.items() if extras.get("status") == SET_ASIDE]] = False
+    if not is_open.any() or (len(corpus.topics) < 2 and len(known.topics)):
         return known
-    if len(numbers) < 2:
+    if len(corpus.topics) < 2:
         raise TopicLensError(
             "The corpus has no labels. List two topics or more: `--topics FILE`, or `topics=` in Python."
         )

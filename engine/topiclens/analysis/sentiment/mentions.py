@@ -1,12 +1,18 @@
 """Mentions: each topic of each sentence, with its sentiment and the clause that speaks of it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from topiclens.arrays import Bools, Floats, Ints, Progress
 from topiclens.corpus import Corpus
 from topiclens.corpus.annotation import NO_SENTIMENT, SENTIMENTS, Annotations
+from topiclens.corpus.said import annotation_of
+
+if TYPE_CHECKING:
+    from topiclens.models.base import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +52,17 @@ class Mentions:
         said, confidence = np.where(is_guess, said, given), np.where(is_guess, confidence, 1)
         return Mentions(sentences, topics, said, is_guess, confidence, starts, ends)
 
+    def keeping(self, stored: Annotations) -> "Mentions":
+        """A sentiment that came with a `stored` prediction takes the place of a guess, and is a guess itself."""
+        rows = np.flatnonzero(stored.sentiments != NO_SENTIMENT)
+        if not len(rows):
+            return self
+        theirs = _cells(stored.sentences[rows], stored.topics[rows])
+        _, here, there = np.intersect1d(_cells(self.sentences, self.topics), theirs, return_indices=True)
+        sentiments = self.sentiments.copy()
+        sentiments[here] = stored.sentiments[rows[there]]
+        return replace(self, sentiments=np.where(self.is_guess, sentiments, self.sentiments))
+
 
 def _cells(sentences: Ints, topics: Ints) -> Ints:
     return sentences.astype(np.int64) << 16 | topics
@@ -59,15 +76,30 @@ def gold_or_predicted(gold: Annotations, predicted: Annotations) -> Annotations:
     return Annotations(gold.is_labelled | rest.is_labelled, gold.starts + rest.starts, topics, sentiments)
 
 
+def stored_predictions(corpus: Corpus, numbers: Mapping[str, int]) -> Annotations:
+    """Those that came in the file. They count after gold, and before a model's."""
+    stored = ((at, one) for at, one in corpus.sentence_extras.items() if one.get("status") == "predicted")
+    return Annotations.at({at: annotation_of(one, numbers) for at, one in stored}, len(corpus.texts))
+
+
+def topics_only(annotations: Annotations) -> Annotations:
+    return replace(annotations, sentiments=np.full_like(annotations.sentiments, NO_SENTIMENT))
+
+
 def find_mentions(
-    corpus: Corpus, annotations: Annotations, progress: Progress | None = None, encoder: str | None = None
+    corpus: Corpus,
+    annotations: Annotations,
+    progress: Progress | None = None,
+    encoder: str | None = None,
+    taught: "Model | None" = None,
 ) -> Mentions:
-    """Learn from the sentiments that `annotations` have, if any, and guess the others."""
+    """Learn from the sentiments that `annotations` have, unless a model was `taught` some, and guess the others."""
     from topiclens.models.sentiment.model import Guesses, SentimentModel
 
     corpus, given = corpus.with_annotations(annotations), annotations.sentiments
     if len(given):
-        found = SentimentModel.fit(corpus, encoder).guess(corpus, progress)
+        learned = SentimentModel.restored(vars(taught), encoder) if taught and taught.predicts_sentiment else None
+        found = (learned or SentimentModel.fit(corpus, encoder)).guess(corpus, progress)
     else:
         found = Guesses(np.zeros((0, len(SENTIMENTS)), np.float32), *np.zeros((2, 0), np.int32))
     is_guess = given == NO_SENTIMENT

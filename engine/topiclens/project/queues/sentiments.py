@@ -21,6 +21,8 @@ class SentimentItem(QueueItem):
     offered: tuple[int, int] = (0, 0)
     """The topic, and the sentiment that is suggested for it."""
     clause: tuple[int, int] = (0, 0)
+    judged: int = 0
+    """The sentiment that is doubted."""
 
 
 def awaited_doubts(in_use: PredictionsInUse) -> Pending | None:
@@ -45,5 +47,7 @@ def sentiment_items(in_use: PredictionsInUse, chosen: Filter) -> list[SentimentI
         reason = (
             f"{corpus.topics[topic]} is labelled {SENTIMENTS[given]}, but “{quoted}” reads {SENTIMENTS[suggested]}."
         )
-        items.append(SentimentItem(range(at, at + 1), reason, offered=(topic, suggested), clause=(start, end)))
+        items.append(
+            SentimentItem(range(at, at + 1), reason, offered=(topic, suggested), clause=(start, end), judged=given)
+        )
     return items
