@@ -60,7 +60,7 @@ function suspects({ total, sentiments }, send) {
     line(el("b", {}, toolLink(total.link, send, number(total.suspects))), ` of ${number(total.sentences)}, or ${percent(total.share)}`),
     line(total.suspects ? reviewed : "The audit doubts none."),
     aside("A model's opinion, and not an error rate."),
-    sentiments && line(toolLink(sentiments, send, "Sentiments that look wrong"), " are apart."),
+    sentiments && line(toolLink(sentiments, send, "Check the sentiments"), " too: they are not counted here."),
   );
 }
 

@@ -83,7 +83,8 @@ export class Strips {
       if (looks === canvas.looks) continue;
       canvas.looks = looks;
       const colours = this.#sampled.map(([row, word]) => {
-        const runs = model === null ? row.state.runs : row.outcome(model, step)?.[1];
+        const outcome = model === null ? undefined : row.outcome(model, step);
+        const runs = model === null ? row.state.runs : outcome?.[4]?.length === 0 ? undefined : outcome?.[1];
         const topic = runs?.findLast(([first]) => first <= word)?.[1] ?? (model === null ? row.label : -1);
         return (!view.focus.length || view.focus.includes(topic)) && topics[topic]?.colour;
       });
