@@ -22,7 +22,7 @@ _PRIOR_STD, _CUE_STD, _INTERCEPT_STD = 0.5, 0.6, 3.0
 
 # Fitted to the gold spans of product reviews; docs/method.md says how.
 _USUAL_WEIGHTS = {"intercept": 1.37, "has a cut": 1.06, "shortness": -1.93, "chain": 0.03, "disagreement": 0.55}
-_USUAL_WEIGHTS |= {"common topic's share": -2.06, "rate": 0.3, "rate with no mark": 1.5}
+_USUAL_WEIGHTS |= {"common topic's share": -2.06, "rate": 0.2, "rate with no mark": 1.5}
 _USUAL_THRESHOLD = 0.35
 _FREQUENT_CHANGES = 0.4  # between sentences. Below it, the text is unlike those reviews
 _USUAL_STD = 0.1  # of a fitted weight, around the usual one
