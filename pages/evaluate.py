@@ -8,7 +8,6 @@ from pages.sections.evaluate.contenders import contenders
 from pages.sections.evaluate.curves import curves_section
 from pages.sections.evaluate.scores import scores_section
 from pages.widgets.current import current_predictions, current_project
-from pages.widgets.fragments import on_its_own
 from pages.widgets.header import header
 from pages.widgets.progress import watch_in_turn
 
@@ -22,7 +21,7 @@ watch_in_turn(
     (results.job, lambda: results.sweep(in_use.decoder)),
 )
 
-on_its_own(in_use, lambda: confusion_section(project, in_use))
+confusion_section(project, in_use)
 left, right = st.columns([68, 32], gap="medium")
 with left:
     scores_section(project, in_use, contenders(in_use))

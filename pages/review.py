@@ -51,7 +51,7 @@ else:
         hasPrevious=choice.neighbour(-1) is not None,
         hasNext=choice.neighbour(1) is not None,
         isUntrained=not is_guessed and in_use.results.job.status().needs_labels and not in_use.edits_since_training,
-        upcoming=choice.neighbour(1),
+        upcoming=choice.upcoming,
     )
 
 if wants_to_paste:

@@ -13,8 +13,10 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from pages.server.assets import WEB, WEB_PATH
+from pages.server.cells import answer_click
 from pages.server.downloads import download
 from pages.server.edits import TOO_LARGE, save_edits
+from pages.server.moves import take_move
 from pages.server.rows import add_advice, add_guesses, add_readings, row_data
 from pages.server.states import hits_data, sentence_data
 from pages.server.visit import Visit, identify, server_mode
@@ -71,6 +73,11 @@ def _news(visit: Visit, message: Message) -> Message:
 
 def _guideline(visit: Visit, message: Message) -> Message:
     set_guideline(visit.open(message["corpus"]), int(message["topic"]), str(message["text"]))
+    return {}
+
+
+def _move(visit: Visit, message: Message) -> Message:
+    take_move(message["move"])
     return {}
 
 
@@ -155,10 +162,12 @@ def _route(name: str, answer: Callable[[Visit, Message], Message | Response]) ->
 
 
 ROUTES: list[BaseRoute] = [
+    _route("cell", answer_click),
     _route("download", download),
     _route("edits", save_edits),
     _route("guideline", _guideline),
     _route("hits", _hits),
+    _route("move", _move),
     _route("news", _news),
     _route("prepare", _prepare),
     _route("progress", report_progress),

@@ -1,5 +1,6 @@
 // A heatmap of topics against topics. With a slider it holds every step of α, and repaints during a drag.
 import { AlphaSlider } from "./alpha.js";
+import { laterCell, openCell } from "./cell.js";
 import { component, el, fill } from "./dom.js";
 import { Grid } from "./heatmap/grid.js";
 import { KINDS } from "./heatmap/kinds.js";
@@ -16,7 +17,8 @@ export default component((root, send) => {
   let data, kind, slider;
   let mode = 0;
   const grid = new Grid((cell) => {
-    send("cell", { cell, step: slider?.step });
+    if (data.heard) openCell(cell, slider.step);
+    else send("cell", { cell, step: slider?.step });
     revealPanel(data.kind);
   });
   const summary = el("div.summary");
@@ -53,7 +55,8 @@ export default component((root, send) => {
       data = next;
       if (isNew) build();
       slider?.update(data.alpha, data.changes);
-      grid.update(data.topics, data.chosen, kind);
+      if (data.heard) grid.update(data.topics, laterCell(data.heard) ?? data.chosen, kind, true);
+      else grid.update(data.topics, data.chosen, kind);
       paint();
     },
   };

@@ -1,7 +1,7 @@
 // The heading of a heatmap's panel: what the chosen cell holds, and its two topics.
 import { component, el, fill, topicChip } from "./dom.js";
 
-export default component((root) => {
+export function pairHeading(root) {
   const heading = el("h3.pair-title", { "aria-live": "polite" });
   const list = el("dl.pair");
   root.append(heading, list);
@@ -14,4 +14,6 @@ export default component((root) => {
       );
     },
   };
-});
+}
+
+export default component(pairHeading);

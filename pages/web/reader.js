@@ -30,7 +30,7 @@ class Reader {
   constructor(root, send) {
     this.root = root;
     this.send = send;
-    this.ahead = new Ahead((data) => this.update(data));
+    this.ahead = new Ahead(this);
     this.sheet = new Sheet(this);
     this.cursor = new Cursor(this);
     this.actions = new Actions(this);

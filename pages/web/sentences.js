@@ -3,7 +3,7 @@
 import { component, el, fill, reviewLink, topicChip } from "./dom.js";
 import { annotationChips, changeChips } from "./reader/annotations.js";
 
-export default component((root, send) => {
+export function sentenceList(root, send) {
   let drawn = null;
   // Every box that has been clicked. All are sent each time, since a run of the page can swallow a message.
   const ticks = {};
@@ -60,4 +60,6 @@ export default component((root, send) => {
       );
     },
   };
-});
+}
+
+export default component(sentenceList);

@@ -17,6 +17,9 @@ from topiclens.project.predictions.in_use import PredictionsInUse
 
 Handlers = Mapping[str, Callable[[Any], None]]
 
+_MADE_OF = {"cell": ("pair", "sentences")}
+"""Components that draw others, and so need their style sheets."""
+
 
 def show(name: str, data: dict[str, Any], *, key: str | None = None, on: Handlers | None = None) -> None:
     """Mount `web/<name>.js` with `base.css` and its own style sheets. Its `send(event, value)` calls `on[event]`."""
@@ -43,7 +46,8 @@ def _deliver(key: str, event: str, handle: Callable[[Any], None]) -> None:
 
 @lru_cache
 def _sources(name: str) -> tuple[str, str]:
-    sheets = [WEB / "base.css", *WEB.glob(f"{name}.css"), *sorted(WEB.glob(f"{name}/*.css"))]
+    parts = [WEB / f"{part}.css" for part in _MADE_OF.get(name, ())]
+    sheets = [WEB / "base.css", *parts, *WEB.glob(f"{name}.css"), *sorted(WEB.glob(f"{name}/*.css"))]
     js = f'const module = await import(location.origin + "{WEB_PATH}/{name}.js");\nexport default module.default;\n'
     return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets), js
 

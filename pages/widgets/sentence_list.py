@@ -5,14 +5,13 @@ from typing import Any
 
 import streamlit as st
 
+from pages.server.cells import PAGE_SIZE, place_of
 from pages.server.states import annotation_data
 from pages.widgets import components, url_state
 from topiclens.arrays import Ints
 from topiclens.corpus import UNLABELLED
 from topiclens.project import Project
 from topiclens.project.visibility import in_sight, is_withheld
-
-PAGE_SIZE = 50
 
 
 def page_of(count: int, key: str, size: int = PAGE_SIZE, parameter: str | None = None) -> slice:
@@ -64,7 +63,7 @@ def sentence_row(project: Project, sentence: int, note: str = "") -> dict[str, A
         "label": annotation_data(
             (project.corpus.annotations if project.shows_imported else project.gold.kept)[sentence]
         ),
-        "place": url_state.place_of(project.corpus, sentence),
+        "place": place_of(project.corpus, sentence),
         "link": url_state.link_to(project.corpus, sentence),
         "note": note,
     }

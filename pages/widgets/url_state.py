@@ -17,6 +17,8 @@ from uuid import uuid4
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from pages.server.cells import place_of
+from pages.server.moves import Moves
 from topiclens.corpus import Corpus
 from topiclens.models.settings import ALPHAS
 
@@ -44,6 +46,9 @@ class _Address:
     runs: int = 0
     returns: int = 0
     """How often the browser's address has been read."""
+    moves: dict[str, Moves] = field(default_factory=dict)
+    """By path."""
+    heard: dict[str, Any] = field(default_factory=dict)
 
     def home_of(self, name: str) -> dict[str, str]:
         return self.shared if name in _SHARED else self.by_path.setdefault(self.path, {})
@@ -158,12 +163,6 @@ def _writing(name: str, key: str, then: Callable[[], None] | None) -> dict[str, 
     return {"key": key, "on_change": changed}
 
 
-def place_of(corpus: Corpus, sentence: int) -> dict[str, str]:
-    """The parameters of the Review page that lead to a sentence."""
-    document = corpus.document_of[sentence]
-    return {"document": corpus.ids[document], "sentence": str(sentence - corpus.starts[document] + 1)}
-
-
 def link_to(corpus: Corpus, sentence: int) -> str:
     """The address of a sentence, under the settings in use."""
     return _link("/", place_of(corpus, sentence))
@@ -227,8 +226,23 @@ def arrive(path: str) -> None:
         for name in _PASSING:
             address.by_path.get(path, {}).pop(name, None)
     else:
+        _listen(address, path)
         return
     address.path, address.is_new_step, address.destination = path, False, None
+    _listen(address, path)
+
+
+def _listen(address: _Address, path: str) -> None:
+    """Back, or another corpus, replaces a page's parameters. Moves that are still on their way then miss them."""
+    own = address.by_path.setdefault(path, {})
+    if path not in address.moves or address.moves[path].parameters is not own:
+        address.moves[path] = Moves(own)
+    address.heard = {"token": address.moves[path].token, "count": address.moves[path].count}
+
+
+def heard() -> dict[str, Any]:
+    """For a component that changes the address with no run of the page, by `move` of `address.js`."""
+    return _address().heard
 
 
 def take_step() -> None:
@@ -244,4 +258,4 @@ def browser_data() -> dict[str, Any]:
     address = _address()
     address.runs += 1  # the browser hears only of data that differs
     link = address.destination or _link(address.path, address.parameters())
-    return {"link": link, "isLeaving": is_leaving(), "session": address.session, "run": address.runs}
+    return {"link": link, "isLeaving": is_leaving(), "session": address.session, "run": address.runs, "heard": heard()}

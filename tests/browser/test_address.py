@@ -94,7 +94,10 @@ def test_back_returns_across_pages_to_a_cell_and_to_a_search(server, page):
     assert steps(page) == 3
 
     sentences = page.locator(".sentences p")
+    chosen = page.locator("td.cell[aria-selected]")
+    at_first = chosen.get_attribute("aria-label")
     page.locator('td.cell[data-row="1"][data-column="1"]').click()
+    expect(page.locator(".pair dd").last).to_have_text(page.locator(".pair dd").first.text_content())
     expect_address(page, "/evaluate", cell="1-1")
     first = sentences.first.text_content()
     page.get_by_role("button", name="Page 2").click()
@@ -109,6 +112,18 @@ def test_back_returns_across_pages_to_a_cell_and_to_a_search(server, page):
         move()
         expect(sentences).to_have_text(second)
     page.go_back()
+    expect(sentences.first).to_have_text(first)
+    page.go_back()
+    expect(chosen).to_have_attribute("aria-label", at_first)
+
+    # A click needs no run of the page, and yet the server knows of it.
+    with page.expect_response("**/api/cell"):
+        page.locator('td.cell[data-row="1"][data-column="1"]').click()
+    expect(sentences.first).to_have_text(first)
+    page.get_by_role("link", name="Review", exact=True).click()
+    expect_address(page, "/", cell=None)
+    page.get_by_role("link", name="Evaluate").click()
+    expect_address(page, "/evaluate", cell="1-1")
     expect(sentences.first).to_have_text(first)
 
     page.goto(f"{server.url}/audit?tool=search&gold=999&page=x")

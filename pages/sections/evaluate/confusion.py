@@ -1,16 +1,16 @@
 """The confusion matrix under the α slider, and the sentences of the chosen cell."""
 
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from pages.sections.evaluate.scores import BASELINE
-from pages.widgets import components
+from pages.server.cells import cell_data
+from pages.widgets import components, url_state
 from pages.widgets.figures import tables
 from pages.widgets.figures.heatmap import (
+    NOTHING,
     Cell,
-    cell_heading,
     chosen_cell,
     crop,
     heatmap,
@@ -21,19 +21,15 @@ from pages.widgets.figures.heatmap import (
     topics_of_sets,
 )
 from pages.widgets.section import section
-from pages.widgets.sentence_list import sentence_list
 from pages.widgets.text import counted
-from topiclens.analysis.evaluation.confusion import cell_sentences, involvement
+from topiclens.analysis.evaluation.confusion import involvement
 from topiclens.analysis.evaluation.metrics import Scores
 from topiclens.corpus import UNLABELLED
-from topiclens.corpus.annotation import Annotations
 from topiclens.models.registry import MODELS
-from topiclens.models.settings import alpha_text
 from topiclens.project import Project
 from topiclens.project.labels.topic_styles import chart_order
 from topiclens.project.predictions.in_use import PredictionsInUse
-from topiclens.project.visibility import corpus_in_sight, withheld
-from topiclens.project.wording import label_name
+from topiclens.project.visibility import withheld
 
 
 def confusion_section(project: Project, in_use: PredictionsInUse) -> None:
@@ -70,6 +66,7 @@ def confusion_section(project: Project, in_use: PredictionsInUse) -> None:
             ],
             baseline=baseline and {"title": MODELS[BASELINE].title, "scores": _tiles(baseline, has_sets)},
             hasSets=has_sets,
+            heard=url_state.heard(),
         )
         if has_sets:
             offer_more_topics("confusion", sizes)
@@ -98,15 +95,14 @@ def _step_data(scores: Scores | None, topics: list[int], has_sets: bool) -> dict
 
 
 def _sentences(project: Project, in_use: PredictionsInUse, cell: Cell) -> None:
-    if (predictions := in_use.predictions()) is None:
-        return
-    sentences = cell_sentences(corpus_in_sight(project).annotations, predictions.annotations, *cell)
-    title = counted(len(sentences), "sentence") + (f" at α = {alpha_text(in_use.alpha)}" * in_use.results.sequential)
-    cell_heading(project, "confusion", cell, title, ("Gold label", "Predicted"))
-    note = partial(_both_sets, project, predictions.annotations) if project.corpus.allows_several else None
-    sentence_list(project, sentences, f"cell-{project.id}-{cell[0]}-{cell[1]}", note, labelled=False, parameter="page")
-
-
-def _both_sets(project: Project, predicted: Annotations, sentence: int) -> str:
-    gold, guess = (label_name(project.gold, one[sentence]) for one in (project.corpus.annotations, predicted))
-    return f"Gold: {gold}. Predicted: {guess}."
+    """The panel as the address has it. It answers clicks by itself, with the same `cell_data` from a route."""
+    source = {"corpus": project.id, "showsImported": project.shows_imported, "training": in_use.training.id}
+    data = {
+        "answer": cell_data(in_use, cell, url_state.read_number("page") or 1),
+        "source": {**source, "model": in_use.model, "decoder": in_use.decoder},
+        "topics": [*components.topics_data(project), NOTHING],
+        "alphas": components.alpha_data(in_use)["names"] if in_use.results.sequential else None,
+        "link": url_state.link_to_page("review", {}),
+        "heard": url_state.heard(),
+    }
+    components.show("cell", data, on=components.LINK_HANDLERS)

@@ -1,6 +1,6 @@
 """Choosing the document to review: search, order, and the way to the next one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -34,12 +34,19 @@ class Choice:
     is_listing: bool
     """Whether the list of documents stands in place of the text."""
 
+    @property
+    def upcoming(self) -> list[int]:
+        return self.order[self.order.index(self.document) + 1 :] if self.document in self.order else self.order
+
     def neighbour(self, by: int) -> int | None:
         at = self.order.index(self.document) + by if self.document in self.order else 0
         return self.order[at] if 0 <= at < len(self.order) else None
 
     def turn(self, by: Any) -> None:
-        if by in (-1, 1) and (document := self.neighbour(by)) is not None:
+        """From the document in the address, since the reader may have turned since this run."""
+        name = url_state.get("document")
+        now = replace(self, document=self.ids.index(name)) if name is not None and name in self.ids else self
+        if by in (-1, 1) and (document := now.neighbour(by)) is not None:
             open_document(self.ids[document])
 
 

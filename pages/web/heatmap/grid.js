@@ -82,14 +82,14 @@ export class Grid {
   }
 
   /** The table is built again only for other topics, so that focus survives a rerun. */
-  update(topics, chosen, kind) {
+  update(topics, chosen, kind, isCurrent = false) {
     const layout = JSON.stringify([topics, kind.margin, kind.title]);
     if (layout !== this.#layout) {
       [this.#layout, this.#topics, this.#told] = [layout, topics, null];
       this.#build(kind);
     }
     // A rerun that repeats the old choice must not take back a click that is still on its way.
-    if (String(chosen) === this.#told) return;
+    if (!isCurrent && String(chosen) === this.#told) return;
     this.#told = String(chosen);
     const [row, column] = (chosen ?? []).map((number) => topics.findIndex((topic) => topic.number === number));
     this.#select(this.#cells[row]?.[column]);

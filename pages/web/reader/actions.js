@@ -178,11 +178,10 @@ export class Actions {
 
   /** Ask for the next or previous document. Until it arrives, keys label nothing. */
   turn(by) {
-    const { data, cursor, send } = this.reader;
+    const { data, cursor } = this.reader;
     if (!(by > 0 ? data.hasNext : data.hasPrevious)) return;
     cursor.select(null, null, false);
-    send("turn", by);
-    this.reader.ahead.turn(data, by);
+    this.reader.ahead.turn(by);
   }
 
   /** Labelling a passage does not bring back the boilerplate in its middle, and passes over blind work. */

@@ -1,8 +1,11 @@
-// The next document, fetched while this one is read, so that `n` need not wait for the page to run again.
+// The next document, fetched while this one is read, so that `n` needs no run of the page, however often it is pressed.
+import { move, unheard } from "../address.js";
 import { post } from "../outbox.js";
 
-const PATIENCE_MS = 1500;
+/** The controls above the text follow once the turning has paused for so long. A run for each would hold up the next. */
+const PAUSE_MS = 400;
 
+/** @typedef {{rows?: object[], version?: number}} Answer */
 /**
  * @typedef {object} Data
  * @property {string} id
@@ -12,74 +15,75 @@ const PATIENCE_MS = 1500;
  * @property {object[]} topics
  * @property {boolean} isAudited
  * @property {{decoder: string} | null} alpha
- * @property {number | null} [upcoming]
- * @property {{id: string, title: string, link: string} | null} [upcomingNames] Given where it may be shown ahead.
+ * @property {{document: number, id?: string, title?: string}[]} [upcoming] Named where they may be shown ahead.
+ * @property {import("../address.js").Heard} [heard]
+ * @property {boolean} [isAhead] Whether the browser made it, and no run of the page.
  */
 
 export class Ahead {
   #asked = "";
-  /** @type {{rows?: object[], version?: number}} */
-  #answer = {};
-  /** @type {string | null} The document that was left, until the page has left it too. */
-  #left = null;
-  /** @type {Data | null} */
-  #late = null;
+  /** @type {Promise<Answer> | null} */
+  #answer = null;
+  /** Turns are taken one after the other. */
+  #turning = Promise.resolve();
+  /** @type {Promise<unknown>} Until the server has heard of the latest. */
+  #moving = Promise.resolve();
   #timer = 0;
 
-  /** @param {(data: Data) => void} show */
-  constructor(show) {
-    this.show = show;
+  /** @param {{data: Data, update: (data: Data) => void, send: (event: string, value?: number) => void}} reader */
+  constructor(reader) {
+    this.reader = reader;
   }
 
   /**
    * Only once this document is on the screen, so that the server's work on the next delays nothing.
    * @param {Data} data
    */
-  prepare({ corpus, training, modelNames, alpha, upcoming: document, upcomingNames, topics, isAudited }) {
-    const wanted = alpha && typeof document === "number" ? modelNames : [];
-    const request = { corpus, training, document, decoder: alpha?.decoder, wantsRows: Boolean(upcomingNames) };
-    const asked = JSON.stringify([wanted, request, upcomingNames?.id, topics, isAudited]);
+  prepare({ corpus, training, modelNames, alpha, upcoming: [next] = [], topics, isAudited }) {
+    const wanted = alpha && next ? modelNames : [];
+    const request = { corpus, training, document: next?.document, decoder: alpha?.decoder, wantsRows: Boolean(next?.id) };
+    const asked = JSON.stringify([wanted, request, next?.id, topics, isAudited]);
     if (asked === this.#asked) return;
-    [this.#asked, this.#answer] = [asked, {}];
-    /** @param {string} model */
-    const fetch = async (model) => {
-      const answer = await post("prepare", { ...request, model }).catch(() => ({})); // it is then decoded on opening
-      if (asked === this.#asked) this.#answer = answer;
-    };
-    requestAnimationFrame(() => wanted.forEach(fetch));
+    // If that fails, it is decoded on opening.
+    const fetch = () => Promise.all(wanted.map((model) => post("prepare", { ...request, model }).catch(() => ({}))));
+    const answer = new Promise(requestAnimationFrame).then(fetch).then(([first]) => first ?? {});
+    [this.#asked, this.#answer] = [asked, next?.id ? answer : null];
   }
 
   /**
-   * Show the next document, if it is here.
-   * @param {Data} data
+   * Show the next document as soon as it is here. Any other turn is the page's to make.
    * @param {number} by
    */
-  turn(data, by) {
-    const { rows, version } = this.#answer;
-    this.stop();
-    if (by < 0 || !rows || !data.upcomingNames) return;
-    const own = { ...data.upcomingNames, version, cards: [{ number: 0, rows }], cursor: 1, hasPrevious: true };
-    this.show({ ...data, ...own, upcoming: null, upcomingNames: null });
-    this.#left = data.id;
-    this.#timer = setTimeout(() => {
-      const late = this.#late;
-      this.stop();
-      if (late) this.show(late);
-    }, PATIENCE_MS);
+  turn(by) {
+    this.#turning = this.#turning.then(async () => {
+      clearTimeout(this.#timer);
+      const asked = this.#asked;
+      const { rows, version } = (by > 0 && (await this.#answer)) || {};
+      const { data } = this.reader;
+      const [next, ...upcoming] = data.upcoming ?? [];
+      if (!rows || asked !== this.#asked || !data.heard) {
+        [this.#asked, this.#answer] = ["", null];
+        await this.#moving;
+        return this.reader.send("turn", by);
+      }
+      const values = { document: next.title ?? null, sentence: null, page: null };
+      const own = { ...next, upcoming, version, cards: [{ number: 0, rows }], cursor: 1, hasPrevious: true };
+      this.#moving = move(data.heard, values, "move").catch(() => {});
+      this.reader.update({ ...data, ...own, isAhead: true });
+      this.#timer = setTimeout(() => this.#moving.then(() => this.reader.send("refresh")), PAUSE_MS);
+    });
   }
 
   /**
-   * Whether this comes from a run that began before the turn. It counts only if no other follows.
+   * Whether this comes from a run that began before the latest turn. Another run follows.
    * @param {Data} data
    */
   holdsBack(data) {
-    if (data.id === this.#left) this.#late = data;
-    else this.stop();
-    return this.#late === data;
+    return Boolean(this.reader.data && !data.isAhead && data.heard && unheard(data.heard));
   }
 
   stop() {
     clearTimeout(this.#timer);
-    [this.#left, this.#late] = [null, null];
+    [this.#asked, this.#answer] = ["", null];
   }
 }

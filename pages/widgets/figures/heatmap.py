@@ -76,7 +76,7 @@ def heatmap(project: Project, kind: Kind, topics: list[int], cell: Cell | None, 
     def choose(clicked: Any) -> None:
         row, column = clicked["cell"]
         url_state.write(_PARAMETERS[kind], f"{row}-{column}")
-        if kind in ("confusion", "sources"):
+        if kind == "sources":
             url_state.forget("page")
         # A click that closely follows a drag can take the place of the drag's own message.
         components.ALPHA_HANDLERS["alpha"](clicked.get("step"))

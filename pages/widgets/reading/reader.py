@@ -33,6 +33,9 @@ from topiclens.project.visibility import is_blind, withheld
 
 Data = dict[str, Any]
 
+_MOST_AHEAD = 50
+"""How many documents `n` can turn through without a pause, before it needs a run of the page."""
+
 
 def show_document(
     project: Project,
@@ -44,14 +47,14 @@ def show_document(
     search: str = "",
     among: Bools | None = None,
     guess: Guess | None = None,
-    upcoming: int | None = None,
+    upcoming: Sequence[int] = (),
     beside: Source | None = None,
     **more: Any,
 ) -> None:
     """A stored document under its out-of-fold predictions, or under its gold labels alone until they are ready.
 
     The words that `search` finds in the sentences `among` are marked. Without a `cursor`, the first such is selected.
-    A `guess` stands in for the predictions. The browser fetches the `upcoming` document ahead.
+    A `guess` stands in for the predictions. The browser fetches the `upcoming` documents ahead, one by one.
     What the source `beside` says stands under each sentence.
     """
     sentences = project.corpus.sentences_of(document)
@@ -87,11 +90,14 @@ def show_document(
         "cards": [{"number": 0, "rows": rows}],
         "cursor": cursor or first,
         "isAudited": advised is not None,
-        "upcoming": upcoming,
+        "upcoming": [{"document": one} for one in upcoming[:1]],
+        "heard": url_state.heard(),
         **more,
     }
-    if upcoming is not None and not (search or compared or beside or guess or project.shows_imported) and among is None:
-        data["upcomingNames"] = _names(project, upcoming)
+    if not (search or compared or beside or guess or project.shows_imported) and among is None:
+        data["upcoming"] = [
+            {"document": one, "hasNext": one != upcoming[-1], **_names(project, one)} for one in upcoming[:_MOST_AHEAD]
+        ]
     show(data, "document", on)
 
 
