@@ -15,6 +15,10 @@ class DeletedError(TopicLensError):
     """The corpus is no longer in the workspace."""
 
 
+class CancelledError(TopicLensError):
+    """The user has stopped the work."""
+
+
 class NotSignedInError(TopicLensError):
     """The visitor has no token that works, or no scratch copy any more."""
 

@@ -8,6 +8,7 @@ from urllib.parse import quote
 from starlette.responses import Response
 
 from pages.server.visit import Visit
+from pages.server.waits import in_foreground
 from topiclens.errors import TopicLensError
 from topiclens.formats import FORMATS, render
 from topiclens.formats.rewriting import extension_of
@@ -23,6 +24,11 @@ def file_stem(name: str) -> str:
 
 
 def download(visit: Visit, message: dict[str, Any]) -> Response:
+    with in_foreground(message.get("tab"), "Preparing the file"):
+        return _file(visit, message)
+
+
+def _file(visit: Visit, message: dict[str, Any]) -> Response:
     project, kind = visit.open(message["corpus"]), message["kind"]
     if why := why_downloads_wait(project):
         raise TopicLensError(why)

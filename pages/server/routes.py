@@ -20,7 +20,7 @@ from pages.server.moves import take_move
 from pages.server.rows import add_advice, add_guesses, add_readings, row_data
 from pages.server.states import hits_data, sentence_data
 from pages.server.visit import Visit, identify, server_mode
-from pages.server.waits import report_progress
+from pages.server.waits import report_foreground, report_progress
 from topiclens.analysis.certainty import certainty, rank
 from topiclens.analysis.sentence_predictions import explain_sentence, explain_words
 from topiclens.corpus.keys import Key
@@ -173,5 +173,6 @@ ROUTES: list[BaseRoute] = [
     _route("progress", report_progress),
     _route("visit", lambda visit, _: {"scope": visit.scope}),
     _route("words", _words),
+    _route("working", report_foreground),
     Mount(WEB_PATH, StaticFiles(directory=WEB)),
 ]

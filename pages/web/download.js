@@ -1,6 +1,7 @@
 // A button that fetches a file afresh, once every edit made in this browser is saved or cannot be.
 import { component, el } from "./dom.js";
 import { outbox, request } from "./outbox.js";
+import { watched } from "./working.js";
 
 const PATIENCE_MS = 600000;
 const KEPT_MS = 60000;
@@ -27,7 +28,7 @@ export default component((root) => {
     try {
       await allSaved();
       const waiting = outbox.pending.length;
-      const response = await request("download", data.request, PATIENCE_MS);
+      const response = await watched((tab) => request("download", { ...data.request, tab }, PATIENCE_MS));
       const href = URL.createObjectURL(await response.blob());
       const name = decodeURIComponent(response.headers.get("X-File-Name"));
       el("a", { href, download: name }).click();

@@ -5,19 +5,24 @@ import { post } from "./outbox.js";
 const ASK_MS = 250;
 const AGAIN_MS = 3000; // the page's run can be lost to another
 
-export default component((root, send) => {
+export function progressBar() {
   const [message, clock] = [el("span"), el("span.muted")];
   const meter = el("progress", { "aria-label": "Progress" });
-  let data, timer;
-  let hasEnded = false;
 
   function draw(bar) {
     message.textContent = `${bar.message}…`;
     meter.value = bar.done;
-    // The bar moves only fold by fold, so a clock shows that the work goes on.
-    clock.textContent =
-      bar.seconds < 2 ? "" : `${Math.floor(bar.seconds / 60)}:${`${bar.seconds % 60}`.padStart(2, 0)}`;
+    // Until there is an estimate, a clock shows that the work goes on.
+    const elapsed = `${Math.floor(bar.seconds / 60)}:${`${bar.seconds % 60}`.padStart(2, 0)}`;
+    clock.textContent = bar.left || (bar.seconds < 2 ? "" : elapsed);
   }
+  return { nodes: [el("p", {}, message, clock), meter], draw };
+}
+
+export default component((root, send) => {
+  const { nodes, draw } = progressBar();
+  let data, timer;
+  let hasEnded = false;
 
   async function ask(token) {
     // A lost connection is for Streamlit to report. Anything else that the server objects to, the page will show.
@@ -32,7 +37,7 @@ export default component((root, send) => {
     update(given) {
       if (given.token === data?.token) return;
       data = given;
-      fill(root, data.bar && [el("p", {}, message, clock), meter]);
+      fill(root, data.bar && nodes);
       if (data.bar) draw(data.bar);
       clearTimeout(timer);
       timer = setTimeout(ask, ASK_MS, data.token);

@@ -17,7 +17,7 @@ from topiclens.project.predictions.in_use import PredictionsInUse
 
 Handlers = Mapping[str, Callable[[Any], None]]
 
-_MADE_OF = {"cell": ("pair", "sentences")}
+_MADE_OF = {"cell": ("pair", "sentences"), "working": ("progress",)}
 """Components that draw others, and so need their style sheets."""
 
 

@@ -1,12 +1,13 @@
-"""Background work as a page shows it."""
+"""Slow work as a page shows it: in the background, or while the page waits."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from pages.server.visit import Visit
-from pages.server.waits import Wait, news
+from pages.server.waits import Foreground, Wait, in_foreground, news
 from pages.widgets import components
 from pages.widgets.current import current_visit
 from pages.widgets.text import plain
@@ -26,19 +27,19 @@ def watch(job: Job, needed: Callable[[], object], *, cancellable: bool = False, 
     `place` tells apart two places of a page that watch the same job.
     """
     # `needed` first: finding a damaged file removes it, and the job then makes it again.
-    _show(job, needed, needed() is None, cancellable, place + job.name)
+    _show(job, needed, needed() is None, place + job.name)
 
 
 def awaited(answer: _Answer | Pending, place: str = "") -> _Answer | None:
     """The answer, or None and the progress of the work that it waits for."""
     if isinstance(answer, Pending):
-        _show(answer.job, answer.needed, True, False, place + answer.job.name)
+        _show(answer.job, answer.needed, True, place + answer.job.name)
         return None
     st.container(key=f"progress-over{place}")  # keeps what follows in its place
     return answer
 
 
-def _show(job: _Work, needed: Callable[[], object], is_missing: bool, cancellable: bool, key: str) -> None:
+def _show(job: _Work, needed: Callable[[], object], is_missing: bool, key: str) -> None:
     status = job.ensure()
     with st.container(key=f"progress-{key}", horizontal=True, vertical_alignment="center"):
         if not is_missing:
@@ -54,11 +55,7 @@ def _show(job: _Work, needed: Callable[[], object], is_missing: bool, cancellabl
             st.button("Resume", key=f"resume-{key}", on_click=_restart, args=[job])
         else:
             rerun_when_ready(job, needed, key, news(status))
-            if (
-                isinstance(job, Job)
-                and (cancellable or job.slow)
-                and current_visit().reviewer.may(Right.DIRECT_TRAINING)
-            ):
+            if current_visit().reviewer.may(Right.DIRECT_TRAINING):
                 st.button("Cancel", key=f"cancel-{key}", on_click=job.cancel)
 
 
@@ -76,6 +73,20 @@ def rerun_when_ready(job: _Work, needed: Callable[[], object], key: str, bar: di
     """Rerun the page when `needed()` is there, or `job` has stopped. Draws nothing, unless given a `bar`."""
     st.session_state["waits"].append(wait := Wait(job, needed))  # alive until the next run
     components.show("progress", {"token": wait.token, "bar": bar}, key=f"progress-{key}", on={"over": lambda _: None})
+
+
+def working(message: str) -> AbstractContextManager[None]:
+    """For slow work in a run or a callback. After a second, a bar over the page shows its phases, and offers Cancel."""
+    return in_foreground(_foreground().token, message)
+
+
+def mount_working_bar() -> None:
+    components.show("working", {"token": _foreground().token})
+
+
+def _foreground() -> Foreground:
+    tab: Foreground = st.session_state.setdefault("foreground", Foreground())
+    return tab
 
 
 def warn_of_full_disk(visit: Visit) -> None:

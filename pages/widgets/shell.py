@@ -12,7 +12,7 @@ from pages.server.assets import WEB
 from pages.widgets import account, components, url_state
 from pages.widgets.actions import show_refusal
 from pages.widgets.current import current_visit, page_state
-from pages.widgets.progress import forget_waits, warn_of_full_disk
+from pages.widgets.progress import forget_waits, mount_working_bar, warn_of_full_disk
 from pages.widgets.text import plain
 from topiclens.errors import OUT_OF_MEMORY, DeletedError, TopicLensError
 from topiclens.project.team.sharing import has_a_team
@@ -37,6 +37,7 @@ def run(pages: Sequence[Page]) -> None:
         visit = current_visit()
         with unseen:
             components.show("courier", {"scope": visit.scope})
+            mount_working_bar()
             account.show(visit)
         warn_of_full_disk(visit)
         show_refusal()

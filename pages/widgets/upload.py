@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from pages.widgets.progress import working
 from pages.widgets.text import plain
 from topiclens.corpus import UNLABELLED
 from topiclens.errors import TopicLensError
@@ -57,7 +58,7 @@ def forget_upload(key: str) -> None:
 def _read(files: list[UploadedFile], state: dict[str, Any]) -> ParsedFile | TopicLensError:
     if state.get("read_with") != state["options"]:
         try:
-            with st.spinner("Reading…"):
+            with working("Reading"):
                 reading = read_uploads([(file.name, file.getvalue()) for file in files], state["options"])
             state.update(
                 outcome=reading,

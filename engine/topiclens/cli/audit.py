@@ -10,6 +10,7 @@ import typer
 from topiclens.cli.common import CorpusArgument, progress_bar, warn
 from topiclens.cli.encoding import EncoderOption, encode, load_encoder
 from topiclens.cli.reading import ReadFlags, read, with_read_flags
+from topiclens.progress import phase, tracked
 
 if TYPE_CHECKING:
     from topiclens.corpus import Corpus
@@ -60,8 +61,9 @@ def audit(
         )
         for at, document in zip(order.tolist(), corpus.document_of[order].tolist(), strict=True)
     )
-    with whole_file(out) as file:
-        file.write(protected_csv(("document", "sentence", "label", "suggested", "score", "text", *named), rows))
+    header = "document", "sentence", "label", "suggested", "score", "text", *named
+    with progress_bar("Writing"), phase(), whole_file(out) as file:
+        file.write(protected_csv(header, tracked(rows, len(order))))
     if rare := [repr(corpus.topics[topic]) for topic in np.unique(corpus.labels[suspicion.too_rare])]:
         warn(f"Too rare to judge, and so ranked last: {', '.join(rare)}.")
 

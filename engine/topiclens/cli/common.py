@@ -1,6 +1,7 @@
 """What commands share: arguments, progress bars and warnings."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Annotated
 import typer
 
 from topiclens.models.registry import MODELS
+from topiclens.progress import reporting, time_left
 
 CORPUS_HELP = "A file, a folder, an archive, or the word 'sample'."
 MODEL_NAMES = ", ".join(MODELS)
@@ -25,12 +27,26 @@ def warn(message: str) -> None:
 
 @contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[float], None]]:
-    """A bar on standard error, if that is a terminal. It pulses until it is told a share from 0 to 1."""
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+    """A bar with the time left, on standard error if that is a terminal.
 
-    console = Console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    It follows the phases of the work in the block, or is told a share from 0 to 1. Until then it pulses.
+    """
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, ProgressColumn, Task, TextColumn, TimeElapsedColumn
+    from rich.text import Text
+
+    class TimeLeftColumn(ProgressColumn):  # rich's own goes by the last 30 s, and a fold can take longer
+        def render(self, task: Task) -> Text:
+            heard = task.fields["heard"]
+            return Text(time_left(task.completed, heard - began, time.monotonic() - heard))
+
+    def tell(done: float) -> None:
+        if done > bar.tasks[0].completed:
+            bar.update(task, total=1, completed=done, heard=time.monotonic())
+
+    console, began = Console(stderr=True), time.monotonic()
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn(), TimeLeftColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(description, total=None)
-        yield lambda done: bar.update(task, total=1, completed=done)
+        task = bar.add_task(description, total=None, heard=began)
+        with reporting(tell if console.is_terminal else None):
+            yield tell

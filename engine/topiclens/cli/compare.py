@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from topiclens.cli.common import CorpusArgument, warn
+from topiclens.cli.common import CorpusArgument, progress_bar, warn
 from topiclens.cli.reading import ReadFlags, read, read_both, with_read_flags
 from topiclens.errors import TopicLensError
+from topiclens.progress import phase
 
 if TYPE_CHECKING:
     from topiclens.analysis.compare.in_files import Compared
@@ -65,7 +66,8 @@ def _with_file(source: str, other: str, flags: ReadFlags) -> "Compared":
     from topiclens.corpus.pairing import paired
 
     corpus, file = read_both(source, other, flags)
-    theirs, unmatched, _ = paired(corpus, file)
+    with progress_bar("Matching the sentences"), phase():
+        theirs, unmatched, _ = paired(corpus, file)
     if len(unmatched):
         first = file.texts[unmatched[0]]
         warn(f"Warning: no match for {len(unmatched):,} of the labelled sentences of {other}, such as {first[:80]!r}.")

@@ -104,7 +104,7 @@ def reading_of(source: str, flags: ReadFlags) -> "ParsedFile":
         tuple(flags.compare_column or ()),
     )
     try:
-        with progress_bar("ParsedFile"):
+        with progress_bar("Reading"):
             reading = read_path(source, options)
     except ColumnsError as error:
         if not error.columns or isinstance(error, NoSuchColumnError):  # which lists the columns that there are

@@ -17,6 +17,7 @@ from topiclens.corpus.records import SET_ASIDE, checked_sentences
 from topiclens.corpus.said import annotation_of, as_keys, named, pairs_of
 from topiclens.corpus.tokens import Tokens
 from topiclens.errors import TopicLensError
+from topiclens.progress import tracked
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -138,7 +139,7 @@ class Corpus:
         if self._annotations is not None:
             more = self.annotations.beyond_main.tolist()
             extras = extras | {at: self._with_beyond_main(at) for at in more}
-        for number, document_id in enumerate(self.ids):
+        for number, document_id in enumerate(tracked(self.ids, len(self.ids))):
             span = self.sentences_of(number)
             sentences = [
                 {"text": self.texts[at], "label": names[label], **extras.get(at, {})}

@@ -11,6 +11,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 
 from topiclens.corpus.corpus import Corpus
+from topiclens.progress import tracked
 
 NOWHERE = -1
 
@@ -35,7 +36,7 @@ class Match:
         self._sources = [NOWHERE] * len(new.texts)
         self._landmarks = self._unique(range(len(old.texts)), range(len(new.texts)))
         self._partners, self._ids_hold = self._pair_documents()
-        for document, partner in self._partners.items():
+        for document, partner in tracked(self._partners.items(), len(self._partners), 0.4, 0.9):
             self._align(old.sentences_of(document), new.sentences_of(partner))
         if NOWHERE in self.places and NOWHERE in self._sources:
             self._match_across_documents()

@@ -14,13 +14,15 @@ from topiclens.formats.records import Draft, as_name, check_sentence
 from topiclens.formats.sentiments import sentiment_of
 from topiclens.formats.tables.nested import give_roles
 from topiclens.formats.tools.offsets import warn_if_shifted
+from topiclens.progress import phase, tracked
 
 
 def read(sources: list[Source], context: Context) -> Iterator[Draft]:
     for source in sources:
-        documents = list(objects(source, context))
+        with phase(0, 0.4):
+            documents = list(objects(source, context))
         give_roles(source, [(place, document.get("sentences")) for place, document in documents], context)
-        for place, document in documents:
+        for place, document in tracked(documents, len(documents), 0.5, 1):
             sentences = document.pop("sentences", None)
             if not isinstance(sentences, list):
                 raise TopicLensError(f'{place}: a document needs a list called "sentences".')

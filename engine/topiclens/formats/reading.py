@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from topiclens.corpus import Corpus
@@ -21,11 +22,12 @@ from topiclens.formats.files.text import decode, encoding_of
 from topiclens.formats.labels import merge_similar_labels, similar_labels
 from topiclens.formats.options import EMPTY_MEANS, OFFSET_UNITS, ColumnsError, Context, Options, Original, ParsedFile
 from topiclens.formats.recognise import recognise
-from topiclens.formats.records import assemble, listing
+from topiclens.formats.records import Draft, assemble, listing
 from topiclens.formats.tables import parquet
 from topiclens.formats.tables.sheets import as_transitional
 from topiclens.formats.tables.split_rows import SENTENCE_LABELS, restore_sentences
 from topiclens.formats.tools import brat, members
+from topiclens.progress import phase, reporting, tracked
 
 
 def read_corpus(
@@ -123,7 +125,8 @@ def _reading(files: list[Entry], title: str, options: Options) -> ParsedFile:
     groups = {forced: sources} if forced else _by_format(sources, context)
     for name, group in groups.items():
         oversize.refuse_files(name, [source.text for source in group], title)
-    drafts = [draft for name, group in groups.items() for draft in FORMATS[name].read(group, context)]
+    with phase(0, 0.65):
+        drafts = _drafts(groups, context)
     drafts = folders.part_lists(drafts, context)
     if set(groups) <= {"csv", "tsv", "xlsx"}:
         drafts = members.joined(drafts, context)
@@ -138,7 +141,8 @@ def _reading(files: list[Entry], title: str, options: Options) -> ParsedFile:
         finishing.empty_as_none(drafts, context)
     if options.compare:
         finishing.add_sources(drafts, title, context)
-    corpus = assemble(drafts, title, context)
+    with phase(0.7, 1):
+        corpus = assemble(drafts, title, context)
     for labels in similar_labels(corpus):
         context.warn(f"These labels differ only in case, spacing or a full stop: {listing(labels)}.")
     format = max(groups, key=lambda name: len(groups[name]))
@@ -163,6 +167,16 @@ def _reading(files: list[Entry], title: str, options: Options) -> ParsedFile:
         )
     summary = finishing.summary(corpus, FORMATS[format].title, context)
     return ParsedFile(corpus, format, encoding, columns, mapping, context.sheets, context.warnings, original, summary)
+
+
+def _drafts(groups: dict[str, list[Source]], context: Context) -> list[Draft]:
+    """One file's reader says how far it is. Of several, each file counts the same."""
+    drafts = (draft for name, group in groups.items() for draft in FORMATS[name].read(group, context))
+    if (count := sum(map(len, groups.values()))) == 1:
+        return list(drafts)
+    files = tracked(groupby(drafts, key=lambda draft: id(draft.source)), count)
+    with reporting(None):
+        return [draft for _, of_file in files for draft in of_file]
 
 
 def _decoded(sources: list[Source], context: Context) -> tuple[list[Source], str | None]:

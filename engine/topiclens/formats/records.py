@@ -18,6 +18,7 @@ from topiclens.formats import limits, oversize
 from topiclens.formats.files.json_values import check_depth
 from topiclens.formats.files.sources import Source
 from topiclens.formats.options import ColumnsError, Context
+from topiclens.progress import tracked
 
 SENTENCE_KEYS = ("text", "label", "spans", "votes", "status", "original_label", "comment")
 ROWS = "\0rows"
@@ -223,7 +224,7 @@ def assemble(drafts: list[Draft], title: str, context: Context) -> Corpus:
     ids = list(_ids(drafts))
     first_with_text: dict[tuple[str, ...], str] = {}
     documents, topics = [], set()
-    for draft, wanted, id_ in zip(drafts, ids, unique_names(ids), strict=True):
+    for draft, wanted, id_ in tracked(zip(drafts, ids, unique_names(ids), strict=True), len(ids), 0, 0.3):
         if not draft.sentences:
             context.warn("a document with no sentences was left out.", draft.place)
             continue
@@ -249,7 +250,7 @@ def assemble(drafts: list[Draft], title: str, context: Context) -> Corpus:
         raise ColumnsError(f"{title} holds no sentences: its text column, {text}, is empty.", context.columns)
     if not documents:
         raise TopicLensError(f"{title} holds no sentences.")
-    corpus = Corpus.from_documents(documents)
+    corpus = Corpus.from_documents(tracked(documents, len(documents), 0.3, 0.9))
     oversize.refuse_topics(len(corpus.topics), title)
     return corpus
 

@@ -8,6 +8,7 @@ from topiclens.errors import TopicLensError
 from topiclens.files import whole_file, whole_folder
 from topiclens.formats.catalogue import FORMATS, WRITABLE, format_named
 from topiclens.formats.corpora import laptop
+from topiclens.progress import phase
 
 
 def render(corpus: Corpus, format: str) -> bytes:
@@ -15,7 +16,8 @@ def render(corpus: Corpus, format: str) -> bytes:
     write = FORMATS[format_named(format, writing=True)].write
     assert write is not None
     try:
-        return write(corpus)
+        with phase(0, 0.95):
+            return write(corpus)
     except UnicodeEncodeError as error:
         raise TopicLensError(
             "The corpus holds half of a character, such as a cut emoji, and cannot be written."

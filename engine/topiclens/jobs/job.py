@@ -11,8 +11,9 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -43,6 +44,8 @@ class Status:
     """When the worker began what it is doing, as `time.time` has it."""
     needs_labels: bool = False
     """Whether it failed for want of labels, so that trying again cannot help."""
+    at: float = field(default_factory=time.time, compare=False)
+    """When this was reported."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ class Job:
     background: bool = False
     """Whether it gives way to other work."""
     slow: bool = False
-    """Whether a page that waits for it must offer to cancel it."""
+    """Whether every page must offer to cancel it, also one that does not wait for it."""
     spare_time: bool = False
     """Whether it takes only time that nothing else wants. A low priority alone still delays key presses."""
 

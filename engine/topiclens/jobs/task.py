@@ -16,6 +16,10 @@ _Result = TypeVar("_Result")
 _turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
 
+class Interrupt(BaseException):
+    """Stops cancelled work. Like Ctrl+C, it passes whatever handles the work's own errors."""
+
+
 class Task(Generic[_Result]):
     """Pages wait for it as for a `Job`. Its result is only in memory, and tasks of one name take turns."""
 
@@ -23,6 +27,7 @@ class Task(Generic[_Result]):
         self.name, self._message, self._work, self._turn = name, message, work, _turns[name]
         self._status, self._starting = Status("idle"), threading.Lock()
         self._result: _Result | None = None
+        self._is_cancelled = False
 
     def result(self) -> _Result | None:
         return self._result
@@ -39,11 +44,18 @@ class Task(Generic[_Result]):
 
     def restart(self) -> Status:
         with self._starting:
-            if self._status.state == "failed":
+            if self._status.state in ("failed", "cancelled"):
                 self._status = Status("idle")
+            self._is_cancelled = False
         return self.ensure()
 
+    def cancel(self) -> None:
+        """It stops when it next says how far it is."""
+        self._is_cancelled = True
+
     def _report(self, done: float) -> None:
+        if self._is_cancelled:
+            raise Interrupt
         self._status = Status("running", self._message, done, self._status.since)
 
     def _run(self) -> None:
@@ -51,6 +63,8 @@ class Task(Generic[_Result]):
             with self._turn:
                 self._result = self._work(self._report)
             self._status = Status("done")
+        except Interrupt:
+            self._status = Status("cancelled")
         except (TopicLensError, MemoryError) as error:
             self._status = Status("failed", OUT_OF_MEMORY if isinstance(error, MemoryError) else str(error))
         except Exception:  # or a page would wait for ever

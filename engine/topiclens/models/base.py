@@ -21,6 +21,7 @@ from topiclens.errors import TopicLensError
 from topiclens.files import whole_file
 from topiclens.models.settings import DECODERS, PAPER_ALPHA, Decoder
 from topiclens.models.storage import model_bytes
+from topiclens.progress import phase
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -135,7 +136,13 @@ class Model(ABC):
 
     def fit(self, corpus: Corpus) -> Self:
         """Learn from the labelled sentences of `corpus`: their topics, and their sentiments if they have any."""
-        return self.fit_topics(corpus).fit_sentiment(corpus)
+        require_corpus(corpus)
+        corpus.tokens  # noqa: B018  (the first 15% or so)
+        for_topics = 0.7 if corpus.has_sentiment else 1
+        with phase(0.15, for_topics):
+            self.fit_topics(corpus)
+        with phase(for_topics, 1):
+            return self.fit_sentiment(corpus)
 
     def fit_sentiment(self, corpus: Corpus) -> Self:
         """After `fit_topics`, and in the same topics."""
@@ -220,13 +227,17 @@ class Model(ABC):
             require_topics(corpus)
             return self._with_sentiments(corpus)
         alpha, decoder = self._settings()
-        [decoding] = self.decode(corpus, [alpha], decoder)
-        documents = _predicted_documents(corpus, decoding, self.topics_, self.allows_several_)
-        predicted = Corpus.from_documents(documents, self.topics_)
+        for_topics = 0.5 if self.predicts_sentiment else 1
+        with phase(0, 0.55 * for_topics):
+            [decoding] = self.decode(corpus, [alpha], decoder)
+        with phase(0.55 * for_topics, for_topics):
+            documents = _predicted_documents(corpus, decoding, self.topics_, self.allows_several_)
+            predicted = Corpus.from_documents(documents, self.topics_)
         origin = corpus._origin or Origin()
         origin = replace(origin, values=self.values_ | origin.values)
         predicted = replace(predicted, _origin=origin, allows_several=predicted.allows_several or self.allows_several_)
-        return self._with_sentiments(predicted) if self.predicts_sentiment else predicted
+        with phase(for_topics, 1):
+            return self._with_sentiments(predicted) if self.predicts_sentiment else predicted
 
     def _with_sentiments(self, corpus: Corpus) -> Corpus:
         from topiclens.models.sentiment.labelling import with_sentiments

@@ -16,6 +16,7 @@ from topiclens.corpus.matching import NOWHERE
 from topiclens.corpus.said import as_keys
 from topiclens.corpus.tracing import Trace
 from topiclens.errors import TopicLensError
+from topiclens.progress import phase
 from topiclens.project.labels.topics import first_names
 from topiclens.project.project import Project
 from topiclens.project.quality.sampling import sample_of
@@ -81,7 +82,9 @@ def decided_keys(ledger: Ledger, blind: bool = False) -> dict[Key, Decision]:
 
 def preview(project: Project, file: Corpus, answers: Answers | None = None, keeps_added: bool = True) -> Preview:
     """What `import_version` would do."""
-    return _preview(project, version_plan.of_file(project.ledger, file, answers, keeps_added))
+    with phase(0, 0.8):
+        planned = version_plan.of_file(project.ledger, file, answers, keeps_added)
+    return _preview(project, planned)
 
 
 def import_version(
@@ -93,7 +96,8 @@ def import_version(
 ) -> Preview:
     """Make `file` the current version, and return what that did. Without an answer, nothing ambiguous is guessed."""
     project = _latest(project, answers)
-    planned = version_plan.of_file(project.ledger, file, answers, keeps_added)
+    with phase(0, 0.5):
+        planned = version_plan.of_file(project.ledger, file, answers, keeps_added)
     _store(project, planned, original)
     return _preview(project, planned)
 
@@ -123,7 +127,9 @@ def add_for_review(project: Project, model: "Model", documents: Corpus) -> list[
     project = _latest(project)
     source, speaker = project.ledger.source, copy(model)
     speaker.topics_ = first_names(project)  # the stored file spells a renamed topic as it was imported
-    planned = version_plan.of_same(project.ledger, speaker.predict(documents).documents())
+    with phase(0, 0.5):
+        predicted = speaker.predict(documents)
+    planned = version_plan.of_same(project.ledger, predicted.documents())
     _store(project, planned)
     return planned.corpus.ids[len(source.ids) :]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from topiclens.errors import TopicLensError
 from topiclens.files import whole_folder
+from topiclens.progress import advance, phase
 from topiclens.store.database import FILE_NAME, Database, WorkspaceError, cause_of
 from topiclens.store.restored import suspend_tokens
 
@@ -29,8 +30,8 @@ def _copy(database: Database, path: Path, shown_as: Path) -> None:
         if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
             raise WorkspaceError(f"The workspace {database.path} is damaged, so no backup was made.")
         try:
-            with closing(sqlite3.connect(path)) as copy:
-                db.backup(copy)
+            with closing(sqlite3.connect(path)) as copy, phase(0.5, 1):
+                db.backup(copy, pages=4096, progress=lambda _, left, pages: advance(1 - left / max(pages, 1)))
                 suspend_tokens(copy)
         except sqlite3.Error as error:
             raise TopicLensError(f"The backup {shown_as} {cause_of(error) or 'cannot be written'}.") from error

@@ -10,6 +10,7 @@ import numpy as np
 
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.keys import bare_hash
+from topiclens.progress import phase
 from topiclens.store.database import now
 
 _COLUMNS = "id, corpus, content_hash, imported_at, documents, sentences, has_votes, topic_numbers"
@@ -29,7 +30,8 @@ class Version:
 
 
 def records_of(corpus: Corpus) -> list[str]:
-    return [json.dumps(document, ensure_ascii=False) for document in corpus.documents()]
+    with phase(0, 0.7):  # storing them takes the rest
+        return [json.dumps(document, ensure_ascii=False) for document in corpus.documents()]
 
 
 def content_hash(records: Sequence[str]) -> str:

@@ -11,6 +11,7 @@ import streamlit as st
 from pages.widgets import url_state
 from pages.widgets.actions import do, on_click_in
 from pages.widgets.current import take_up_retraining
+from pages.widgets.progress import working
 from pages.widgets.section import section
 from pages.widgets.text import bullets, counted, plain
 from pages.widgets.upload import forget_upload, upload
@@ -36,7 +37,7 @@ def sources_section(project: Project) -> None:
             file_name, reading = uploaded
             if reading.warnings:
                 st.warning(bullets(reading.warnings))
-            with st.spinner("Matching the sentences…"):
+            with working("Matching the sentences"):
                 shown = bringing.preview(project, reading.corpus)
             _preview(project, shown, reading.corpus, PurePath(file_name).name.split(".")[0])
     with right:

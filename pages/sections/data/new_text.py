@@ -8,7 +8,7 @@ from pages.server.downloads import file_stem
 from pages.widgets import url_state
 from pages.widgets.actions import on_click_in
 from pages.widgets.downloads import choose_format
-from pages.widgets.progress import awaited, watch
+from pages.widgets.progress import awaited, watch, working
 from pages.widgets.reading import reader
 from pages.widgets.text import counted, plain
 from pages.widgets.upload import forget_upload, upload
@@ -40,7 +40,7 @@ def new_text_section(project: Project, in_use: PredictionsInUse) -> None:
         st.warning("These files have labels. Here they are replaced by predictions; to keep them, use Import.")
 
     def add() -> None:
-        with st.spinner("Adding…"):
+        with working("Adding"):
             added = add_for_review(project, model, documents)
         forget_upload("new-text")
         url_state.open_corpus(project.id, document=added[0])

@@ -7,6 +7,7 @@ import streamlit as st
 from pages.sections.story.corpus import LINK_HANDLERS, corpus_data
 from pages.sections.story.passage import passage_data
 from pages.widgets import components, url_state
+from pages.widgets.progress import working
 from topiclens.corpus import UNLABELLED
 from topiclens.project import Project, story
 from topiclens.project.predictions.in_use import PredictionsInUse
@@ -16,7 +17,7 @@ _STEPS = [str(step) for step in range(1, 8)]
 
 
 def slides(project: Project, in_use: PredictionsInUse, pasted: list[str] | None) -> None:
-    with st.spinner("Reading the passage…"):
+    with working("Reading the passage"):
         sentence, walk = (
             (None, story.pasted_passage(project, in_use, pasted)) if pasted else story.chosen_passage(project, in_use)
         )

@@ -13,7 +13,7 @@ def current_guess(project: Project) -> Guess | None:
     """The latest. The page runs again when a newer one is there, and shows progress only before the first."""
     guess, coming = latest_guess(project)
     with st.container(key="progress-guessing"):  # always there, to keep what follows in its place
-        if coming and (guess is None or coming.job.status().state == "failed"):
+        if coming and (guess is None or coming.job.status().state in ("failed", "cancelled")):
             awaited(coming, place="-first")
         elif coming:
             rerun_when_ready(coming.job, coming.needed, "next-guess")

@@ -12,6 +12,7 @@ from topiclens.formats import limits, oversize
 from topiclens.formats.files.sources import Source
 from topiclens.formats.files.text import repair, unix_text
 from topiclens.formats.options import Context
+from topiclens.progress import advance
 
 _BETWEEN = re.compile(r"(?:[\s,]+|(?://|#)[^\n]*)*+")
 _NEEDS_REPAIR = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
@@ -34,6 +35,7 @@ def objects(source: Source, context: Context) -> Iterator[tuple[str, Record]]:
     while (start := _skip(text, end)) < len(text):
         line, counted = line + text.count("\n", counted, start), start
         place = source.line(line)
+        advance(start / len(text))
         try:
             value, end = _DECODER.raw_decode(text, start)
             if _NEEDS_REPAIR.search(text, start, end):

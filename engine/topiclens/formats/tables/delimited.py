@@ -18,6 +18,7 @@ from topiclens.formats.tables import table
 from topiclens.formats.tables.cells import protected_csv, restore
 from topiclens.formats.tables.columns import Row, header_score
 from topiclens.formats.tables.own_rows import rows_of
+from topiclens.progress import tracked
 
 _SEPARATORS = "\t,;|"
 _EXCEL_HINT = re.compile(r'\s*"?sep=([^\w\s"]|\t)"?[ ,;]*(?=[\r\n])', re.IGNORECASE)
@@ -91,7 +92,7 @@ def _rows(source: Source, text: str, separator: str, quoted: bool, context: Cont
     )
     line = 1
     try:
-        for fields in reader:
+        for fields in tracked(reader, text.count("\n"), 0, 0.3):
             cells = [restore(cell) if "'" in cell else cell for cell in map(str.strip, fields)]
             while cells and not cells[-1]:
                 cells.pop()

@@ -20,6 +20,7 @@ from topiclens.formats.files.text import repair
 from topiclens.formats.options import Context
 from topiclens.formats.tables.cells import restore
 from topiclens.formats.tables.table import BrokenCell
+from topiclens.progress import tracked
 
 MOST_ROWS = 1_048_576
 MOST_COLUMNS = 16_384
@@ -148,7 +149,7 @@ def _cells(sheet: Any, name: str, context: Context) -> dict[int, dict[int, str]]
     count = 0
     with sheet._get_source() as source:
         parser = _parser(sheet, source)
-        for number, cells in parser.parse():
+        for number, cells in tracked(parser.parse(), sheet.max_row or MOST_ROWS, 0, 0.9):
             parser.row_dimensions.clear()
             if number > MOST_ROWS or (count := count + len(cells)) > limits.SHEET_CELLS:
                 raise TopicLensError(

@@ -37,6 +37,7 @@ from topiclens.formats.tables.label_cells import labels_in, votes_in
 from topiclens.formats.tables.repeats import Seen, first_rows
 from topiclens.formats.tools import tasks
 from topiclens.formats.tools.answers import are_annotations, pairs_in, parsed, set_label
+from topiclens.progress import tracked
 
 
 class BrokenCell(str):
@@ -158,7 +159,7 @@ def _entries(
     document, last_named = None, ""
     names: dict[str | None, str | None] = {}
     for at, (number, label, text, named, count, annotator, said) in enumerate(
-        zip(numbers, labels, *main, strict=False)
+        tracked(zip(numbers, labels, *main, strict=False), len(numbers), 0.55, 0.9)
     ):
         place = f"{prefix}{number}"
         if not text.strip():

@@ -19,6 +19,7 @@ from topiclens.formats.tables.cells import protect
 from topiclens.formats.tables.columns import HEADER_ROWS, Row, header_score
 from topiclens.formats.tables.own_rows import rows_of
 from topiclens.formats.tables.sheets import MOST_ROWS, Sheet, sheets_of
+from topiclens.progress import phase
 
 LONGEST_CELL = 32_767
 
@@ -53,7 +54,8 @@ def _promise(sheet: Sheet, context: Context) -> tuple[bool, int, int]:
 
 
 def write(corpus: Corpus) -> bytes:
-    return write_rows(rows_of(corpus), len(corpus.texts))
+    with phase(0, 0.4):  # packing the rows takes the rest
+        return write_rows(rows_of(corpus), len(corpus.texts))
 
 
 def write_rows(lines: Iterable[Sequence[Any]], sentences: int) -> bytes:

@@ -8,6 +8,7 @@ from topiclens.corpus.records import SET_ASIDE, is_sentiment
 from topiclens.corpus.said import annotation_of
 from topiclens.errors import TopicLensError
 from topiclens.models.sentiment.model import SentimentModel
+from topiclens.progress import advance, phase
 
 
 def with_sentiments(corpus: Corpus, model: SentimentModel | None, encoder: str | None = None) -> Corpus:
@@ -21,8 +22,12 @@ def with_sentiments(corpus: Corpus, model: SentimentModel | None, encoder: str |
     if not len(annotations.topics):
         return corpus
     read = corpus.with_annotations(replace(annotations, sentiments=0 * annotations.sentiments - 1))
-    said = (model or SentimentModel.fit(read, encoder)).guess(read).probabilities.argmax(axis=1).tolist()
-    documents, topics, starts = list(corpus.documents()), annotations.topics.tolist(), annotations.starts.tolist()
+    learned = model or SentimentModel.fit(read, encoder)
+    with phase(0 if model else 0.3, 0.8):
+        said = learned.guess(read, advance).probabilities.argmax(axis=1).tolist()
+    with phase(0.8, 0.9):
+        documents = list(corpus.documents())
+    topics, starts = annotations.topics.tolist(), annotations.starts.tolist()
     for at, sentence in enumerate(one for document in documents for one in document["sentences"]):
         own = {corpus.topics[topics[row]]: SENTIMENTS[said[row]] for row in range(starts[at], starts[at + 1])}
         if own and sentence.get("status") != SET_ASIDE:
