@@ -270,6 +270,18 @@ def topics(options, scratch, browser):
     say("The same with 1,000", many, f"s, {many / few:.1f} times as long, {peak:.0f} MB")
 
 
+def instant(options, scratch, browser):
+    """Just the two clicks that need no run of the page. The part `app` has them too."""
+    with Server(scratch / "instant", options.corpus) as server:
+        page = pages.open_page(browser, server.url, COLOURED)
+        wait_for_workers(server)
+        say("Next document", pages.next_document(pages.visit(page, server.url, COLOURED)))
+        say("Matrix click, while other models train", matrix_clicks(server, page))
+        wait_for_workers(server)
+        say("Matrix click, once they are done", pages.matrix_click(page))
+        page.close()
+
+
 def clicks(server, page):
     time.sleep(READING_SECONDS)
     say("Next document, after two seconds of reading", pages.next_document(page, pause=2))
@@ -307,6 +319,7 @@ PARTS = {
         sample,
         commands,
         app,
+        instant,
         slices,
         compare,
         crowded,
@@ -331,7 +344,7 @@ def main():
     parts = [PARTS[name] for name in options.parts or PARTS]
     with tempfile.TemporaryDirectory() as name, launch_chromium(find_chromium()) as browser:
         scratch, options.peer_seconds = Path(name), None
-        if {commands, app, decisions, slices, compare, crowded, encoder} & set(parts):
+        if {commands, app, instant, decisions, slices, compare, crowded, encoder} & set(parts):
             options.corpus = options.corpus or write_corpus_folder(scratch / "corpus", options.times)
             if options.peer and {commands, app} & set(parts):
                 options.peer_seconds = command(*shlex.split(options.peer), options.corpus)[0]

@@ -87,6 +87,19 @@ def test_back_takes_back_one_change_on_the_review_page(server, page, sample):
     expect(page.locator("[aria-sort=descending]")).to_have_text("Changes")
 
 
+def test_quick_turns_are_each_one_step(server, page, sample):
+    title = page.locator(".title h1")
+    open_coloured(page, server.url)
+    expect_address(page, "/", document=sample.ids[0])
+    page.keyboard.type("nnnnp")
+    expect(page.get_by_role("combobox", name="Document")).to_have_value(sample.ids[3])
+    expect(title).to_have_text(sample.ids[3])
+    expect_address(page, "/", document=sample.ids[3])
+    for at in (4, 3, 2):
+        page.go_back()
+        expect(title).to_have_text(sample.ids[at])
+
+
 def test_back_returns_across_pages_to_a_cell_and_to_a_search(server, page):
     open_coloured(page, f"{server.url}/?alpha=10")
     page.get_by_role("link", name="Evaluate").click()

@@ -25,6 +25,7 @@ from topiclens.models.plus.sets.labelling import SetLabeller, evidence_of
 from topiclens.models.plus.sets.stacking import SetStacker, fit_set_stacker
 from topiclens.models.plus.stacking import FROM_ENCODER, Stacker, fit_stacker
 from topiclens.models.settings import FEWEST_TO_CALIBRATE, Decoder
+from topiclens.progress import advance, tracked
 
 _LEAST_KEPT = 0.8  # of each topic's sentences, in an inner fold's model that is kept
 
@@ -91,10 +92,11 @@ class MeHmmPlus(SequenceModel):
         has_maxent = has_detector or (self._labels_words and not self.predicts_sets)
         parts, for_clauses = corpus.cut(plan.starts), (plan.is_final and has_maxent) or has_detector
         vectorizer, folds, inputs = training_set.vectorizer, [], []
-        for units in plan.units:
+        for units in tracked(plan.units, len(plan.units), 0.3, 0.7):
             models = training_set.fit(sentences := members(parts.starts, units), for_clauses)
             inputs.append(Inputs(vectorizer, parts.select(units), self.encoder_, self._labels_words))
             folds.append(_Fold(sentences, classes[sentences], models.scores(inputs[-1])))
+        advance(0.7)
         sizes = np.bincount(classes[classes != UNLABELLED], minlength=len(pseudo))
         if not (is_kept := plan.is_final and bool((models.class_counts >= _LEAST_KEPT * sizes).all())):
             models = training_set.fit(for_clauses=has_maxent)
