@@ -52,8 +52,7 @@ def work(
             if not stored:  # only now: the kernels are compiled, so the page that uses it need not compile them too
                 save_model(fitted, path)
 
-        for done, _ in enumerate(each_fold(one_fold, folds), start=1):
-            progress(done / folds.count)
+        list(each_fold(one_fold, folds, progress))
         cache.save_arrays(result, folder / name)
 
     if is_due("first.npz") and (ties := out_of_fold_ties(unfitted, corpus, folds)) is not None:

@@ -50,11 +50,7 @@ def out_of_fold_choices(
     def predict(fold: int) -> list[tuple[Annotations, Ints]]:
         return model.held_out_choices(_outside(corpus, folds, fold), folds.held_out(corpus, fold), decoders)
 
-    by_fold = []
-    for predicted in each_fold(predict, folds):
-        by_fold.append(predicted)
-        if progress:
-            progress(len(by_fold) / folds.count)
+    by_fold = list(each_fold(predict, folds, progress))
     places = np.argsort(np.argsort(folds.of_sentence, kind="stable"))
     return [
         (_joined([one for one, _ in parts]).select(places), np.concatenate([one for _, one in parts])[places])

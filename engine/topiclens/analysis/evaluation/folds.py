@@ -1,18 +1,20 @@
 """Folds. A model that saw a label agrees with it, so nothing is judged by one that saw it, or a near copy of it."""
 
 import heapq
+import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 import numpy as np
 
-from topiclens.arrays import Ints, members, run_starts
+from topiclens.arrays import Ints, Progress, members, run_starts
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.counts import per_document
 from topiclens.corpus.order import standard_order
 from topiclens.errors import TooFewLabelsError, TopicLensError
+from topiclens.progress import phase, reporting
 
 FOLDS = 5
 
@@ -132,14 +134,33 @@ def _by_stretch(corpus: Corpus, order: Ints, groups: Ints, folds: int) -> Ints:
     return fold_of
 
 
-def each_fold(work: Callable[[int], _Result], folds: Folds) -> Iterator[_Result]:
+def each_fold(work: Callable[[int], _Result], folds: Folds, progress: Progress | None = None) -> Iterator[_Result]:
     """`work(fold)` for each fold in order, run in parallel.
 
-    Threads share the corpus without a copy, and the fitting and decoding kernels release the GIL.
+    Threads share the corpus without a copy, and the fitting and decoding kernels release the GIL. `progress` hears of
+    the phases inside the folds too, since on many cores all of them end together.
     """
     from joblib import Parallel, cpu_count, delayed
     from threadpoolctl import threadpool_limits
 
+    shares, telling = [0.0] * folds.count, threading.Lock()
+
+    def tell(fold: int, done: float) -> None:
+        with telling:
+            shares[fold] = done
+            if progress:
+                progress(sum(shares) / folds.count)
+
+    def reported(fold: int) -> _Result:
+        with reporting(partial(tell, fold)), phase(0, 0.85):  # training; decoding takes the rest
+            result = work(fold)
+        tell(fold, 1)
+        return result
+
     pool = Parallel(n_jobs=min(folds.count, cpu_count()), prefer="threads", return_as="generator")
-    with threadpool_limits(1, "blas"):  # its idle threads spin, and would take the cores from the folds
-        yield from pool(delayed(work)(fold) for fold in range(folds.count))
+    try:
+        with threadpool_limits(1, "blas"):  # its idle threads spin, and would take the cores from the folds
+            yield from pool(delayed(reported)(fold) for fold in range(folds.count))
+    finally:
+        with telling:  # after one fold has failed, the others must not say that the work goes on
+            progress = None
