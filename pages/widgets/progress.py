@@ -20,7 +20,7 @@ _Answer = TypeVar("_Answer")
 _Work = Job | Task[Any]
 
 
-def watch(job: Job, needed: Callable[[], object], *, cancellable: bool = False, place: str = "") -> None:
+def watch(job: Job, needed: Callable[[], object], *, place: str = "") -> None:
     """Keep `job` going. Show its progress while `needed()` is None, and rerun the page when it no longer is.
 
     Call it before drawing what is needed, so that a result which arrives in between is not missed.

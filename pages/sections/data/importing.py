@@ -12,6 +12,7 @@ from pages.sections.data.public import public_corpora
 from pages.server.visit import Visit
 from pages.widgets import components, url_state
 from pages.widgets.actions import on_click, on_click_in
+from pages.widgets.progress import working
 from pages.widgets.section import section
 from pages.widgets.text import bullets, counted, plain
 from pages.widgets.upload import forget_upload, upload
@@ -22,7 +23,7 @@ from topiclens.corpus.counts import sentence_counts
 from topiclens.corpus.metadata import sentence_metadata
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.corpus.said import named
-from topiclens.errors import TopicLensError
+from topiclens.errors import CancelledError, TopicLensError
 from topiclens.formats import ParsedFile, merge_similar_labels, similar_labels
 from topiclens.formats.records import listing
 from topiclens.project import Project, Right, corpora, versions
@@ -136,7 +137,7 @@ def _destination(visit: Visit, corpus: Corpus, suggested_name: str, reading: Par
         url_state.open_corpus(corpus_id, **place)
 
     def store_new() -> None:
-        with st.spinner("Importing…"):
+        with working("Importing"):
             name = st.session_state[name_key]
             place = {"page": "label"} if (corpus.labels == UNLABELLED).all() else {}
             arrive(corpora.import_new(visit.workspace, visit.reviewer, corpus, name, reading.original), **place)
@@ -156,7 +157,7 @@ def _destination(visit: Visit, corpus: Corpus, suggested_name: str, reading: Par
     key = f"{token}-{earlier.version.id}"
 
     def store_version() -> None:
-        with st.spinner("Importing…"):
+        with working("Importing"):
             done = versions.import_version(earlier, corpus, answers_under(key), _keeps_added(key), reading.original)
         arrive(earlier.id, **({"page": "data", "section": "corpus"} if done.followed < done.decided else {}))
 
@@ -170,11 +171,13 @@ def _keeps_added(key: str) -> bool:
 
 def _version_preview(earlier: Project, corpus: Corpus, key: str) -> Preview:
     def under(answers: versions.Answers) -> Preview:
-        with st.spinner("Matching the sentences…"):
+        with working("Matching the sentences"):
             return remembered(versions.preview)(earlier, corpus, answers, _keeps_added(key))
 
     try:
         return under(answers_under(key))
+    except CancelledError:
+        raise
     except TopicLensError as error:  # the questions must stay, so that the answer can be changed
         st.error(plain(str(error)), icon=":material/error:")
         return under({})

@@ -4,10 +4,12 @@ import streamlit as st
 
 from pages.server.visit import Visit
 from pages.widgets import url_state
+from pages.widgets.progress import working
 from pages.widgets.section import section
 from pages.widgets.text import bullets
 from topiclens.formats.corpora.fetch import compare_with_published, download_published
 from topiclens.formats.corpora.published import PUBLISHED
+from topiclens.progress import advance, phase
 from topiclens.project import Right, corpora
 
 _TITLES = {name: one.title for name, one in PUBLISHED.items()}
@@ -20,16 +22,10 @@ def public_corpora(visit: Visit) -> None:
     if not st.button("Download and import", icon=":material/cloud_download:"):
         return
     visit.reviewer.require(Right.USE_THE_MACHINE)
-    bar = st.progress(0.0, "Downloading…")
-
-    def show(done: float) -> None:
-        bar.progress(done, "Downloading…" if done < 1 else "Importing…")
-
-    try:
-        reading = download_published(name, show)
+    with working("Downloading"), phase(0, 0.7):  # reading it takes the rest
+        reading = download_published(name, advance)
+    with working("Importing"):
         corpus_id = corpora.import_once(visit.workspace, visit.reviewer, reading.corpus, name, reading.original)
-    finally:
-        bar.empty()
     if name == "laptop" and (differences := compare_with_published(reading.corpus)):
         st.warning(f"Imported, but it differs from what was published:\n{bullets(differences)}")
     else:

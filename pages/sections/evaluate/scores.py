@@ -52,7 +52,7 @@ def scores_section(project: Project, in_use: PredictionsInUse, contenders: list[
             watch_in_turn(*needs, place="scores-")
         for one in contenders:
             if one.is_on_request and one.is_under_way:
-                watch(one.results.folds_job, one.row, cancellable=True)
+                watch(one.results.folds_job, one.row)
     more_baselines(project, in_use)
     by_id, described = {one.id: one for one in contenders}, components.topics_data(project)
     rows = [_row_data(project, in_use, one, topics) for one in contenders]

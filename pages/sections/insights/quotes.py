@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from pages.sections.insights.address import narrow_to, open_quotes, target_of
+from pages.server.cells import place_of
 from pages.widgets import components, url_state
 from pages.widgets.actions import do
 from pages.widgets.current import current_project, page_state
@@ -112,6 +113,6 @@ def _row(project: Project, selection: Selection, one: Quote) -> dict[str, Any]:
         "kind": "" if one.sentiment == UNRATED else one.kind,
         "topicName": corpus.topics[one.topic],
         "key": project.keys.key(one.sentence),
-        "place": url_state.place_of(corpus, one.sentence),
+        "place": place_of(corpus, one.sentence),
         "link": url_state.link_to(corpus, one.sentence),
     }

@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages.sections.story.corpus import LINK_HANDLERS, corpus_data
 from pages.sections.story.passage import passage_data
+from pages.server.cells import place_of
 from pages.widgets import components, url_state
 from pages.widgets.progress import working
 from topiclens.corpus import UNLABELLED
@@ -35,7 +36,7 @@ def slides(project: Project, in_use: PredictionsInUse, pasted: list[str] | None)
         if sentence is None
         else {
             "link": url_state.link_to(corpus, sentence),
-            "place": url_state.place_of(corpus, sentence),
+            "place": place_of(corpus, sentence),
         }
     )
     told = {

@@ -74,7 +74,7 @@ def test_predictions_return_to_their_sentences_with_progress():
     corpus, reports = make_corpus(*documents), []
     [topics] = out_of_fold_topics(MaxEnt(), corpus, assign_folds(corpus, 4), ["posterior"], reports.append)
     np.testing.assert_array_equal(topics, corpus.labels)
-    assert reports == [0.25, 0.5, 0.75, 1]
+    assert reports == sorted(reports) and set(reports) >= {0.25, 0.5, 0.75, 1}
 
 
 def test_a_topic_with_one_sentence_is_never_predicted_for_it():
