@@ -9,7 +9,6 @@ from topiclens.cli.common import CorpusArgument, progress_bar, warn
 from topiclens.cli.encoding import EncoderOption, encode, load_encoder
 from topiclens.cli.reading import ReadFlags, read, with_read_flags
 from topiclens.errors import TopicLensError
-from topiclens.progress import advance, phase
 
 
 @with_read_flags
@@ -51,8 +50,8 @@ def insights(
         warn(f"Warning: {caveat}")
     question = Question(by=by, is_gold_only=gold_only, with_sentiment=sentiment)
     encoder = encode(load_encoder(encoder), [corpus], for_sentiment=sentiment is not False and not gold_only)
-    with progress_bar("Finding opinions"), phase():
-        selection = select_from(corpus, columns, question, descriptions, encoder, advance)
+    with progress_bar("Finding opinions"):
+        selection = select_from(corpus, columns, question, descriptions, encoder)
     with progress_bar("Writing"), whole_file(out) as file:
         file.write(table_csv(selection) if kind == ".csv" else render_insights(selection, Path(source).name))
     for finding in findings(selection):

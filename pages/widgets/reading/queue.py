@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from pages.server.cells import place_of
 from pages.server.rows import add_advice, add_guesses, add_readings, add_sides, row_data
 from pages.server.states import hits_data
 from pages.widgets import url_state
@@ -109,7 +110,7 @@ def show_queue(
         },
         "cards": cards,
         "cursor": place.sentence is not None
-        and [place.item, int(url_state.place_of(project.corpus, place.sentence)["sentence"])],
+        and [place.item, int(place_of(project.corpus, place.sentence)["sentence"])],
     }
     if offers:
         data["sides"] = 2
@@ -166,6 +167,6 @@ def _card(
         else {
             **card,
             "link": url_state.link_to(project.corpus, start),
-            "place": url_state.place_of(project.corpus, start),
+            "place": place_of(project.corpus, start),
         }
     )

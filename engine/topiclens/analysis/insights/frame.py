@@ -12,7 +12,6 @@ from topiclens.analysis.insights.selection import Question, Selection
 from topiclens.analysis.insights.table import HEADER, table_rows
 from topiclens.analysis.quality.slicing import Slicer
 from topiclens.analysis.sentiment.mentions import find_mentions, gold_or_predicted, stored_predictions, topics_only
-from topiclens.arrays import Progress
 from topiclens.corpus import Corpus
 from topiclens.corpus.annotation import NO_SENTIMENT, Annotations
 from topiclens.corpus.groups import topic_groups
@@ -21,6 +20,7 @@ from topiclens.encoder import AUTO
 from topiclens.errors import TopicLensError
 from topiclens.models.auto_encoder import encoder_for
 from topiclens.models.base import require_corpus
+from topiclens.progress import advance, phase
 
 
 def insights(
@@ -55,7 +55,6 @@ def select_from(
     question: Question,
     descriptions: Mapping[str, str],
     encoder: str | None = None,
-    progress: Progress | None = None,
 ) -> Selection:
     """Guess what is missing, and select. `descriptions` may name new topics."""
     if question.by is not None:
@@ -63,8 +62,13 @@ def select_from(
     corpus = corpus.with_annotations(corpus.annotations, tuple(dict.fromkeys([*corpus.topics, *descriptions])))
     stored = stored_predictions(corpus, {name: number for number, name in enumerate(corpus.topics)})
     stored = stored.only(~corpus.annotations.is_labelled & (not question.is_gold_only))
-    annotations = corpus.annotations if question.is_gold_only else _with_guesses(corpus, stored, descriptions, encoder)
-    found = find_mentions(corpus, annotations, progress, encoder).keeping(stored)
+    annotations = corpus.annotations
+    for_topics = 0 if question.is_gold_only else 0.6 * float(np.mean(~annotations.is_labelled))
+    if not question.is_gold_only:
+        with phase(0, for_topics):
+            annotations = _with_guesses(corpus, stored, descriptions, encoder)
+    with phase(for_topics, 1):
+        found = find_mentions(corpus, annotations, advance, encoder).keeping(stored)
     is_rated = corpus.has_sentiment or bool((stored.sentiments != NO_SENTIMENT).any())
     mentions = SourcedMentions.of(corpus, found, is_rated or reads_as_opinions(corpus))
     return Selection.of(corpus, mentions, topic_groups(corpus.topics), columns, question)
