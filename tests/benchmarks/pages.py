@@ -15,7 +15,7 @@ window.pick = (selector, within = document) => within.querySelector(selector) ??
   [...within.querySelectorAll("[data-testid*=idiComponent], [data-testid*=idiComponent] *")]
     .map((host) => host.shadowRoot?.querySelector(selector)).find(Boolean);
 window.painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-window.press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+window.press = (key) => pick(".reader").dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
 window.until = async (isThere) => { while (!isThere()) await new Promise((done) => setTimeout(done, 4)); };
 window.timed = async (act, selector) => {
   const before = selector && pick(selector)?.textContent, began = performance.now();
@@ -153,7 +153,7 @@ def slice_change(page):
 
 def topic_toggled(page):
     """A topic's key with Shift, which adds it to the selected sentence or removes it."""
-    script = """() => timed(() => document.body.dispatchEvent(
+    script = """() => timed(() => pick(".reader").dispatchEvent(
         new KeyboardEvent("keydown", { key: "T", code: "KeyT", shiftKey: true, bubbles: true }),
     ), ".row.selected .labels")"""
     return repeated(page, script, pause=0.15)
