@@ -20,6 +20,7 @@ def visit():
     with tempfile.TemporaryDirectory() as folder:  # pytest's own folders are closed to other users
         Path(folder).chmod(0o755)
         workspace = Workspace(Path(folder) / "workspace")
+        workspace.folder.chmod(0o755)  # and so is a new workspace
         workspace.import_corpus(tiny_reviews(40), "tiny")
         yield Visit(workspace, Reviewer("first"))
 
