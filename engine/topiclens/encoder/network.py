@@ -1,4 +1,8 @@
-"""An ONNX network with its tokenizer."""
+"""An ONNX network with its tokenizer.
+
+Texts are encoded one a call, because in a quantised network a vector depends on the rest of its batch. A network's
+own output `sentence_embedding` is used in the place of the mean over the tokens.
+"""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor

@@ -1,4 +1,17 @@
-"""Answers that are slow to work out, kept in memory. All visitors share them, so none may change one."""
+"""Answers that are slow to work out, kept in memory. All visitors share them, so none may change one.
+
+`@remembered` keeps a function's answer in memory under its arguments, so the function must read nothing else. Plain
+values and arrays count by content, and a `Corpus` by identity. These have a `cache_key`, and their answers are worked
+out again after the following.
+
+- `Project`: any batch of the log, or a change of its sources.
+- `Project.imported`: a merge, a new topic or a newer version.
+- `PredictionsInUse`: a retraining, a change of topics or settings, or an undo of what the training saw. Later
+  decisions leave it, so a queue holds still.
+- `Results`: a change of topics, and each part that the worker finishes.
+
+`tests/project/test_memo.py` compares remembered answers with fresh ones after each kind of change.
+"""
 
 import hashlib
 import threading

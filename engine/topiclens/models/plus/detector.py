@@ -20,7 +20,7 @@ from topiclens.models.plus.transitions import change_rate
 _MOST_CUES, _FEWEST_USES = 60, 5
 _PRIOR_STD, _CUE_STD, _INTERCEPT_STD = 0.5, 0.6, 3.0
 
-# Fitted to the gold spans of product reviews; docs/method.md says how.
+# Fitted to the gold spans of product reviews; the package's docstring says how.
 _USUAL_WEIGHTS = {"intercept": 1.37, "has a cut": 1.06, "shortness": -1.93, "chain": 0.03, "disagreement": 0.55}
 _USUAL_WEIGHTS |= {"common topic's share": -2.06, "rate": 0.2, "rate with no mark": 1.5}
 _USUAL_THRESHOLD = 0.35
