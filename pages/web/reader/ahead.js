@@ -3,7 +3,7 @@ import { move, unheard } from "../address.js";
 import { post } from "../outbox.js";
 
 /** The controls above the text follow once the turning has paused for so long. A run for each would hold up the next. */
-const PAUSE_MS = 400;
+const PAUSE_MS = 600;
 
 /** @typedef {{rows?: object[], version?: number}} Answer */
 /**
@@ -28,7 +28,7 @@ export class Ahead {
   #turning = Promise.resolve();
   /** @type {Promise<unknown>} Until the server has heard of the latest. */
   #moving = Promise.resolve();
-  #timer = 0;
+  #turns = 0;
 
   /** @param {{data: Data, update: (data: Data) => void, send: (event: string, value?: number) => void}} reader */
   constructor(reader) {
@@ -55,8 +55,8 @@ export class Ahead {
    * @param {number} by
    */
   turn(by) {
+    const turn = ++this.#turns;
     this.#turning = this.#turning.then(async () => {
-      clearTimeout(this.#timer);
       const asked = this.#asked;
       const { rows, version } = (by > 0 && (await this.#answer)) || {};
       const { data } = this.reader;
@@ -70,7 +70,9 @@ export class Ahead {
       const own = { ...next, upcoming, version, cards: [{ number: 0, rows }], cursor: 1, hasPrevious: true };
       this.#moving = move(data.heard, values, "move").catch(() => {});
       this.reader.update({ ...data, ...own, isAhead: true });
-      this.#timer = setTimeout(() => this.#moving.then(() => this.reader.send("refresh")), PAUSE_MS);
+      // Counted from when all is ready for the next turn, so that a slow machine does not pass for a pause.
+      const refresh = () => turn === this.#turns && this.reader.send("refresh");
+      Promise.all([this.#moving, this.#answer]).then(() => setTimeout(refresh, PAUSE_MS));
     });
   }
 
@@ -83,7 +85,7 @@ export class Ahead {
   }
 
   stop() {
-    clearTimeout(this.#timer);
+    this.#turns += 1;
     [this.#asked, this.#answer] = ["", null];
   }
 }
