@@ -75,6 +75,7 @@ class Reader {
     this.root.classList.toggle("queue", Boolean(data.queue));
     this.root.classList.toggle("blind", data.isBlind);
     this.root.classList.toggle("compared", data.models.length > 1);
+    this.root.classList.toggle("allows-several", data.allowsSeveral);
     this.root.classList.toggle("no-gold", !data.hasGold);
     this.root.style.setProperty("--names", `${gutterWidth(data.topics) + (data.showsSentiment ? SIGN_WIDTH : 0)}px`);
     this.#asked = 0; // a request for more can be lost to another rerun

@@ -13,6 +13,7 @@
 """
 
 import os
+import re
 import shutil
 import uuid
 from unittest.mock import patch
@@ -130,7 +131,7 @@ def serve(shared_server, tmp_path):
     yield start
     for server in servers:
         server.stop_workers() if server is shared_server else server.kill()
-    assert not [server.log() for server in servers if "Traceback" in server.log()]
+    assert not [server.log() for server in servers if re.search("Traceback|with a default value", server.log())]
 
 
 @pytest.fixture

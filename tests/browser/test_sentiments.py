@@ -15,11 +15,12 @@ from topiclens.store.workspace import Workspace
 def test_a_guess_looks_like_one_and_the_queue_accepts_a_sentiment(serve, page, tmp_path):
     corpus, name, right = with_one_flipped()
     first = corpus.annotations[0]
-    corpus = corpus.with_annotations(corpus.annotations.replaced({0: Annotation(first.topics)}))
+    unrated = {at: Annotation(corpus.annotations[at].topics) for at in (0, 3)}
+    corpus = corpus.with_annotations(corpus.annotations.replaced(unrated))
     (workspace := Workspace(tmp_path / "workspace")).import_corpus(corpus, "Reviews")
     project = opened(workspace)
-    work = work_on_gold(PredictionsInUse(project, latest_trainings(project)[0]))
-    for job in (work.mentions_job(), work.doubts_job()):
+    work = work_on_gold(in_use := PredictionsInUse(project, latest_trainings(project)[0]))
+    for job in (work.mentions_job(), work.doubts_job(), in_use.audit.job):
         work_here(job, corpus)
     server = serve()
     page.goto(f"{server.url}/?sentence=1")
@@ -30,7 +31,12 @@ def test_a_guess_looks_like_one_and_the_queue_accepts_a_sentiment(serve, page, t
     expect(guesses).to_have_count(1)
     wait_until_saved(page)
 
-    go(page, "/audit?tool=sentiment")
+    go(page, "/audit?tool=sample")
+    expect(page.locator(".reader.blind .row").first).to_be_visible()
+    expect(page.locator(".guessed")).to_have_count(0)
+    go(page, "/audit?tool=overview")
+    page.get_by_role("link", name="Check the sentiments").click()
+    expect(page.locator(".queue .context .guessed")).to_have_count(2)
     expect(page.locator(".suggestion")).to_have_attribute("title", f"Accept the suggestion: {name} is {right}")
     press(page, *["'"] * 2)
     expect(page.locator(".suggestion")).to_have_count(0)  # the doubted sentiment is gone

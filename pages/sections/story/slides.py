@@ -31,6 +31,7 @@ def slides(project: Project, in_use: PredictionsInUse, pasted: list[str] | None)
         return
     corpus = project.corpus
     label = UNLABELLED if sentence is None else int(corpus.labels[sentence])
+    has_more = sentence is not None and bool(corpus.annotations.sizes[sentence] > 1)
     source = (
         None
         if sentence is None
@@ -41,7 +42,7 @@ def slides(project: Project, in_use: PredictionsInUse, pasted: list[str] | None)
     )
     told = {
         "topics": components.topics_data(project),
-        "passage": {**passage_data(walk), "label": label, "source": source},
+        "passage": {**passage_data(walk), "label": label, "hasMore": has_more, "source": source},
         **corpus_data(project, in_use),
     }
     data = {

@@ -7,13 +7,18 @@ const AROUND_A_NAME = 56; // the status, the swatch and the padding
 const LETTER = 7;
 
 /**
- * A chip whose name may also break after an underscore, a slash or a hash.
+ * A name that may also break after an underscore, a slash or a hash.
+ * @param {string} name
+ */
+export const breakable = (name) => name.split(/(?<=[_/#])/).flatMap((part) => [part, document.createElement("wbr")]);
+
+/**
+ * A chip whose name is `breakable`.
  * @param {{name: string, colour: string} | undefined} topic
  */
 export function wrappingChip(topic) {
   const chip = topicChip(topic);
-  const parts = topic?.name.split(/(?<=[_/#])/) ?? [];
-  if (parts.length > 1) fill(chip.firstChild, parts.flatMap((part) => [part, document.createElement("wbr")]));
+  if (topic && /[_/#]./.test(topic.name)) fill(chip.firstChild, breakable(topic.name));
   return chip;
 }
 

@@ -1,4 +1,5 @@
 // Step 4: the transitions, and the passage under both decoders with each topic's probability.
+import { breakable } from "../reader/names.js";
 import { counted, el } from "../dom.js";
 import { percent } from "../shares.js";
 import { strong, svg } from "./drawing.js";
@@ -30,7 +31,7 @@ function transitionTable({ topics, passage: { leading, transitions } }) {
     el(
       "tr",
       {},
-      el("th", { scope: "row" }, el("div", {}, letter(from), el("span.name", { dir: "auto", title: topics[leading[from]].name }, topics[leading[from]].name))),
+      el("th", { scope: "row" }, el("div", {}, letter(from), el("span.name", { dir: "auto", title: topics[leading[from]].name }, breakable(topics[leading[from]].name)))),
       row.map((share, to) => el(from === to ? "td.stay" : "td", {}, share < 0.0005 ? "<0.1" : (100 * share).toFixed(1))),
     ),
   );

@@ -12,6 +12,7 @@
  * @property {[number, number]} focus
  * @property {boolean} isCut
  * @property {number} label The gold label of the sentence in focus.
+ * @property {boolean} hasMore Whether it has further topics, beside `label`.
  * @property {{link: string, place: {document: string}} | null} source Null for a pasted text.
  * @property {number} sentenceTopic
  * @property {[number, number]} pair

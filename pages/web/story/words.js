@@ -28,12 +28,12 @@ export function labelSlide({ topics, passage }) {
     el("p", {}, name),
     staff(words, focus, longest, [wordRow(words, topics, path), bandRow(topics, path)]),
   ];
-  const whole = reading(label < 0 ? "As a whole" : "Its label", Array(words.length).fill(one));
+  const whole = reading(label < 0 ? "As a whole" : passage.hasMore ? "Its main topic" : "Its label", Array(words.length).fill(one));
   return {
-    title: "A sentence has one label, but may cover two topics",
+    title: passage.hasMore ? "The paper gives a sentence one label, but it may cover two topics" : "A sentence has one label, but may cover two topics",
     lead: [
       isCut ? "This is part of a long sentence. It " : "This sentence ",
-      ...[label < 0 ? "has no label; as a whole it would get " : "is labelled ", named(topics[one]), ". "],
+      ...[label < 0 ? "has no label; as a whole it would get " : passage.hasMore ? "has the main topic " : "is labelled ", named(topics[one]), ". "],
       ...seen,
       " How does it do that?",
     ],

@@ -9,6 +9,7 @@ from topiclens.corpus.annotation import Annotation
 from topiclens.corpus.counts import together_counts
 from topiclens.project.labels import counts
 from topiclens.project.labels.editing import Edit, decide, undo
+from topiclens.project.labels.topics import rename_topic
 from topiclens.project.origins import READER, SAMPLE
 from topiclens.project.quality.annotators import annotator_queue, annotators, examples_csv
 from topiclens.project.quality.sampling import error_rates
@@ -84,3 +85,8 @@ def test_a_corrected_file_still_scores_the_set_that_was_delivered(workspace):
     sentences = [{"text": "One", "annotator": "kim", **corrected}, {"text": "Two", "labels": ["B", "A"]}]
     project = opened(workspace, workspace.import_corpus(Corpus.from_documents([{"sentences": sentences}]), "again"))
     assert annotators(project, ANNOTATOR).ratings.annotations.listed() == [Annotation((A, B))]
+
+
+def test_the_report_breaks_a_long_name_between_its_words(project):
+    rename_topic(project, A, "LAPTOP#OPERATION_PERFORMANCE")
+    assert "LAPTOP#<wbr>OPERATION_<wbr>PERFORMANCE" in render_report(acting(project)).decode()
