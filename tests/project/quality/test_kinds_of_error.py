@@ -48,7 +48,7 @@ def listed(project, chosen=EVERYTHING, queue=errors_queue):
 
 
 def offered(project, text):
-    one = advice(in_use_of(project))[project.corpus.texts.index(text)]
+    one = advice(in_use_of(project)).offered[project.corpus.texts.index(text)]
     return [project.corpus.topics[topic] for topic in one.topics]
 
 
