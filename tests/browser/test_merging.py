@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.controls import choose
+from tests.browser.controls import choose, expect_idle
 from tests.browser.reader import stored
 from tests.helpers import opened
 from topiclens.project.labels.editing import Edit, decide
@@ -30,6 +30,7 @@ def test_a_merge_reviews_nothing_and_slips_draw_questions(server, page, sample):
     page.locator("input[type=file]").set_input_files(table)
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_label("Group of Webcam")).to_have_value("<b>Output</b>")
+    expect_idle(page)  # the boxes below are drawn anew, in the order of the groups
     choose(page, "Merge", "Display")
     choose(page, "Into", "Build/Case")
     expect(page.get_by_text(f"{moving} sentences will move")).to_be_visible()

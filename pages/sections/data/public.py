@@ -18,7 +18,7 @@ _TITLES = {name: one.title for name, one in PUBLISHED.items()}
 def public_corpora(visit: Visit) -> None:
     section("A public corpus", "Real, labelled text, downloaded from its publisher on GitHub.")
     name = st.selectbox("Public corpus", list(_TITLES), format_func=_TITLES.__getitem__, label_visibility="collapsed")
-    st.caption(PUBLISHED[name].credit)
+    st.markdown(PUBLISHED[name].credit)
     if not st.button("Download and import", icon=":material/cloud_download:"):
         return
     visit.reviewer.require(Right.USE_THE_MACHINE)
