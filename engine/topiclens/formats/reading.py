@@ -1,10 +1,9 @@
 """From a path or from uploads to a Corpus: all of it, or an error."""
 
-import gc
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -27,6 +26,7 @@ from topiclens.formats.tables import parquet
 from topiclens.formats.tables.sheets import as_transitional
 from topiclens.formats.tables.split_rows import SENTENCE_LABELS, restore_sentences
 from topiclens.formats.tools import brat, members
+from topiclens.memory import without_collection
 from topiclens.progress import phase, reporting, tracked
 
 
@@ -82,21 +82,9 @@ def read_uploads(files: list[tuple[str, bytes]], options: Options | None = None)
 
 def _read(files: list[Entry], title: str, options: Options) -> ParsedFile:
     # The error is raised outside, where what filled the memory has been let go.
-    with _without_collection(), suppress(MemoryError):
+    with without_collection(), suppress(MemoryError):
         return _reading(files, title, options)
     raise TopicLensError(f"{title} does not fit in the memory that is free. Close other programs, or read it in parts.")
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Reading makes millions of containers and no cycles. Searching them for cycles would take a third of its time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _reading(files: list[Entry], title: str, options: Options) -> ParsedFile:
