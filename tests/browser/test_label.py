@@ -43,6 +43,6 @@ def test_from_a_list_of_topics_to_predictions_and_a_model(serve, page, sample, t
     assert load(tmp_path / "model").predict_proba(reviews).shape == (len(reviews.texts), 17)
 
     page.get_by_role("button", name="Export", exact=True).click()
-    expect(page.get_by_text("raw.csv with all its rows and columns")).to_be_visible()
+    expect(page.get_by_text("raw.csv with all its columns")).to_be_visible()
     rows = list(csv.DictReader(io.StringIO(download(page, "Download the corpus").decode("utf-8-sig"))))
     assert sum(bool(row["label"]) for row in rows) == 64 and all(row["label"] or row["predicted"] for row in rows)
