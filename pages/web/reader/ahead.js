@@ -71,7 +71,8 @@ export class Ahead {
       this.#moving = move(data.heard, values, "move").catch(() => {});
       this.reader.update({ ...data, ...own, isAhead: true });
       // Counted from when all is ready for the next turn, so that a slow machine does not pass for a pause.
-      const refresh = () => turn === this.#turns && this.reader.send("refresh");
+      // After any other run it is needless, and could cut short the run of a click.
+      const refresh = () => turn === this.#turns && this.reader.data.isAhead && this.reader.send("refresh");
       Promise.all([this.#moving, this.#answer]).then(() => setTimeout(refresh, PAUSE_MS));
     });
   }

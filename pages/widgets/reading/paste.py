@@ -19,9 +19,14 @@ def button(in_use: PredictionsInUse) -> bool:
     has_no_model = in_use.results.job.status().state == "failed"
     why = "It takes a trained model to label a text" if has_no_model else "Label a text of your own"
     # The key tells `web/focus.js` and `web/typing.js` that the next keys are for the box.
-    if st.button("Paste", icon=":material/content_paste:", help=why, disabled=has_no_model, key="opens-box-paste"):
-        page_state()["is-pasting"] = True
+    key = "opens-box-paste"
+    st.button("Paste", icon=":material/content_paste:", help=why, disabled=has_no_model, key=key, on_click=_open)
     return "is-pasting" in page_state()
+
+
+def _open() -> None:
+    """A callback comes first in a run, so the click counts even if another run cuts this one short."""
+    page_state()["is-pasting"] = True
 
 
 def _close() -> None:
