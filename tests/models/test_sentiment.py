@@ -14,6 +14,7 @@ from topiclens.analysis.sentiment.doubts import find_doubts
 from topiclens.analysis.sentiment.mentions import find_mentions
 from topiclens.corpus.annotation import SENTIMENTS
 from topiclens.models.sentiment import model as sentiment_model
+from topiclens.models.sentiment.prior import reserve
 from topiclens.models.sentiment.regression import Examples, Regression
 
 
@@ -41,6 +42,12 @@ def test_a_guess_heeds_negation_and_leaves_a_fact_neutral_whatever_the_mood():
     review = [{"text": text, "label": "Screen"} for text in (*["Awful, terrible screen."] * 5, texts[2])]
     corpus = Corpus.from_documents([{"sentences": review}])
     assert SENTIMENTS[find_mentions(corpus, corpus.annotations).sentiments[-1]] == "neutral"
+
+
+def test_only_a_long_run_of_facts_makes_a_document_reserved():
+    praise = np.r_[[0.1, -0.1] * 20, 0.1, [0.12, -0.12] * 5]
+    # (4 + 3) / 50 = 0.14, (0.1 + 3) / 11 = 0.28 and (1.2 + 3) / 20 = 0.21, on a scale from 0.24 down to 0.18
+    assert reserve(praise, np.array([0, 40, 41, 51])) == pytest.approx([1, 0, 0.5])
 
 
 def test_another_language_gets_no_guess():

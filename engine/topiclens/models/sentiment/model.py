@@ -15,7 +15,8 @@ from topiclens.encoder.english import looks_foreign
 from topiclens.models.sentiment.alignment import Alignment
 from topiclens.models.sentiment.features import Evidence
 from topiclens.models.sentiment.passage import Passage
-from topiclens.models.sentiment.prior import prior_logits
+from topiclens.models.sentiment.poles import praise_of
+from topiclens.models.sentiment.prior import prior_logits, reserve
 from topiclens.models.sentiment.regression import Examples, Regression
 
 _MOST_EXAMPLES = 20_000  # mentions to learn from
@@ -106,7 +107,9 @@ class SentimentModel:
         numbers = {name: number for number, name in reversed(list(enumerate(self.topics)))}
         topics = np.array([numbers.get(name, -1) for name in passage.corpus.topics])[passage.topics]
         evidence = Evidence(passage, self.alignment, topics)
-        return evidence, prior_logits(evidence.cues, self.encoder is not None, is_foreign)
+        reserves = reserve(praise_of(passage.sentence_vectors, self.encoder), passage.corpus.starts)
+        reserves = reserves[passage.corpus.document_of[passage.sentences]]
+        return evidence, prior_logits(evidence.cues, reserves, self.encoder is not None, is_foreign)
 
     def _guess(
         self, corpus: Corpus, regressions: list[Regression], fold_of: Ints, progress: Progress | None = None

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topiclens.arrays import Floats
+from topiclens.arrays import Floats, Ints
 from topiclens.models.sentiment.features import Cues
 
 
@@ -31,16 +31,29 @@ _WITH_ENCODER = _Weights(
 )
 _MOST_MOOD = 1.5
 _MIXED = -4.0
+_USUAL_FEELING = 0.3  # the median of customers' reviews
+_COOL, _RESERVED = 0.24, 0.18  # where few of them lie, and where a report does that is mostly fact
+_USUAL_SENTENCES = 10  # a document counts as usual for so many sentences more, so that a short one stays near it
+_RESERVED_CLEAR = 0.7
 
 
-def prior_logits(cues: Cues, has_encoder: bool, is_foreign: bool) -> Floats:
+def reserve(praise: Floats, starts: Ints) -> Floats:
+    """For each document, from 0 to 1, how far its sentences keep from both praise and complaint."""
+    feeling = np.add.reduceat(np.abs(praise), starts[:-1]) + _USUAL_SENTENCES * _USUAL_FEELING
+    feeling /= np.diff(starts) + _USUAL_SENTENCES
+    return np.asarray(np.clip((_COOL - feeling) / (_COOL - _RESERVED), 0, 1))
+
+
+def prior_logits(cues: Cues, reserves: Floats, has_encoder: bool, is_foreign: bool) -> Floats:
     """A column for each of `SENTIMENTS`. Neutral wins unless the leaning is clear, and mixed never does.
 
     The document's mood counts only as far as the sentence leans by itself, so that it gives a plain fact no side.
+    In a reserved document most sentences are facts, so a leaning must be clearer. Only an encoder tells the `reserves`.
     Text that is not English leans nowhere: in German, "die" is no complaint.
     """
     weights, ones = _WITH_ENCODER if has_encoder else _WORDS_ALONE, np.ones_like(cues.contrast)
     own, mood = (sum(value * getattr(cues, name) for name, value in part.items()) for part in weights[:2])
     own += weights.intercept
     leaning = (own + _MOST_MOOD * np.tanh(mood / _MOST_MOOD) * np.minimum(np.abs(own), 1)) * (not is_foreign)
-    return np.asarray(np.c_[leaning / 2, -leaning / 2, weights.clear / 2 * ones, _MIXED * ones], np.float32)
+    clear = weights.clear + _RESERVED_CLEAR * reserves * has_encoder
+    return np.asarray(np.c_[leaning / 2, -leaning / 2, clear / 2, _MIXED * ones], np.float32)
