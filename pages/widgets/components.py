@@ -40,8 +40,17 @@ def last_sent(key: str, event: str) -> Any:
 
 
 def _deliver(key: str, event: str, handle: Callable[[Any], None]) -> None:
-    if isinstance(st.session_state[f"component-{key}"].get(event), dict):
+    if isinstance(message := st.session_state[f"component-{key}"].get(event), dict):
         handle(last_sent(key, event))
+        st.session_state[f"delivered-{key}-{event}"] = message
+
+
+def redeliver(key: str, event: str, handle: Callable[[Any], None]) -> None:
+    """A run that another cuts short may not finish its handlers. Call this after `show`, if twice does no harm."""
+    message = (st.session_state.get(f"component-{key}") or {}).get(event)
+    if isinstance(message, dict) and message != st.session_state.get(f"delivered-{key}-{event}"):
+        _deliver(key, event, handle)
+        st.rerun()
 
 
 @lru_cache
