@@ -5,7 +5,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.controls import choose, download, go, type_at_every_control
+from tests.browser.controls import download, expect_idle, go, type_at_every_control
 from tests.browser.reader import gold, press, row, wait_until_saved
 
 
@@ -20,8 +20,12 @@ def test_a_source_is_brought_compared_and_settled(server, page, sample, tmp_path
     page.goto(f"{server.url}/compare?section=sources")
     page.locator("input[type=file]").set_input_files(tmp_path / "vendor.csv")
     expect(page.get_by_text(f"{len(names):,} of {len(names) + 1:,} labelled sentences matched")).to_be_visible()
+    expect_idle(page)
+    page.get_by_role("combobox", name="Audio").click()  # after typing, a click could close the list again
     page.get_by_role("combobox", name="Audio").fill("Noise")
-    choose(page, "Audio", "Noise")
+    page.get_by_role("option", name="Noise", exact=True).click()
+    expect(page.get_by_role("combobox", name="Audio")).to_have_value("Noise")
+    expect_idle(page)
     page.get_by_role("button", name="Bring it in").click()
     disagreements = page.locator('[data-measure="Disagreements"] b')
     expect(disagreements).to_have_text("4")
