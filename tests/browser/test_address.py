@@ -162,6 +162,7 @@ def test_a_queue_resumes_after_another_tool_and_after_a_reload(server, page):
 
     page.goto(f"{server.url}/audit?tool=errors")
     expect(page.locator(".card.current")).to_be_visible()
+    expect(page.locator(".reader")).to_be_focused()
     page.keyboard.type("a" * 30, delay=30)
     wait_until_saved(page)
     # The reader asks for more just as the visitor leaves, so the request is still unanswered on their return.
@@ -171,6 +172,7 @@ def test_a_queue_resumes_after_another_tool_and_after_a_reload(server, page):
     page.get_by_role("radio", name="Likely errors").click()
     expect(page.get_by_text("accepts a change")).to_have_count(0)
     expect_address(page, "/audit", tool="errors")
+    expect(page.locator(".reader")).to_be_focused()
     expect_passage(31)
 
     press(page, "ArrowDown", "ArrowDown", *"a" * 8)

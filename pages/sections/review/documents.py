@@ -84,14 +84,13 @@ def choose_document(project: Project, in_use: PredictionsInUse, filter_row: Delt
     choice = Choice(ids, order, document, query, narrowed, sorting, is_listing)
 
     labels = {ids[one]: ids[one] + remarks.get(one, "") for one in [*order, choice.document]}
-    # A turn in the browser makes the box anew. Else a click meanwhile would send its old document as a choice.
-    turns = f"-{url_state.heard()['count']}"
+    # Each document has a box of its own. Else a click just after a turn would send the old document as a choice.
     st.selectbox(
         "Document",
         list(labels),
         format_func=labels.__getitem__,
         label_visibility="collapsed",
-        **url_state.bound("document", ids[choice.document], then=_to_the_text, key=turns),
+        **url_state.bound("document", ids[choice.document], then=_to_the_text, key=f"-{choice.document}"),
     )
     for by, name, icon in ((-1, "Previous", "chevron_left"), (1, "Next", "chevron_right")):
         is_end = choice.neighbour(by) is None
