@@ -84,13 +84,21 @@ def choose_document(project: Project, in_use: PredictionsInUse, filter_row: Delt
     choice = Choice(ids, order, document, query, narrowed, sorting, is_listing)
 
     labels = {ids[one]: ids[one] + remarks.get(one, "") for one in [*order, choice.document]}
-    # Each document has a box of its own. Else a click just after a turn would send the old document as a choice.
+    shown = ids[choice.document]
+    binding = url_state.bound("document", shown, then=_to_the_text, key=f"-{choice.document}")
+
+    def chosen() -> None:
+        """Just after a turn, any click brings the box of the document before along, with that document in it."""
+        if st.session_state.get(binding["key"], shown) != shown:
+            binding["on_change"]()
+
     st.selectbox(
         "Document",
         list(labels),
         format_func=labels.__getitem__,
         label_visibility="collapsed",
-        **url_state.bound("document", ids[choice.document], then=_to_the_text, key=f"-{choice.document}"),
+        key=binding["key"],
+        on_change=chosen,
     )
     for by, name, icon in ((-1, "Previous", "chevron_left"), (1, "Next", "chevron_right")):
         is_end = choice.neighbour(by) is None
