@@ -7,14 +7,17 @@ import os
 import subprocess
 import sys
 import threading
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import topiclens
 from tests.helpers import run_cli, tiny_reviews
 from topiclens.cli.encoding import encode, load_encoder
+from topiclens.encoder import download
 from topiclens.encoder.sources import DEFAULT_REVISION, source_named
 
 
@@ -39,7 +42,9 @@ class Hub(BaseHTTPRequestHandler):
 
     def do_GET(self):
         if content := self.do_HEAD():
-            self.wfile.write(content[:1000] if self.server.fault == "cuts" else content)
+            self.wfile.write(content[:1000] if self.server.fault in ("cuts", "stalls") else content)
+            if self.server.fault == "stalls":
+                self.rfile.read()
 
     def log_message(self, *_):
         pass
@@ -111,6 +116,23 @@ def test_a_silent_hub_is_waited_for_once_and_none_never_asks_it(hub, audit):
     assert (first.returncode, second.returncode, len(hub.requests)) == (0, 0, 1)
     assert "Going on without the encoder" in first.stderr and "cannot be reached" in first.stderr
     assert second.stderr == "Encoder: none.\n"
+
+
+def test_a_download_that_stalls_is_given_up_with_the_patience_of_an_optional_one(hub, tmp_path, monkeypatch):
+    hub.fault, constants = "stalls", download.constants
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.delenv("HF_HUB_DOWNLOAD_TIMEOUT", raising=False)
+    usual = constants.HF_HUB_DOWNLOAD_TIMEOUT
+    local = partial(download.hf_hub_download, endpoint=f"http://127.0.0.1:{hub.server_port}", cache_dir=tmp_path)
+    monkeypatch.setattr(download, "hf_hub_download", local)
+    monkeypatch.setattr(download, "_first_present", lambda *args: args[2][0])
+    monkeypatch.setattr(download, "_PATIENCE_IF_OPTIONAL", 0.05)
+    waits = []
+    clock = SimpleNamespace(sleep=lambda _: waits.append(constants.HF_HUB_DOWNLOAD_TIMEOUT))
+    monkeypatch.setattr("huggingface_hub.file_download.time", clock)
+    with pytest.raises(topiclens.TopicLensError, match="did not finish"):
+        download.download("some/encoder", "main", ["model_quantized.onnx"], "tokenizer.json", lambda _: None, True)
+    assert 0.05 in waits and usual == constants.HF_HUB_DOWNLOAD_TIMEOUT
 
 
 @pytest.mark.parametrize(

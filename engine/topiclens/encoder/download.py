@@ -1,9 +1,11 @@
 """The one place where an encoder uses the network. huggingface_hub keeps a file only once it is whole."""
 
 import io
+import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import contextmanager
 from logging import ERROR
 from pathlib import Path
 from typing import Any
@@ -44,10 +46,9 @@ def download(
         repository, revision, networks, _PATIENCE_IF_OPTIONAL if is_optional else _PATIENCE_SECONDS
     )
     _first_present(repository, revision, [tokenizer])
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity(ERROR)  # it warns of each retry
     try:
-        return fetched(network, _bar(progress) if progress else None), fetched(tokenizer, _bar(None))
+        with _hub_settings(is_optional):
+            return fetched(network, _bar(progress) if progress else None), fetched(tokenizer, _bar(None))
     except Exception as error:  # of the HTTP library, whichever that is, or of the disk
         is_of_disk = isinstance(error, OSError) and error.filename
         cause = f"{error.strerror}: {error.filename}" if isinstance(error, OSError) and is_of_disk else None
@@ -55,8 +56,21 @@ def download(
             f"The download of the encoder {repository} did not finish{f' ({cause})' if cause else ''}. "
             "Check the connection and the free disk space, and try again."
         ) from error
+
+
+@contextmanager
+def _hub_settings(is_optional: bool) -> Iterator[None]:
+    """huggingface_hub tries a stalled transfer six times, a second apart. Its Xet transfers heed no timeout of ours."""
+    verbosity, usual = logging.get_verbosity(), (constants.HF_HUB_DOWNLOAD_TIMEOUT, constants.HF_HUB_DISABLE_XET)
+    logging.set_verbosity(ERROR)  # it warns of each retry
+    constants.HF_HUB_DISABLE_XET = True
+    if is_optional and not os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT"):
+        constants.HF_HUB_DOWNLOAD_TIMEOUT = _PATIENCE_IF_OPTIONAL
+    try:
+        yield
     finally:
         logging.set_verbosity(verbosity)
+        constants.HF_HUB_DOWNLOAD_TIMEOUT, constants.HF_HUB_DISABLE_XET = usual
 
 
 def _first_present(repository: str, revision: str, names: Sequence[str], seconds: float = _PATIENCE_SECONDS) -> str:
