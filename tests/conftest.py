@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import topiclens
-from tests.helpers import opened, tiny_reviews
+from tests.helpers import main_topics, opened, tiny_reviews
 from topiclens.store.workspace import Workspace
 
 ROOT = Path(__file__).parents[1]
@@ -68,9 +68,15 @@ def priority():
 
 
 @pytest.fixture(scope="session")
-def sample():
-    """The sample corpus. All tests share it, so none may change it."""
+def full_sample():
+    """The sample corpus as users have it. All tests share it, so none may change it."""
     return topiclens.read_corpus("sample")
+
+
+@pytest.fixture(scope="session")
+def sample(full_sample):
+    """The sample with one topic a sentence, and no sentiment or metadata."""
+    return main_topics(full_sample)
 
 
 @pytest.fixture(scope="session")

@@ -15,6 +15,7 @@ from topiclens.cli import main
 from topiclens.jobs.cache import tokenised
 from topiclens.project import Project, Reviewer
 from topiclens.project.labels import bulk
+from topiclens.store.workspace import SAMPLE_NAME
 
 
 def make_corpus(*documents, topics=()):
@@ -38,6 +39,16 @@ def tiny_reviews(documents=6):
         ("Loud music rattles speakers {}.", "Sound"),
     ]
     return make_corpus(*([(text.format(number), label) for text, label in sentences] for number in range(documents)))
+
+
+def main_topics(corpus):
+    """Only the ids, the text and each sentence's main topic."""
+    return Corpus(corpus.ids, corpus.starts, corpus.texts, corpus.labels, corpus.topics)
+
+
+def import_as_sample(workspace, corpus):
+    """Store `corpus` in the sample's place, with its name and guidelines, and return its id."""
+    return workspace.import_once(corpus, SAMPLE_NAME, is_sample=True)
 
 
 class Run(NamedTuple):

@@ -36,8 +36,8 @@ def app_folder() -> Path:
     return package / "_app" if (package / "_app").is_dir() else package.parents[1]
 
 
-def sample_folder() -> Path:
-    return app_folder() / "data" / "reviews"
+def sample_file() -> Path:
+    return app_folder() / "data" / "sample.csv"
 
 
 def make_private_folder(folder: Path) -> None:

@@ -225,8 +225,9 @@ def test_merging_respells_what_a_sentence_had_before_and_who_chose_what():
     assert merge_similar_labels(read(lines({"sentences": rows})).corpus).sentence_extras == {0: marks("Food")}
 
 
-def test_heavy_libraries_wait_until_they_are_needed():
-    code = "import sys, topiclens.formats as f; f.read_corpus('sample'); print(*sys.modules)"
+def test_heavy_libraries_wait_until_they_are_needed(tmp_path):
+    (path := tmp_path / "review.txt").write_text("3\tThe panel is dim.\n12\tIt is loud.\n", encoding="utf-8")
+    code = f"import sys, topiclens.formats as f; f.read_corpus({str(path)!r}); print(*sys.modules)"
     engine = Path(__file__).parents[2] / "engine"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True, cwd=engine).stdout
     assert not {"openpyxl", "py7zr", "syntok", "charset_normalizer"} & set(loaded.split())

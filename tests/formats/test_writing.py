@@ -109,8 +109,8 @@ def test_each_tool_gets_its_own_offsets_and_a_changed_label_replaces_old_spans()
     assert spans["predictions"] == [{"start": 23, "end": 28, "text": "Loud.", "labels": ["d"]}]
 
 
-def test_losses_name_what_this_corpus_would_lose():
-    assert losses(small(), "jsonl") == losses(read_corpus("sample"), "laptop") == []
+def test_losses_name_what_this_corpus_would_lose(sample):
+    assert losses(small(), "jsonl") == losses(sample, "laptop") == []
     assert losses(small(), "doccano") == [
         "A document's sentences are joined by one space, also where line breaks stood between them.",
         "The predicted labels of 1 sentence are only in the metadata: a span would pass for gold.",

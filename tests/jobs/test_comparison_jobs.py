@@ -14,7 +14,7 @@ from topiclens.store.workspace import Workspace
 @pytest.fixture
 def results_of(tmp_path):
     workspace = Workspace(tmp_path)
-    ledger = workspace.ledger(workspace.import_sample())
+    ledger = workspace.ledger(workspace.import_corpus(tiny_reviews(), "reviews"))
     return lambda model, **options: Results(workspace, ledger, trainings(ledger)[0], model, **options)
 
 

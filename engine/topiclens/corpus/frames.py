@@ -95,6 +95,8 @@ def to_frame(corpus: Corpus) -> pd.DataFrame:
         return pd.DataFrame(first | {name: lined_up(corpus, cells) for name, cells in (own | others).items()})
     frame = origin.frame.iloc[origin.shown].copy()
     is_predicted = any(one.get("status") == "predicted" for one in extras)
+    if is_predicted and origin.label == "labels" and "label" not in frame:
+        frame["label"] = labels  # the main topic, as in a predicted file
     if origin.has_lists and "labels" in beyond:
         labels = beyond.pop("labels")
     elif origin.has_lists:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
-from topiclens.files import sample_folder
+from topiclens.files import sample_file
 from topiclens.formats import finishing, oversize, review
 from topiclens.formats.catalogue import FORMATS, format_named
 from topiclens.formats.corpora import laptop
@@ -71,7 +71,7 @@ def read_corpus(
 
 
 def read_path(source: str | Path, options: Options | None = None) -> ParsedFile:
-    path = sample_folder() if source == "sample" else Path(source)
+    path = sample_file() if source == "sample" else Path(source)
     return _read(files_at(path), str(path), options or Options())
 
 

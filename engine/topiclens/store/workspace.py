@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from topiclens.corpus import Corpus
 from topiclens.errors import DeletedError, TopicLensError
-from topiclens.files import sample_folder
+from topiclens.files import sample_file
 from topiclens.store import imports, originals, sources, switches, version_mapping, version_plan
 from topiclens.store.database import Database, workspace_folder
 from topiclens.store.imports import Version
@@ -155,7 +155,7 @@ class Workspace:
             corpus_id = _add_corpus(db, _free(db, name), is_sample)
             _add_first_version(db, corpus_id, corpus, records, original)
             if is_sample:
-                guidelines = json.loads(sample_folder().with_name("guidelines.json").read_text(encoding="utf-8"))
+                guidelines = json.loads(sample_file().with_name("guidelines.json").read_text(encoding="utf-8"))
                 db.executemany(
                     "UPDATE topics SET guideline = ? WHERE corpus = ? AND first_name = ?",
                     ((text, corpus_id, topic) for topic, text in guidelines.items()),
@@ -163,8 +163,11 @@ class Workspace:
         return corpus_id
 
     def import_sample(self) -> int:
+        """The id of the sample. One that an earlier release stored stays the sample, though its labels differ."""
         from topiclens.formats import read_corpus
 
+        if stored := next((one for one in self.corpora() if one.is_sample), None):
+            return stored.id
         return self.import_once(read_corpus("sample"), SAMPLE_NAME, is_sample=True)
 
     def rename(self, corpus_id: int, name: str, guard: Guard = _anyone) -> None:
