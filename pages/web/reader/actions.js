@@ -178,9 +178,6 @@ export class Actions {
 
   /** Ask for the next or previous document. Until it arrives, keys label nothing. */
   turn(by) {
-    const { data, cursor } = this.reader;
-    if (!(by > 0 ? data.hasNext : data.hasPrevious)) return;
-    cursor.select(null, null, false);
     this.reader.ahead.turn(by);
   }
 

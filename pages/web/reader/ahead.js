@@ -14,10 +14,19 @@ const PAUSE_MS = 600;
  * @property {string[]} modelNames
  * @property {object[]} topics
  * @property {boolean} isAudited
+ * @property {boolean} [hasNext]
+ * @property {boolean} [hasPrevious]
  * @property {{decoder: string} | null} alpha
  * @property {{document: number, id?: string, title?: string}[]} [upcoming] Named where they may be shown ahead.
  * @property {import("../address.js").Heard} [heard]
  * @property {boolean} [isAhead] Whether the browser made it, and no run of the page.
+ */
+/**
+ * @typedef {object} Reader
+ * @property {Data} data
+ * @property {{select: (first: null, last: null, scrolls: boolean) => void}} cursor
+ * @property {(data: Data) => void} update
+ * @property {(event: string, value?: number) => void} send
  */
 
 export class Ahead {
@@ -30,7 +39,7 @@ export class Ahead {
   #moving = Promise.resolve();
   #turns = 0;
 
-  /** @param {{data: Data, update: (data: Data) => void, send: (event: string, value?: number) => void}} reader */
+  /** @param {Reader} reader */
   constructor(reader) {
     this.reader = reader;
   }
@@ -55,8 +64,11 @@ export class Ahead {
    * @param {number} by
    */
   turn(by) {
-    const turn = ++this.#turns;
     this.#turning = this.#turning.then(async () => {
+      // Asked only now: a turn that was still waiting may have left the first document, or reached the last.
+      if (!this.reader.data[by > 0 ? "hasNext" : "hasPrevious"]) return;
+      this.reader.cursor.select(null, null, false);
+      const turn = ++this.#turns;
       const asked = this.#asked;
       const { rows, version } = (by > 0 && (await this.#answer)) || {};
       const { data } = this.reader;
