@@ -18,7 +18,8 @@ bar, filter_row = st.container(horizontal=True, vertical_alignment="center", gap
 with bar:
     header.corpus_switcher(project)
     choice = choose_document(project, in_use, filter_row)
-    wants_to_paste, pasted = paste.button(in_use), paste.pasted()
+    paste.button(in_use)
+    pasted = paste.pasted()
     header.settings(project, in_use)
     compared, beside = choose_compared(project, in_use, is_offered=not pasted)
 is_guessed = shows_guess(project, in_use) and not compared
@@ -54,5 +55,4 @@ else:
         upcoming=choice.upcoming,
     )
 
-if wants_to_paste:
-    paste.dialog(project)
+paste.dialog(project)

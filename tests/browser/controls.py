@@ -24,6 +24,16 @@ def expect_idle(page):
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
+def run_again(page):
+    """A run that no control asked for, as at the end of a training."""
+    page.evaluate("""() => new Promise((done) => {
+        const app = document.querySelector("[data-testid=stApp]");
+        const watch = new MutationObserver(() => app.dataset.testScriptState === "notRunning" && done());
+        watch.observe(app, { attributeFilter: ["data-test-script-state"] });
+        dispatchEvent(new PopStateEvent("popstate"));
+    })""")
+
+
 def type_at_every_control(page, tried=None):
     """Open each control, type keys that would decide, and close it. The text must lose the focus and get it back.
 

@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.controls import choose, download
+from tests.browser.controls import choose, download, expect_idle, run_again
 from tests.browser.reader import press, row, stored, topic_key, wait_until_saved
 from topiclens import Corpus, write_corpus
 from topiclens.project.reviewed import reviewed
@@ -111,6 +111,14 @@ def test_bulk_relabel_history_and_the_blind_sample(server, page, sample):
     wait_until_saved(page)
     page.get_by_role("button", name="Show the estimate").click()
     expect(page.locator(".evidence section").first).to_contain_text("0 of 1")
+    expect_idle(page)
+    run_again(page)
+    expect(page.get_by_role("dialog")).to_contain_text("0 of 1")
+    press(page, "Escape")
+    expect(page.locator(".reader")).to_be_focused()
+    expect_idle(page)
+    run_again(page)
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 def test_a_large_download_repeated_after_an_edit_of_equal_length_holds_it(serve, page, tmp_path):

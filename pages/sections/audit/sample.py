@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pages.sections.audit.queues import EXPORT_BUTTON
-from pages.widgets import components
+from pages.widgets import components, dialogs
 from pages.widgets.reading.queue import show_queue
 from topiclens.analysis.intervals import CONFIDENCE
 from topiclens.analysis.quality.error_rate import Estimate
@@ -27,10 +27,9 @@ def sample_tool(project: Project, in_use: PredictionsInUse) -> None:
         "change no label. A hundred give a first estimate."
     )
     # On request only: a figure that moved with each answer would give the hidden labels away.
-    buttons = {"Show the estimate": partial(st.session_state.update, wants_estimate=True), **EXPORT_BUTTON}
+    buttons = {"Show the estimate": partial(dialogs.ask_for, "estimate"), **EXPORT_BUTTON}
     show_queue(project, in_use, queue, context=2, buttons=buttons)
-    if st.session_state.pop("wants_estimate", False):
-        st.dialog("Estimated error rate", width="medium")(_estimate)(project)
+    dialogs.show("estimate", "Estimated error rate", lambda: _estimate(project), "medium")
 
 
 def _estimate(project: Project) -> None:

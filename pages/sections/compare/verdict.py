@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pages.sections.compare.choosing import chosen_sides
-from pages.widgets import components
+from pages.widgets import components, dialogs
 from pages.widgets.actions import attempt
 from pages.widgets.reading.queue import show_queue
 from pages.widgets.text import counted, plain
@@ -30,8 +30,8 @@ def verdict_section(project: Project, in_use: PredictionsInUse) -> None:
         _invitation(project, sides)
     else:
         _reading(project, in_use, verdict)
-    if verdict and st.session_state.pop("wants_verdict", False):
-        st.dialog("Which is better?", width="large")(_result)(verdict)
+    if verdict:
+        dialogs.show("verdict", "Which is better?", lambda: _result(verdict), "large")
 
 
 def _invitation(project: Project, sides: Sides) -> None:
@@ -50,7 +50,7 @@ def _reading(project: Project, in_use: PredictionsInUse, verdict: Verdict) -> No
     asked = "the topics in dispute that belong, or none" if project.corpus.allows_several else "its topic, even a third"
     st.markdown(f"Give each highlighted sentence {asked}. Mark it unsure if either source could be right.")
     # On request only: a figure that moved with each answer would tell who said what.
-    buttons = {"Show the verdict": partial(st.session_state.update, wants_verdict=True)}
+    buttons = {"Show the verdict": partial(dialogs.ask_for, "verdict")}
     show_queue(project, in_use, verdict_queue(project, verdict), context=2, buttons=buttons)
 
 

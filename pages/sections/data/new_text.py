@@ -5,7 +5,7 @@ import hashlib
 import streamlit as st
 
 from pages.server.downloads import file_stem
-from pages.widgets import url_state
+from pages.widgets import dialogs, url_state
 from pages.widgets.actions import on_click_in
 from pages.widgets.downloads import choose_format
 from pages.widgets.progress import awaited, watch, working
@@ -52,12 +52,11 @@ def new_text_section(project: Project, in_use: PredictionsInUse) -> None:
         why = "Their labels stay predictions, and are not gold until someone confirms them."
         label = f"Add to the corpus {plain(project.stored.name)} for review"
         st.button(label, icon=":material/playlist_add:", help=why, **on_click_in(project, "add", add))
-        wants_a_file = st.button(
-            "Download the result", icon=":material/download:", **on_click_in(project, "predicted", lambda: None)
-        )
+        opening = on_click_in(project, "predicted", lambda: dialogs.ask_for("predicted"))
+        st.button("Download the result", icon=":material/download:", **opening)
     reader.show_new_text(project, in_use, documents.ids[shown], documents.texts_of(shown), "uploaded", guess)
-    if wants_a_file:
-        _download(model.predict(documents), file_stem(file_name.split(".")[0]))
+    stem = file_stem(file_name.split(".")[0])
+    dialogs.show("predicted", "Download the predicted labels", lambda: _download(model.predict(documents), stem))
 
 
 def _awaited_model(project: Project, in_use: PredictionsInUse) -> tuple[Guess | None, Model | None]:
@@ -77,7 +76,6 @@ def _awaited_model(project: Project, in_use: PredictionsInUse) -> tuple[Guess | 
     return None, trained_model(in_use)
 
 
-@st.dialog("Download the predicted labels")
 def _download(predicted: Corpus, stem: str) -> None:
     chosen = choose_format(lambda: predicted, "predicted")
     content = render(predicted, chosen)

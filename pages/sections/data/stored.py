@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.sections.data.following import answers_under, ask
 from pages.server.states import annotation_data
-from pages.widgets import url_state
+from pages.widgets import dialogs, url_state
 from pages.widgets.actions import attempt, do, on_click_in
 from pages.widgets.export import export_tool
 from pages.widgets.section import section
@@ -76,19 +76,16 @@ def _switches(project: Project) -> None:
 
 
 def _manage(project: Project) -> None:
-    key = f"name-{project.id}"
+    key, dialog = f"name-{project.id}", f"delete-{project.id}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input("Name", project.stored.name, width=360, key=key)
         st.button("Rename", **on_click_in(project, "rename", lambda: corpora.rename(project, st.session_state[key])))
         st.space("stretch")
-        wants_to_delete = st.button(
-            "Delete this corpus", icon=":material/delete:", **on_click_in(project, "delete", lambda: None)
-        )
-    if wants_to_delete:
-        _confirm(project)
+        opening = on_click_in(project, "delete", lambda: dialogs.ask_for(dialog))
+        st.button("Delete this corpus", icon=":material/delete:", **opening)
+    dialogs.show(dialog, "Delete this corpus?", lambda: _confirm(project))
 
 
-@st.dialog("Delete this corpus?")
 def _confirm(project: Project) -> None:
     reviewed = counted(totals(project).reviewed, "reviewed sentence")
     left = len(remembered(left_behind)(project))
@@ -107,6 +104,7 @@ def _confirm(project: Project) -> None:
 
     with st.container(horizontal=True, horizontal_alignment="right"):
         if st.button("Cancel"):
+            dialogs.close()
             st.rerun()
         is_sure = st.button("Delete", type="primary")
     if is_sure:

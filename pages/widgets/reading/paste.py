@@ -4,8 +4,8 @@ from secrets import token_hex
 
 import streamlit as st
 
-from pages.widgets import components, url_state
-from pages.widgets.current import page_state
+from pages.widgets import components, dialogs, url_state
+from pages.widgets.actions import on_click
 from topiclens.corpus.sentences import split_sentences
 from topiclens.project import Project
 from topiclens.project.predictions.in_use import PredictionsInUse
@@ -14,23 +14,13 @@ _LONGEST = 200_000
 _KEPT = 10
 
 
-def button(in_use: PredictionsInUse) -> bool:
-    """Whether the dialog is open. It stays so through other runs of the page, until its user closes it."""
+def button(in_use: PredictionsInUse) -> None:
     has_no_model = in_use.results.job.status().state == "failed"
     why = "It takes a trained model to label a text" if has_no_model else "Label a text of your own"
     # The key tells `web/focus.js` and `web/typing.js` that the next keys are for the box.
     key = "opens-box-paste"
-    st.button("Paste", icon=":material/content_paste:", help=why, disabled=has_no_model, key=key, on_click=_open)
-    return "is-pasting" in page_state()
-
-
-def _open() -> None:
-    """A callback comes first in a run, so the click counts even if another run cuts this one short."""
-    page_state()["is-pasting"] = True
-
-
-def _close() -> None:
-    page_state().pop("is-pasting", None)
+    opening = on_click(lambda: dialogs.ask_for("paste"))
+    st.button("Paste", icon=":material/content_paste:", help=why, disabled=has_no_model, key=key, **opening)
 
 
 def pasted() -> list[str] | None:
@@ -57,8 +47,11 @@ def _show(sentences: list[str]) -> None:
     url_state.write("pasted", name)
 
 
-@st.dialog("Label a text of your own", width="medium", on_dismiss=_close)
 def dialog(project: Project) -> None:
+    dialogs.show("paste", "Label a text of your own", lambda: _form(project), "medium")
+
+
+def _form(project: Project) -> None:
     draft = st.session_state.get("paste-draft", 0)
     with st.form("paste", border=False):
         text = st.text_area(
@@ -73,7 +66,7 @@ def dialog(project: Project) -> None:
             if sentences := split_sentences(text):
                 _show(sentences)
                 st.session_state["paste-draft"] = draft + 1
-                _close()
+                dialogs.close()
                 st.rerun()
             st.warning("Paste or type some text first.")
     components.show("autofocus", {"selector": "[role=dialog] textarea", "draft": draft})
