@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from pages.server.assets import WEB, WEB_PATH
-from pages.widgets import url_state
+from pages.widgets import callbacks, url_state
 from pages.widgets.url_state import ALPHA_NAMES
 from topiclens.models.settings import ALPHAS, DECODERS, alpha_text
 from topiclens.project import Project
@@ -22,35 +22,20 @@ _MADE_OF = {"cell": ("pair", "sentences"), "working": ("progress",)}
 
 
 def show(name: str, data: dict[str, Any], *, key: str | None = None, on: Handlers | None = None) -> None:
-    """Mount `web/<name>.js` with `base.css` and its own style sheets. Its `send(event, value)` calls `on[event]`."""
-    key = key or name
-    callbacks: dict[str, Any] = {
-        f"on_{event}_change": partial(_deliver, key, event, handle) for event, handle in (on or {}).items()
-    }
+    """Mount `web/<name>.js` with `base.css` and its own style sheets.
+
+    Its `send(event, value)` calls `on[event]` once, even if another run cuts short the one that it starts.
+    """
     css, js = _sources(name)
     mount = st.components.v2.component(f"topiclens_{name}", css=css, js=js)
     # As bytes, or Streamlit would spend a second on importing pandas, to look for data frames in it.
-    mount(key=f"component-{key}", data=json.dumps(data).encode(), **callbacks)
+    callbacks.with_events(f"component-{key or name}", on or {}, partial(mount, data=json.dumps(data).encode()))
 
 
 def last_sent(key: str, event: str) -> Any:
     """The value of a component's latest `send(event, value)`, even if its handler has yet to be called. Or None."""
     message = (st.session_state.get(f"component-{key}") or {}).get(event)
     return message.get("value") if isinstance(message, dict) else None
-
-
-def _deliver(key: str, event: str, handle: Callable[[Any], None]) -> None:
-    if isinstance(message := st.session_state[f"component-{key}"].get(event), dict):
-        handle(last_sent(key, event))
-        st.session_state[f"delivered-{key}-{event}"] = message
-
-
-def redeliver(key: str, event: str, handle: Callable[[Any], None]) -> None:
-    """A run that another cuts short may not finish its handlers. Call this after `show`, if twice does no harm."""
-    message = (st.session_state.get(f"component-{key}") or {}).get(event)
-    if isinstance(message, dict) and message != st.session_state.get(f"delivered-{key}-{event}"):
-        _deliver(key, event, handle)
-        st.rerun()
 
 
 @lru_cache

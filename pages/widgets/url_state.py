@@ -19,6 +19,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.server.cells import place_of
 from pages.server.moves import Moves
+from pages.widgets import callbacks
 from topiclens.corpus import Corpus
 from topiclens.models.settings import ALPHAS
 
@@ -118,9 +119,9 @@ def is_at(**values: str) -> bool:
 def bound(name: str, value: Any, then: Callable[[], None] | None = None, key: str = "") -> dict[str, Any]:
     """Arguments that make a widget show `value` and write its changes to the address. A new `key` makes it anew."""
     # Back makes it anew too: in a closed popover it would keep its old value, and send that with the next click.
-    key = f"address-{name}{key}-{_address().returns}"
-    st.session_state[key] = value
-    return _writing(name, key, then)
+    binding = _writing(name, f"{key}-{_address().returns}", value, then)
+    st.session_state[binding["key"]] = value
+    return binding
 
 
 def filter_box(
@@ -137,30 +138,28 @@ def filter_box(
 
 def text_box(label: str, name: str, then: Callable[[], None] | None = None, **looks: Any) -> str:
     """Draw a box for a line of text, and return that text without its outer spaces."""
-    text, key = get(name) or "", f"address-{name}-{_address().path}"
-    if st.session_state.get(key, "") != text:  # setting it in every run would wipe what is being typed
-        st.session_state[key] = text
-    st.text_input(label, **looks, **_writing(name, key, then))
+    text = get(name) or ""
+    binding = _writing(name, f"-{_address().path}", text, then)
+    if st.session_state.get(binding["key"], "") != text:  # setting it in every run would wipe what is being typed
+        st.session_state[binding["key"]] = text
+    st.text_input(label, **looks, **binding)
     return text.strip()
 
 
 def page_buttons(name: str, pages: int, key: str) -> int:
     """Draw them, and return the page. They always have a default, so they cannot be `bound` without a warning."""
-    page, key = min(read_number(name) or 1, pages), f"address-{name}-{key}-{pages}-{_address().returns}"
-    made = st.session_state.get(f"{key}-made", 0)
-    made = st.session_state[f"{key}-made"] = made + (st.session_state.get(f"{key}-{made}", page) != page)
-    st.pagination(pages, default=page, **_writing(name, f"{key}-{made}", None))
+    page = min(read_number(name) or 1, pages)
+    st.pagination(pages, default=page, **_writing(name, f"-{key}-{pages}-{_address().returns}", page, None))
     return page
 
 
-def _writing(name: str, key: str, then: Callable[[], None] | None) -> dict[str, Any]:
-    def changed() -> None:
-        value = st.session_state[key]
+def _writing(name: str, key: str, shown: Any, then: Callable[[], None] | None) -> dict[str, Any]:
+    def changed(value: Any) -> None:
         write(name, None if value is None else str(value))
         if then:
             then()
 
-    return {"key": key, "on_change": changed}
+    return callbacks.of_widget(f"address-{name}{key}", shown, changed)
 
 
 def link_to(corpus: Corpus, sentence: int) -> str:
@@ -214,6 +213,7 @@ def is_leaving() -> bool:
 
 def arrive(path: str) -> None:
     """Start a run of the page at `path`. Other runs than these bring an address that may be out of date."""
+    callbacks.catch_up()
     address, context = _address(), get_script_run_ctx()
     if address.path is None or (context and context.is_history_navigation):
         given = st.query_params.to_dict()

@@ -4,6 +4,7 @@ import re
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.browser.controls import choose
 from tests.browser.reader import drag_alpha, open_coloured, press, row, wait_until_saved
@@ -85,6 +86,28 @@ def test_back_takes_back_one_change_on_the_review_page(server, page, sample):
     expect_address(page, "/", order="changes", list="1", compare=None)
     page.reload()
     expect(page.locator("[aria-sort=descending]")).to_have_text("Changes")
+
+
+def test_a_click_before_the_controls_have_followed_a_turn_does_not_take_it_back(server, page, sample):
+    """The server's answer to the turn is held up, so the click brings along the box of the document before."""
+    held, sockets = [], []
+
+    def connect(socket):
+        sockets.append(socket)
+        socket.connect_to_server().on_message(lambda message: (held.append if held else socket.send)(message))
+
+    page.route_web_socket(re.compile("stream"), connect)
+    open_coloured(page, server.url)
+    expect_address(page, "/", document=sample.ids[0])
+    held.append(b"")
+    press(page, "n")
+    while not any(ForwardMsg.FromString(message).HasField("script_finished") for message in held):
+        page.wait_for_timeout(20)
+    page.get_by_role("button", name=re.compile("Documents$")).click()
+    while held[1:]:
+        sockets[0].send(held.pop(1))
+    held.clear()
+    expect_address(page, "/", list="1", document=sample.ids[1])
 
 
 def test_quick_turns_are_each_one_step(server, page, sample):

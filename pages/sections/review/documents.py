@@ -84,21 +84,12 @@ def choose_document(project: Project, in_use: PredictionsInUse, filter_row: Delt
     choice = Choice(ids, order, document, query, narrowed, sorting, is_listing)
 
     labels = {ids[one]: ids[one] + remarks.get(one, "") for one in [*order, choice.document]}
-    shown = ids[choice.document]
-    binding = url_state.bound("document", shown, then=_to_the_text, key=f"-{choice.document}")
-
-    def chosen() -> None:
-        """Just after a turn, any click brings the box of the document before along, with that document in it."""
-        if st.session_state.get(binding["key"], shown) != shown:
-            binding["on_change"]()
-
     st.selectbox(
         "Document",
         list(labels),
         format_func=labels.__getitem__,
         label_visibility="collapsed",
-        key=binding["key"],
-        on_change=chosen,
+        **url_state.bound("document", ids[choice.document], then=_to_the_text),
     )
     for by, name, icon in ((-1, "Previous", "chevron_left"), (1, "Next", "chevron_right")):
         is_end = choice.neighbour(by) is None

@@ -147,8 +147,6 @@ def show(data: Data, key: str, on: components.Handlers | None = None) -> None:
     own: components.Handlers = {"refresh": lambda _: None, "topics": lambda _: url_state.go("audit", tool="topics")}
     handlers = {**components.ALPHA_HANDLERS, **components.LINK_HANDLERS, **own, **(on or {})}
     components.show("reader", data, key=f"reader-{key}", on=handlers)
-    if press := handlers.get("press"):  # a queue's buttons only lead elsewhere
-        components.redeliver(f"reader-{key}", "press", press)
 
 
 def common_data(project: Project, in_use: PredictionsInUse, origin: str, models: Sequence[str]) -> Data:
