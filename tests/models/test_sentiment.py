@@ -14,7 +14,8 @@ from topiclens.analysis.sentiment.doubts import find_doubts
 from topiclens.analysis.sentiment.mentions import find_mentions
 from topiclens.corpus.annotation import SENTIMENTS
 from topiclens.models.sentiment import model as sentiment_model
-from topiclens.models.sentiment.prior import reserve
+from topiclens.models.sentiment.features import Cues
+from topiclens.models.sentiment.prior import prior_logits, reserve
 from topiclens.models.sentiment.regression import Examples, Regression
 
 
@@ -48,6 +49,18 @@ def test_only_a_long_run_of_facts_makes_a_document_reserved():
     praise = np.r_[[0.1, -0.1] * 20, 0.1, [0.12, -0.12] * 5]
     # (4 + 3) / 50 = 0.14, (0.1 + 3) / 11 = 0.28 and (1.2 + 3) / 20 = 0.21, on a scale from 0.24 down to 0.18
     assert reserve(praise, np.array([0, 40, 41, 51])) == pytest.approx([1, 0, 0.5])
+
+
+@pytest.mark.parametrize(
+    ("reserved", "expected"), [(1, ["neutral", "positive", "negative"]), (0, ["negative", "neutral", "negative"])]
+)
+def test_among_facts_the_usual_tone_is_no_complaint(reserved, expected):
+    usual = np.full(3, -0.15)
+    own = usual + np.array([0, 0.35, -0.35])
+    cues = Cues(*np.zeros((len(Cues._fields), 3)))
+    cues = cues._replace(clause_praise=own, sentence_praise=own, mood_praise=usual, neighbours_praise=usual)
+    logits = prior_logits(cues, np.full(3, reserved), has_encoder=True, is_foreign=False)
+    assert [SENTIMENTS[said] for said in logits.argmax(axis=1)] == expected
 
 
 def test_another_language_gets_no_guess():
