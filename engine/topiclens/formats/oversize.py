@@ -51,5 +51,7 @@ def refuse_topics(count: int, place: str) -> None:
 def _has_more(pattern: str, texts: list[str], most: int) -> bool:
     if sum(map(len, texts)) <= 2 * most:
         return False
+    if pattern is _LINE and sum(text.count("\n") + text.count("\r") + 1 for text in texts) <= most:
+        return False
     found = (match for text in texts for match in re.finditer(pattern, text))
     return next(islice(found, most, None), None) is not None

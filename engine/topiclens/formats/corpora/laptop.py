@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from sys import intern
 
-from topiclens.corpus import Corpus, Record
+from topiclens.corpus import Corpus
 from topiclens.errors import TopicLensError
 from topiclens.formats.files.archives import Entry, pack
 from topiclens.formats.files.json_values import json_lines, objects
@@ -76,17 +76,14 @@ def read(sources: list[Source], context: Context) -> Iterator[Draft]:
     if len(indexes) > 1:
         raise TopicLensError(f"{indexes[1].name}: import one exported folder at a time, since topic ids can differ.")
     names, ids = _read_index(indexes[0], context) if indexes else (None, {})
-    drafts = [
-        Draft(source, source.name, source.id, _sentences(source, context)) for source in sources if not is_index(source)
-    ]
+    # All the texts come before any record. Made in turns, they would keep the records' memory from being freed.
+    reviews = [(source, *_sentences(source, context)) for source in sources if not is_index(source)]
     if names is None:
-        names = _published_names(Counter(s["label"] for draft in drafts for s in draft.sentences), context)
+        names = _published_names(Counter(itertools.chain.from_iterable(topics for *_, topics in reviews)), context)
     order = {stem: number for number, stem in enumerate(ids)}
-    for draft in sorted(drafts, key=lambda draft: order.get(draft.source.id, len(order))):
-        draft.id = ids.get(draft.source.id, draft.id)
-        for sentence in draft.sentences:
-            sentence["label"] = names.get(sentence["label"], sentence["label"])
-        yield draft
+    for source, texts, topics in sorted(reviews, key=lambda review: order.get(review[0].id, len(order))):
+        sentences = [{"text": text, "label": names.get(id_, id_)} for text, id_ in zip(texts, topics, strict=True)]
+        yield Draft(source, source.name, ids.get(source.id, source.id), sentences)
 
 
 def _published_names(counts: Counter[str], context: Context) -> dict[str, str | None]:
@@ -109,8 +106,10 @@ def _read_index(source: Source, context: Context) -> tuple[dict[str, str | None]
     return parts[0], parts[1]
 
 
-def _sentences(source: Source, context: Context) -> list[Record]:
-    sentences: list[Record] = []
+def _sentences(source: Source, context: Context) -> tuple[list[str], list[str]]:
+    """Their texts, and their topic ids."""
+    texts: list[str] = []
+    topics: list[str] = []
     lines = list(numbered_lines(source.text))
     padded = all(line.rstrip().endswith((",", ";")) for _, line in lines if _LINE.match(line))
     for number, line in lines:
@@ -120,7 +119,7 @@ def _sentences(source: Source, context: Context) -> list[Record]:
                 continue
             if match := _LINE.match(line):
                 topic, text = str(int(float(match["id"]))), _unwrapped(match, padded)
-            elif not sentences and _is_title(lines, number):
+            elif not texts and _is_title(lines, number):
                 context.warn("a title above the sentences was left out.", source.line(number))
                 continue
             else:
@@ -128,10 +127,11 @@ def _sentences(source: Source, context: Context) -> list[Record]:
                     f"{source.line(number)}: expected a topic id and then a sentence, not {shown(line)}."
                 )
         if text := tidy_text(text):
-            sentences.append({"text": text, "label": intern(topic)})
+            texts.append(text)
+            topics.append(intern(topic))
         else:
             context.warn("a sentence with no text was left out.", source.line(number))
-    return sentences
+    return texts, topics
 
 
 def _is_title(lines: list[tuple[int, str]], number: int) -> bool:
