@@ -1,12 +1,14 @@
 """The Corpus."""
 
+import hashlib
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from topiclens.arrays import Floats, Ints, members, offsets, owners
 from topiclens.corpus.annotation import NO_SENTIMENT, Annotations, single
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _MOST_TOPICS = np.iinfo(np.int16).max
+_FREE_OF_LABELS = ("tokens", "_digests", "document_of", "positions")
 
 Record: TypeAlias = dict[str, Any]
 """A document or a sentence as TopicLens JSON Lines spells it."""
@@ -189,6 +192,12 @@ class Corpus:
         return Tokens.of(self.texts)
 
     @cached_property
+    def _digests(self) -> NDArray[np.bytes_]:
+        """A hash of each document's text."""
+        texts = (" ".join(self.texts_of(document)) for document in range(len(self.ids)))
+        return np.array([hashlib.sha1(text.encode(errors="replace")).digest() for text in texts], "S20")
+
+    @cached_property
     def document_of(self) -> Ints:
         """The document of each sentence."""
         return owners(self.starts)
@@ -224,7 +233,7 @@ class Corpus:
         if annotations is not None and not several:
             several = not np.array_equal(annotations.sizes, annotations.is_labelled)
         corpus = replace(self, labels=labels, topics=names, _annotations=annotations, allows_several=several)
-        vars(corpus).update({k: v for k, v in vars(self).items() if k in ("tokens", "document_of", "positions")})
+        vars(corpus).update({name: known for name, known in vars(self).items() if name in _FREE_OF_LABELS})
         return corpus
 
     def cut(self, starts: Ints) -> "Corpus":
@@ -240,7 +249,7 @@ class Corpus:
         corpus = Corpus(
             [self.ids[number] for number in chosen],
             offsets(np.diff(self.starts)[chosen]),
-            [self.texts[at] for at in sentences.tolist()],
+            list(chain.from_iterable(map(self.texts_of, chosen.tolist()))),
             self.labels[sentences],
             self.topics,
             _renumber(self.sentence_extras, sentences),
@@ -251,6 +260,8 @@ class Corpus:
         )
         if "tokens" in vars(self):
             vars(corpus)["tokens"] = self.tokens.select(sentences)
+        if "_digests" in vars(self):
+            vars(corpus)["_digests"] = self._digests[chosen]
         return corpus
 
 

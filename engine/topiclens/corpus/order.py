@@ -1,7 +1,5 @@
 """An order of documents that follows from their content, so that no result depends on the order of a file."""
 
-import hashlib
-
 import numpy as np
 
 from topiclens.arrays import Ints, run_starts
@@ -10,8 +8,7 @@ from topiclens.corpus.corpus import Corpus
 
 def standard_order(corpus: Corpus) -> Ints:
     """The numbers of the documents, by a hash of their text, which also shuffles them. Labels settle a tie."""
-    texts = (" ".join(corpus.texts_of(document)) for document in range(len(corpus.ids)))
-    digests = np.array([hashlib.sha1(text.encode(errors="replace")).digest() for text in texts], "S20")
+    digests = corpus._digests
     order = np.argsort(digests)
 
     def content(document: int) -> tuple[list[str], list[int]]:

@@ -5,9 +5,10 @@ import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, count, pairwise
+from itertools import accumulate, count, islice, pairwise
 
 import numpy as np
 import regex
@@ -25,7 +26,8 @@ _CONJUNCTIONS = frozenset(
     {"and", "or", "but", "yet", "so", "while", "whereas", "although", "though", "however", "because", "which"}
     | {"when", "if"}
 )
-_SELECTED_AT_ONCE = 10_000  # sentences
+_SELECTED_AT_ONCE = 10_000
+_SPLIT_AT_ONCE, _THREADS = 30_000, 2  # sentences; more threads would only wait for the GIL
 
 CLAUSE_WORDS = 3
 """The fewest words that a conjunction can set apart as a clause."""
@@ -68,15 +70,32 @@ def _is_punctuation(word: str) -> bool:
     return not word.lstrip("_")[:1].isalnum()
 
 
-class _Numbering(dict[str, bytes]):
+class _Numbering(dict[bytes, bytes]):
     """The packed ids of the words in each stretch between spaces. Most recur, and are split only once."""
 
     def __init__(self) -> None:
         self.id_of: defaultdict[str, int] = defaultdict(count().__next__)
 
-    def __missing__(self, stretch: str) -> bytes:
-        self[stretch] = ids = array("i", map(self.id_of.__getitem__, split_words(stretch))).tobytes()
+    def __missing__(self, stretch: bytes) -> bytes:
+        words = filter(None, split_words(stretch.decode(errors="surrogatepass")))
+        self[stretch] = ids = array("i", map(self.id_of.__getitem__, words)).tobytes()
         return ids
+
+    def of_stretches(self, numbers: Ints, starts: Ints, stretches: list[bytes]) -> tuple[Ints, Ints]:
+        """The ids of all the words of some `Stretches`, and how many each text has."""
+        packed = list(map(self.__getitem__, stretches))
+        sizes = np.fromiter(map(len, packed), np.int32, len(packed)) // 4
+        ids = _members_of(np.frombuffer(b"".join(packed), np.int32), offsets(sizes), numbers)
+        lengths = np.add.reduceat(sizes.take(numbers), starts[:-1], dtype=np.int32)
+        if len(blank := np.flatnonzero(lengths == 0)):
+            ids, lengths[blank] = np.insert(ids, offsets(lengths)[blank], self.id_of[""]), 1
+        return ids, lengths
+
+
+def _members_of(values: Ints, starts: Ints, pieces: Ints) -> Ints:
+    """`values[members(starts, pieces)]`. A place is twice the size of a value, so few are spelt out at a time."""
+    parts = np.array_split(pieces, 1 + len(pieces) // _SELECTED_AT_ONCE)
+    return np.concatenate([values[members(starts, part)] for part in parts])
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,24 +110,27 @@ class Tokens:
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Tokens":
-        numbering, ids, starts = _Numbering(), array("i"), array("q", [0])
-        for text in texts:
-            ids.frombytes(b"".join(map(numbering.__getitem__, text.split())) or numbering[""])
-            starts.append(len(ids))
+        from topiclens.corpus.stretches import split_at_spaces  # Arrow is slow to import, and pages read stored words
+
+        numbering, left = _Numbering(), iter(texts)
+        pieces = iter(lambda: list(islice(left, _SPLIT_AT_ONCE)), [])
+        with ThreadPoolExecutor(_THREADS) as pool:
+            blocks = list(pool.map(lambda piece: numbering.of_stretches(*split_at_spaces(piece)), pieces))
         vocabulary = sorted(numbering.id_of)  # or ties between words would go by the order of the documents
         place = np.argsort([numbering.id_of[word] for word in vocabulary]).astype(np.int32)
-        return cls(place[np.asarray(ids, np.int32)], np.asarray(starts, np.int64), vocabulary)
+        starts = offsets(np.concatenate([np.zeros(0, np.int32), *(lengths for _, lengths in blocks)]))
+        ids, done = np.empty(starts[-1], np.int32), 0
+        for own, _ in blocks:
+            ids[done : done + len(own)] = place.take(own)
+            done += len(own)
+        return cls(ids, starts, vocabulary)
 
     @property
     def lengths(self) -> Ints:
         return np.diff(self.starts)
 
     def select(self, sentences: Ints) -> "Tokens":
-        lengths = self.starts[sentences + 1] - self.starts[sentences]
-        # The number of a word is twice the size of its id, so only a few are spelt out at a time.
-        parts = np.array_split(sentences, 1 + len(sentences) // _SELECTED_AT_ONCE)
-        ids = np.concatenate([self.ids[members(self.starts, part)] for part in parts])
-        return Tokens(ids, offsets(lengths), self.vocabulary, self._passes)
+        return _Selection(self, sentences)
 
     def where(self, test: Callable[[str], bool]) -> Bools:
         """For each word, whether it passes `test`. The answers are remembered, so pass the same function again."""
@@ -130,3 +152,22 @@ class Tokens:
     def is_conjunction(self) -> Bools:
         """For each word, whether it can open a clause in English."""
         return self.where(_CONJUNCTIONS.__contains__)
+
+
+class _Selection(Tokens):
+    """Its words are copied only when they are asked for, so that a fold's training set need not hold them."""
+
+    _whole: Tokens
+    _sentences: Ints
+
+    def __init__(self, whole: Tokens, sentences: Ints) -> None:
+        starts = offsets(whole.starts[sentences + 1] - whole.starts[sentences])
+        vars(self).update(starts=starts, vocabulary=whole.vocabulary, _passes=whole._passes)
+        vars(self).update(_whole=whole, _sentences=sentences.copy())
+
+    @cached_property
+    def ids(self) -> Ints:  # type: ignore[override]
+        return _members_of(self._whole.ids, self._whole.starts, self._sentences)
+
+    def select(self, sentences: Ints) -> Tokens:
+        return _Selection(self._whole, self._sentences[sentences])
