@@ -1,6 +1,8 @@
-"""Making many objects at once."""
+"""Making many objects at once, and giving their memory back."""
 
+import ctypes
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -20,3 +22,9 @@ def without_collection() -> Iterator[None]:
             gc.unfreeze()
         if was_on:
             gc.enable()
+
+
+def release_unused() -> None:
+    """Give freed memory back to the system. Large arrays never reuse the holes that many small files have left."""
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):  # only glibc's hoards it
+        libc.malloc_trim(0)

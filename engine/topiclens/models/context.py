@@ -10,7 +10,7 @@ from scipy import sparse
 
 from topiclens.arrays import Ints
 from topiclens.corpus import Corpus
-from topiclens.models.features import count_matrix, sentence_frequency, word_ids
+from topiclens.models.features import column_totals, count_matrix, sentence_frequency, word_ids
 
 Kind: TypeAlias = Literal["bigrams", "position"]
 
@@ -55,5 +55,4 @@ def key_counts(keys: Ints, starts: Ints, known: Ints) -> sparse.csr_matrix:
 
 def commonest(counts: sparse.csr_matrix, most: int | None) -> Ints:
     """The `most` columns with the largest totals, in their own order. None keeps all."""
-    totals = np.bincount(counts.indices, counts.data, counts.shape[1])
-    return np.sort(np.argsort(-totals, kind="stable")[:most])
+    return np.sort(np.argsort(-column_totals(counts), kind="stable")[:most])

@@ -1,40 +1,70 @@
 """Bags of words. The vocabulary and idf come from the training sentences alone."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
 from scipy import sparse
 
-from topiclens.arrays import Floats, Ints
+from topiclens.arrays import Floats, Ints, owners
 from topiclens.corpus.tokens import Tokens
 from topiclens.errors import TopicLensError
 from topiclens.models.settings import Weighting
 
+_AT_ONCE = 4096  # sentences: what is worked out on the way stays in the processor's cache
+
+
+def _blocks(starts: Ints) -> Iterator[tuple[slice, Ints]]:
+    """The elements of a few sentences at a time, and the sentences' offsets into those."""
+    for first, last in pairwise([*range(0, len(starts) - 1, _AT_ONCE), len(starts) - 1]):
+        yield slice(starts[first], starts[last]), starts[first : last + 1] - starts[first]
+
 
 def count_matrix(ids: Ints, starts: Ints, width: int) -> sparse.csr_matrix:
     """Shape (sentences, width): how often each id occurs in each sentence."""
-    counts = sparse.csr_matrix((np.ones(len(ids), np.float32), ids.copy(), starts.copy()), (len(starts) - 1, width))
+    ordered, bits = np.empty(len(ids), np.int32), int(width).bit_length()
+    kind = np.min_scalar_type(_AT_ONCE << bits)
+    for block, own in _blocks(starts):  # numpy sorts a block several times as fast as scipy sorts its rows
+        keys = owners(own).astype(kind) << bits | ids[block].astype(kind)
+        keys.sort()
+        ordered[block] = keys & (1 << bits) - 1
+    counts = sparse.csr_matrix((np.ones(len(ids), np.float32), ordered, starts.copy()), (len(starts) - 1, width))
     counts.sum_duplicates()
     return counts
 
 
 def learn_vocabulary(tokens: Tokens, rows: Ints, min_df: int) -> tuple[dict[str, int], sparse.csr_matrix]:
     """The words that occur in `min_df` or more of the sentences `rows`, and their counts in those."""
-    counts = count_matrix(tokens.ids, tokens.starts, len(tokens.vocabulary))
-    if len(rows) < counts.shape[0]:
-        counts = counts[rows]
+    counts = _word_counts(tokens.select(rows))
     kept = np.flatnonzero(sentence_frequency(counts) >= max(min_df, 1))
     if not len(kept):
         raise TopicLensError(f"No word occurs in {min_df} or more training sentences. Lower min-df.")
     return {tokens.vocabulary[word]: number for number, word in enumerate(kept.tolist())}, keep_columns(counts, kept)
 
 
+def _word_counts(tokens: Tokens) -> sparse.csr_matrix:
+    """As `count_matrix`, from a few sentences at a time, so that a selection's words are never all copied."""
+    shape = len(tokens.starts) - 1, len(tokens.vocabulary)
+    data, indices = np.empty(tokens.starts[-1], np.float32), np.empty(tokens.starts[-1], np.int32)
+    starts = np.zeros_like(tokens.starts)
+    for first in range(0, shape[0], _AT_ONCE):
+        part = tokens.select(sentences := np.arange(first, min(first + _AT_ONCE, shape[0])))
+        own = count_matrix(part.ids, part.starts, shape[1])
+        block = slice(starts[first], starts[first] + own.nnz)
+        data[block], indices[block], starts[sentences + 1] = own.data, own.indices, block.start + own.indptr[1:]
+    return sparse.csr_matrix((data[: starts[-1]], indices[: starts[-1]], starts), shape)
+
+
 def keep_columns(counts: sparse.csr_matrix, kept: Ints) -> sparse.csr_matrix:
     """`counts[:, kept]` for ascending `kept`. It uses up `counts`, which spares a copy of the largest array here."""
     is_dropped = np.ones(counts.shape[1], dtype=bool)
     is_dropped[kept] = False
-    counts.data[is_dropped[counts.indices]] = 0
+    columns = np.where(is_dropped, -1, np.cumsum(~is_dropped, dtype=counts.indices.dtype) - 1)
+    for block, _ in _blocks(counts.indptr):
+        counts.indices[block] = found = columns.take(counts.indices[block])
+        counts.data[block][found < 0] = 0
     counts.eliminate_zeros()
-    columns = np.cumsum(~is_dropped, dtype=counts.indices.dtype) - 1
-    return sparse.csr_matrix((counts.data, columns[counts.indices], counts.indptr), (counts.shape[0], len(kept)))
+    return sparse.csr_matrix((counts.data, counts.indices, counts.indptr), (counts.shape[0], len(kept)))
 
 
 def word_ids(tokens: Tokens, vocabulary: dict[str, int]) -> Ints:
@@ -54,6 +84,13 @@ def sentence_frequency(counts: sparse.csr_matrix) -> Ints:
     return frequency
 
 
+def column_totals(counts: sparse.csr_matrix) -> Floats:
+    totals = np.zeros(counts.shape[1])
+    for block, _ in _blocks(counts.indptr):
+        np.add.at(totals, counts.indices[block], counts.data[block].astype(float))
+    return totals
+
+
 def class_totals(bags: sparse.csr_matrix, classes: Ints, n_classes: int) -> Floats:
     """Shape (classes, columns): the sum of each class's bags."""
     members = np.ones(len(classes)), (classes, np.arange(len(classes)))
@@ -71,7 +108,11 @@ def inverse_frequency(counts: sparse.csr_matrix) -> Floats:
 
 def tfidf_norms(counts: sparse.csr_matrix, idf: Floats) -> Floats:
     """The L2 norm of each sentence's tf-idf vector before it is normalised."""
-    return np.asarray(np.sqrt(counts.power(2) @ idf**2))
+    squared, sums = idf**2, [np.zeros(0, np.float32)]
+    for block, own in _blocks(counts.indptr):
+        squares = counts.data[block] ** 2, counts.indices[block], own
+        sums.append(sparse.csr_matrix(squares, (len(own) - 1, len(idf))) @ squared)
+    return np.asarray(np.sqrt(np.concatenate(sums)))
 
 
 def weigh(counts: sparse.csr_matrix, weighting: Weighting, idf: Floats) -> sparse.csr_matrix:
@@ -82,6 +123,7 @@ def weigh(counts: sparse.csr_matrix, weighting: Weighting, idf: Floats) -> spars
         return presence(counts)
     if weighting != "tfidf":
         raise TopicLensError(f"The features must be counts, presence or tfidf, not {weighting!r}.")
-    values = counts.data * idf[counts.indices]
-    values /= np.repeat(tfidf_norms(counts, idf), np.diff(counts.indptr))
+    values = np.repeat(tfidf_norms(counts, idf), np.diff(counts.indptr))
+    for block, _ in _blocks(counts.indptr):
+        values[block] = counts.data[block] * idf.take(counts.indices[block]) / values[block]
     return sparse.csr_matrix((values, counts.indices, counts.indptr), counts.shape)

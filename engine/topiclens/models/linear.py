@@ -14,7 +14,14 @@ from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.errors import TopicLensError
 from topiclens.models.base import Decoding, Model
 from topiclens.models.context import Kind, commonest, feature_keys, key_counts, learn_keys
-from topiclens.models.features import inverse_frequency, known_counts, learn_vocabulary, tfidf_norms, weigh
+from topiclens.models.features import (
+    column_totals,
+    inverse_frequency,
+    known_counts,
+    learn_vocabulary,
+    tfidf_norms,
+    weigh,
+)
 from topiclens.models.settings import Decoder, Weighting
 
 
@@ -63,7 +70,7 @@ class LinearModel(Model):
                 raise TopicLensError(f"max_words must be a whole number of 1 or more, not {self.max_words!r}.")
             words, kept = list(self.vocabulary_), commonest(counts, self.max_words)
             self.vocabulary_, counts = {words[old]: new for new, old in enumerate(kept.tolist())}, counts[:, kept]
-        self.word_counts_: Floats = np.bincount(counts.indices, counts.data, counts.shape[1]).astype(float)
+        self.word_counts_: Floats = column_totals(counts)
         return counts
 
     def _learn_context(self, corpus: Corpus, rows: Ints, word_counts: sparse.csr_matrix) -> sparse.csr_matrix:

@@ -11,15 +11,16 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from topiclens.arrays import Bools, Ints, members, offsets, owners, run_starts
+from topiclens.arrays import Bools, Ints, members, offsets, owners
 from topiclens.corpus import Corpus
 
 _OF_THE_SHORTER, _OF_THE_LONGER = 3 / 4, 1 / 3  # how many of their shingles near copies share
 _REACH = 2
 _PROBES = 16  # a document's lowest shingles, by which it meets others
 _SAMPLE = 128  # its lowest shingles, from which the overlap is estimated
-_SENTENCES_AT_ONCE, _PAIRS_AT_ONCE = 10_000, 5_000
+_SENTENCES_AT_ONCE, _PAIRS_AT_ONCE = 2_000, 5_000
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+_LOWER_CASE, _SPACES = bytes(range(256)).lower(), bytes(code for code in range(128) if chr(code).isspace())
 _HASH_BITS = 32
 _HASH = (1 << _HASH_BITS) - 1
 
@@ -43,14 +44,20 @@ def copy_groups(corpus: Corpus, order: Ints) -> Ints:
 
 def _same_letters(corpus: Corpus, order: Ints) -> Ints:
     """Shape (pairs, 2): places in `order` whose documents differ only in spacing, case or where sentences end."""
-    texts = ("".join("".join(corpus.texts_of(document)).casefold().split()) for document in order.tolist())
-    digests = np.array([hashlib.sha1(text.encode(errors="replace")).digest() for text in texts], "S20")
+    digests = np.array([hashlib.sha1(_letters(corpus.texts_of(one))).digest() for one in order.tolist()], "S20")
     return _neighbours(digests, np.arange(len(order)))
+
+
+def _letters(texts: list[str]) -> bytes:
+    """Case-folded and without spaces. For ASCII a table does both, in a fraction of the time."""
+    joined = "".join([text if text.isascii() else "".join(text.casefold().split()) for text in texts])
+    return joined.encode(errors="replace").translate(_LOWER_CASE, _SPACES)
 
 
 def _shingles(corpus: Corpus, order: Ints) -> Ints:
     """Each document's distinct shingles in ascending order, as its place in `order` followed by a hash."""
-    tokens, found = corpus.tokens, []
+    tokens = corpus.tokens
+    found, done = np.empty(len(tokens.ids), np.int64), 0
     of_word = np.array([zlib.crc32(word.encode(errors="replace")) + 1 for word in tokens.vocabulary], np.uint64)
     sentences, places = members(corpus.starts, order), owners(offsets(np.diff(corpus.starts)[order]))
     for piece in np.array_split(np.arange(len(sentences)), 1 + len(sentences) // _SENTENCES_AT_ONCE):
@@ -64,8 +71,9 @@ def _shingles(corpus: Corpus, order: Ints) -> Ints:
         for step in range(2 * _REACH + 1):
             hashes = (hashes + spaced[step : step + len(hashes)]) * _MIXER
         place = places[piece][sentence_of].astype(np.int64)
-        found.append(place << _HASH_BITS | (hashes[at] >> np.uint64(_HASH_BITS)).astype(np.int64))
-    return _distinct(np.concatenate(found))
+        found[done : done + len(at)] = place << _HASH_BITS | (hashes[at] >> np.uint64(_HASH_BITS)).astype(np.int64)
+        done += len(at)
+    return _distinct(found[:done])
 
 
 def _candidates(shingles: Ints, starts: Ints) -> Ints:
@@ -104,4 +112,6 @@ def _neighbours(keys: Ints, documents: Ints) -> Ints:
 def _distinct(values: Ints) -> Ints:
     """In ascending order. It uses up `values`, and is several times quicker than `np.unique`."""
     values.sort()
-    return values[run_starts(values)[:-1]]
+    is_first = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=is_first[1:])
+    return values[is_first]

@@ -16,6 +16,8 @@ from topiclens.models.base import Model, require_corpus
 from topiclens.models.baselines.keywords import Keywords
 from topiclens.models.settings import Decoder
 
+_LIGHT = 10_000_000  # sentences times topics, up to which one more fold at a time takes a few hundred megabytes
+
 _Model = TypeVar("_Model", bound=Model)
 
 
@@ -50,7 +52,8 @@ def out_of_fold_choices(
     def predict(fold: int) -> list[tuple[Annotations, Ints]]:
         return model.held_out_choices(_outside(corpus, folds, fold), folds.held_out(corpus, fold), decoders)
 
-    by_fold = list(each_fold(predict, folds, progress))
+    is_light = len(corpus.texts) * len(corpus.topics) <= _LIGHT and not model.encoder_
+    by_fold = list(each_fold(predict, folds, progress, is_light=is_light))
     places = np.argsort(np.argsort(folds.of_sentence, kind="stable"))
     return [
         (_joined([one for one, _ in parts]).select(places), np.concatenate([one for _, one in parts])[places])

@@ -1,6 +1,7 @@
 """Folds. A model that saw a label agrees with it, so nothing is judged by one that saw it, or a near copy of it."""
 
 import heapq
+import math
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.counts import per_document
 from topiclens.corpus.order import standard_order
 from topiclens.errors import TooFewLabelsError, TopicLensError
+from topiclens.memory import release_unused
 from topiclens.progress import phase, reporting
 
 FOLDS = 5
@@ -134,11 +136,16 @@ def _by_stretch(corpus: Corpus, order: Ints, groups: Ints, folds: int) -> Ints:
     return fold_of
 
 
-def each_fold(work: Callable[[int], _Result], folds: Folds, progress: Progress | None = None) -> Iterator[_Result]:
+def each_fold(
+    work: Callable[[int], _Result], folds: Folds, progress: Progress | None = None, *, is_light: bool = False
+) -> Iterator[_Result]:
     """`work(fold)` for each fold in order, run in parallel.
 
     Threads share the corpus without a copy, and the fitting and decoding kernels release the GIL. `progress` hears of
     the phases inside the folds too, since on many cores all of them end together.
+
+    If a fold `is_light` on memory, those that would be left over share the cores with the others: five folds on two
+    cores run as three and two, and no core idles through a third round.
     """
     from joblib import Parallel, cpu_count, delayed
     from threadpoolctl import threadpool_limits
@@ -157,7 +164,10 @@ def each_fold(work: Callable[[int], _Result], folds: Folds, progress: Progress |
         tell(fold, 1)
         return result
 
-    pool = Parallel(n_jobs=min(folds.count, cpu_count()), prefer="threads", return_as="generator")
+    release_unused()
+    cores = min(folds.count, cpu_count())
+    threads = math.ceil(folds.count / (folds.count // cores)) if is_light else cores
+    pool = Parallel(n_jobs=threads, prefer="threads", return_as="generator")
     try:
         with threadpool_limits(1, "blas"):  # its idle threads spin, and would take the cores from the folds
             yield from pool(delayed(reported)(fold) for fold in range(folds.count))

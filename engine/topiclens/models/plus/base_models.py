@@ -157,7 +157,7 @@ class TrainingSet:
         norms = features.norms(bags, of_words @ sparse.diags(values))
         median = float(np.median(norms[norms > 0]))
         self.vectorizer = Vectorizer(vocabulary, stems, values / median, *ngrams)  # the median sentence has norm 1
-        bags.data = np.repeat(features.length_factors(norms / median), np.diff(bags.indptr))
+        bags.data, self._factors = bags.data.astype(np.uint8), features.length_factors(norms / median)
         places = features.place_features(corpus)[rows]
         places.data[places.indptr[np.searchsorted(rows, self._first_pseudo)] :] = 0  # a pseudo-example has no place
         self._bags = [bags, places]
@@ -181,7 +181,7 @@ class TrainingSet:
         )
         sentences, links = self._labelled[kept], np.full(len(kept), RESTART, np.int8)
         rows = np.searchsorted(self._rows, sentences)
-        examples = Examples(self._bags, self._item_features, np.arange(len(kept)), links, rows)
+        examples = Examples(self._bags, self._item_features, np.arange(len(kept)), links, rows, self._factors)
         return examples, sentences, None if self._vectors is None else self._vectors[kept]
 
     def fit(self, held_out: Ints | None = None, for_clauses: bool = True) -> BaseModels:
@@ -192,7 +192,8 @@ class TrainingSet:
         is_used, links = _bridged(classes, self._starts), sentence_links(self._starts)
         links[1:][~is_used[:-1]] = RESTART
         used = np.flatnonzero(is_used[self._rows])
-        examples = Examples(self._bags, self._item_features, classes[self._rows[used]], links[self._rows[used]], used)
+        rows = self._rows[used]
+        examples = Examples(self._bags, self._item_features, classes[rows], links[rows], used, self._factors)
         follows = count_sentence_transitions(classes, self._starts, n_classes, _LONGEST_GAP)
         crf = train(examples, np.log(smooth(follows, PRIOR_COUNT)), crf_margin(change_rate(follows)))
         # Where sections are long the CRF leans on its chain, and its word weights are too weak to score a clause.

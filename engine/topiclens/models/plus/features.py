@@ -1,7 +1,7 @@
 """What the model sees of a sentence: which words and stems it holds, and where it stands."""
 
 from collections.abc import Sequence
-from itertools import compress
+from itertools import compress, repeat
 
 import numpy as np
 from scipy import sparse
@@ -44,7 +44,9 @@ def learn_stems(vocabulary: dict[str, int]) -> dict[str, int]:
 def word_features(words: Sequence[str], vocabulary: dict[str, int], stems: dict[str, int]) -> sparse.csr_matrix:
     """Shape (words, features): 1 for the word itself and 1 for its stem, for those seen in training."""
     unseen = len(vocabulary) + len(stems)
-    columns = np.array([(vocabulary.get(word, unseen), stems.get(stem(word), unseen)) for word in words], np.int32)
+    columns = np.empty((len(words), 2), np.int32)
+    columns[:, 0] = list(map(vocabulary.get, words, repeat(unseen)))
+    columns[:, 1] = list(map(stems.get, map(stem, words), repeat(unseen)))
     return count_matrix(columns.ravel(), np.arange(0, columns.size + 1, 2), unseen + 1)[:, :-1]
 
 

@@ -39,6 +39,8 @@ class Examples(NamedTuple):
     links: Ints
     rows: Ints
     """The row of the bags that each example is."""
+    factors: Floats | None = None
+    """What each row of the first bags is multiplied by. Those can then be bytes, which take a quarter of the room."""
 
 
 class Batch(NamedTuple):
@@ -212,8 +214,12 @@ def make_batches(examples: Examples, rng: np.random.Generator) -> list[Batch]:
 
 
 def _batch(examples: Examples, rows: Ints, links: Ints) -> Batch:
-    bags = sparse.hstack([part[examples.rows[rows]] for part in examples.bags], "csr", np.float32).tocsc()
+    first, *others = (part[examples.rows[rows]] for part in examples.bags)
+    if examples.factors is not None:
+        first.data = first.data * np.repeat(examples.factors[examples.rows[rows]], np.diff(first.indptr))
+    bags = sparse.hstack([first, *others], "csr", np.float32).tocsc()
     items = np.flatnonzero(np.diff(bags.indptr))
     item_features = examples.item_features[items].astype(np.float32)
     held = np.flatnonzero(item_features.getnnz(axis=0))
-    return Batch(bags[:, items], item_features[:, held].T, held, examples.classes[rows], links)
+    bags = sparse.csc_matrix((bags.data, bags.indices, np.r_[bags.indptr[items], bags.nnz]), (len(rows), len(items)))
+    return Batch(bags, item_features[:, held].T, held, examples.classes[rows], links)
