@@ -14,3 +14,5 @@ def test_the_first_review_shows_both_topics_of_a_sentence_and_insights_rest_on_g
     expect(row(page, 6)).to_contain_text("≠")
     go(page, "/insights")
     expect(page.get_by_text("Sentiments: all gold").first).to_be_visible()
+    expect(page.get_by_text("Noise draws the most complaints")).to_be_visible()
+    expect(page.get_by_text("Build/Case draws the most praise")).to_be_visible()

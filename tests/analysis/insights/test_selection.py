@@ -97,6 +97,20 @@ def test_the_answer_names_the_leader_and_a_tie_but_never_a_catch_all():
     assert first.figures == "5 of its 6 mentions. Next is Acme, with 2."
 
 
+def test_where_the_largest_topic_leads_in_both_the_answer_goes_by_share_and_not_by_luck():
+    said = {"Image": (50, 50), "Sound": (30, 5), "Price": (5, 30), "Stand": (2, 0)}
+    rows = [
+        ("Acme", topic, sentiment, "So it is.")
+        for topic, counts in said.items()
+        for sentiment, count in zip(("negative", "positive"), counts, strict=True)
+        for _ in range(count)
+    ]
+    assert [f"{one.sentence} {one.figures}" for one in findings(selected(reviews(*rows)))] == [
+        "Sound draws the most complaints for its size. 30 of its 35 mentions. That is 86%, against 51% overall.",
+        "Price draws the most praise for its size. 30 of its 35 mentions. That is 86%, against 49% overall.",
+    ]
+
+
 def test_cons_are_typical_and_do_not_repeat():
     texts = ["The speakers buzz at low volume."] * 3 + ["The speakers buzz at high volume.", "Dialogue sounds muffled."]
     selection = selected(reviews(*(("Acme", "Sound", "negative", text) for text in texts)))

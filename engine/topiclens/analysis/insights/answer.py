@@ -6,6 +6,7 @@ import numpy as np
 
 from topiclens.analysis.insights.mentions import NEGATIVE, POSITIVE, UNRATED
 from topiclens.analysis.insights.selection import FEW, Part, Selection
+from topiclens.analysis.intervals import wilson_interval
 from topiclens.analysis.quality.slicing import EMPTY
 
 _NOUNS = {NEGATIVE: "complaints", POSITIVE: "praise", None: "mentions"}
@@ -21,7 +22,7 @@ class Finding(NamedTuple):
     part: Part
     """The mentions that `counted` counts."""
     rival: str
-    """How near the next one comes."""
+    """How near the next one comes, or what is usual."""
 
     @property
     def sentence(self) -> str:
@@ -38,6 +39,9 @@ def findings(selection: Selection) -> list[Finding]:
     """The answer first. With one topic, that compares the values of the column."""
     sentiments = (NEGATIVE, POSITIVE) if selection.has_sentiment else (None,)
     topics = [_leading_topic(selection, one) for one in sentiments]
+    if len(topics) == 2 and len({one and one.name for one in topics}) == 1:  # which only says that it is the largest
+        by_share = [_leading_share(selection, one) for one in (NEGATIVE, POSITIVE)]
+        topics = by_share if all(by_share) else topics
     values = [_leading_value(selection, one) for one in sentiments]
     found = [one for one in ((*values, *topics) if selection.subject else (*topics, *values)) if one]
     if not found and selection.has_sentiment:  # nothing to compare
@@ -54,6 +58,25 @@ def findings(selection: Selection) -> list[Finding]:
 def _leading_topic(selection: Selection, sentiment: int | None) -> Finding | None:
     rows = [one for one in selection.rows if not one.is_catch_all]
     return _leader(selection, [(one.name, Part(one, None, sentiment)) for one in rows], "")
+
+
+def _leading_share(selection: Selection, sentiment: int) -> Finding | None:
+    """The topic whose share has the highest lower bound, so that no small one leads by luck.
+
+    None unless that bound is above the share among all topics.
+    """
+    if not (rows := [one for one in selection.rows if not one.is_catch_all]):
+        return None
+    tallies = np.array([selection.total(one) for one in rows])
+    counts, totals = tallies[:, sentiment], tallies.sum(axis=1)
+    lows, _ = wilson_interval(counts / totals, totals)
+    first, usual = int(lows.argmax()), counts.sum() / totals.sum()
+    if lows[first] <= usual:
+        return None
+    claim = f"draws the most {_NOUNS[sentiment]} for its size"
+    rival = f" That is {counts[first] / totals[first]:.0%}, against {usual:.0%} overall."
+    part = Part(rows[first], None, sentiment)
+    return Finding(rows[first].name, claim, int(counts[first]), int(totals[first]), part, rival)
 
 
 def _leading_value(selection: Selection, sentiment: int | None) -> Finding | None:
