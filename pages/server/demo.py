@@ -4,13 +4,15 @@ import os
 import threading
 import time
 from functools import cache
+from typing import Any
 
 from topiclens.jobs.job import Job, stop_workers
 from topiclens.jobs.results import Results
-from topiclens.models.registry import DEFAULT_MODEL, MODELS
+from topiclens.jobs.task import Task
+from topiclens.models.registry import MODELS
 from topiclens.project import Project
 from topiclens.project.predictions import encoding
-from topiclens.project.predictions.in_use import follow_encoder, latest_trainings
+from topiclens.project.predictions.in_use import Pending, PredictionsInUse, follow_encoder, latest_trainings
 from topiclens.project.scratch import Limits, ScratchCopies
 from topiclens.project.team.roles import OWNER
 
@@ -23,23 +25,36 @@ _POLL_SECONDS = 0.2
 
 @cache
 def copies() -> ScratchCopies:
-    return ScratchCopies(Limits())
+    return ScratchCopies(Limits(), staged=os.environ.get("TOPICLENS_DEMO", ""))
 
 
 def prepare() -> None:
-    """Make what the first pages need, before the first visitor is let in."""
-    from topiclens.jobs.auditing import Audit  # slow to import, and every server imports this module
-    from topiclens.project import story  # likewise
+    """Make what the first pages need, before the first visitor is let in. Work that fails is left to its page."""
+    # Slow to import, and every server imports this module.
+    from topiclens.analysis.insights.selection import Question
+    from topiclens.project import insights, story
+    from topiclens.project.queues.sentiments import awaited_doubts
 
     os.environ["TOPICLENS_VECTORS"] = str(copies().folder / "vectors")  # so that they go with the demo
     _encode()
-    audit = Audit(copies().template, copies().ledger, copies().training)
-    jobs = _results(DEFAULT_MODEL).job, _results(story.PAPER_MODEL).job, _results(story.BASELINE).job, audit.job
-    while "running" in [job.ensure().state for job in jobs]:
-        time.sleep(_POLL_SECONDS)
     project = Project(copies().template, copies().ledger, OWNER)
-    if story.is_ready(in_use := story.paper_predictions(project)):
-        story.chosen_passage(project, in_use)
+    in_use = PredictionsInUse(project, copies().training)
+    _finish(in_use.results.job, in_use.audit.job, _results(story.PAPER_MODEL).job, _results(story.BASELINE).job)
+    doubts = [pending.job] if (pending := awaited_doubts(in_use)) else []
+    # Its sentiments may have to wait for predicted topics.
+    while insights.has_mentions(project) and isinstance(found := insights.select(project, in_use, Question()), Pending):
+        if not _finish(found.job):
+            break
+    _finish(*doubts)
+    if story.is_ready(paper := story.paper_predictions(project)):
+        story.chosen_passage(project, paper)
+
+
+def _finish(*jobs: Job | Task[Any]) -> bool:
+    """Wait for the jobs, and return whether all are done."""
+    while "running" in (states := {job.ensure().state for job in jobs}):
+        time.sleep(_POLL_SECONDS)
+    return states <= {"done"}
 
 
 def _encode() -> None:

@@ -51,7 +51,7 @@ def test_serving_others_needs_a_token_first(tmp_path, served, flags):
 
 
 def test_the_demo_takes_no_workspace_and_a_busy_port_is_named(tmp_path, served):
-    assert "takes no CORPUS" in run_cli("app", "--demo", "--workspace", tmp_path / "real").stderr
+    assert "takes no --workspace" in run_cli("app", "--demo", "--workspace", tmp_path / "real").stderr
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
         run = run_cli("app", "--port", port, "--workspace", tmp_path / "real")

@@ -7,12 +7,13 @@ from unittest.mock import patch
 import pytest
 
 from pages.server import demo
-from tests.helpers import opened
+from tests.helpers import acting, opened, run_cli
 from topiclens.encoder.vector_cache import cache_home
 from topiclens.errors import TopicLensError
 from topiclens.jobs import cache
 from topiclens.jobs.results import Results
 from topiclens.project.labels.editing import Edit, decide
+from topiclens.project.labels.topics import add_topic, merge_topics
 from topiclens.project.predictions.in_use import retrain
 from topiclens.project.reviewed import reviewed
 from topiclens.project.scratch import DemoFullError, Limits, ScratchCopies
@@ -90,7 +91,45 @@ def test_a_copy_cannot_grow_past_its_limit(copies):
     workspace = copies.find(copies.admit())
     with pytest.raises(TopicLensError, match="scratch copy is full"):
         decide(opened(workspace, name="Visitor"), [Edit(at, "comment", comment="x" * 5000) for at in range(200)])
-    assert workspace.database.path.stat().st_size <= 1_000_000
+    assert workspace.database.path.stat().st_size <= copies.template.database.path.stat().st_size + 1_000_000
+
+
+def test_a_corpus_larger_than_the_limit_can_be_edited_and_has_fewer_places(copies):
+    size = copies.template.database.path.stat().st_size
+    large = ScratchCopies(Limits(bytes=size // 10, all_bytes=4 * size))
+    visitors = [large.find(large.admit()) for _ in range(3)]
+    decide(opened(visitors[0], name="Visitor"), [Edit(0, "label", 5)])
+    with pytest.raises(DemoFullError, match="All 3 places"):
+        large.admit()
+    large.close()
+
+
+def test_visitors_share_the_text_in_memory_and_none_of_their_changes(copies):
+    first, second = (opened(copies.find(copies.admit()), name="Visitor") for _ in range(2))
+    before = list(second.corpus.documents()), second.corpus.topics
+    assert first.ledger.source is second.ledger.source
+    decide(first, [Edit(0, "label", 5), Edit(1, "comment", comment="Mine"), Edit(2, "aside")])
+    merge_topics(acting(first), 1, 2)
+    add_topic(acting(first), "Mine")
+    for other in (acting(second), opened(copies.template)):
+        assert (list(other.corpus.documents()), other.corpus.topics) == before
+
+
+def test_the_command_hands_a_corpus_to_the_demo_as_its_flags_read_it(copies, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("user")
+    (folder / "mine.csv").write_text("text,first,second\nIt is dim.,Display,Dark\nIt hums.,Noise,Loud\n")
+    with patch.dict(os.environ, TOPICLENS_WORKSPACE=str(folder / "real")), patch("topiclens.cli.launch._serve"):
+        run = run_cli("app", folder / "mine.csv", "--demo", "--label-column", "second")
+        assert "Everyone who can reach this demo can read" in run.stderr
+        ScratchCopies(Limits()).close()  # another demo that starts meanwhile leaves it alone
+        own = demo.copies.__wrapped__()
+        with pytest.raises(TopicLensError, match="corpus is gone"):  # nor can another take it over
+            demo.copies.__wrapped__()
+    project = opened(own.find(own.admit()))
+    assert (project.stored.name, project.stored.is_sample) == ("mine", False)
+    assert project.corpus.topics == ("Dark", "Loud")
+    assert not (folder / "real").exists()
+    own.close()
 
 
 def test_a_new_demo_clears_away_a_killed_one_but_not_a_running_one(copies, tmp_path):

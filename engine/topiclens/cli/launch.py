@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from topiclens.addresses import is_loopback, lacks_tls
-from topiclens.cli.common import CORPUS_HELP, WorkspaceOption, progress_bar
+from topiclens.cli.common import CORPUS_HELP, WorkspaceOption, progress_bar, warn
 from topiclens.cli.encoding import EncoderOption, load_encoder
 from topiclens.cli.reading import ReadFlags, reading_of, with_read_flags
 from topiclens.cli.token import token_command, warn_of_unconfirmed
@@ -39,7 +39,8 @@ def app(
         bool, typer.Option("--sign-in", help="Ask for a token on loopback too, as behind a reverse proxy.")
     ] = False,
     demo: Annotated[
-        bool, typer.Option("--demo", help="Give each visitor a scratch copy of the sample, and open no workspace.")
+        bool,
+        typer.Option("--demo", help="Give each visitor a scratch copy of CORPUS or the sample, with no token."),
     ] = False,
     encoder: EncoderOption = None,
     *,
@@ -50,8 +51,8 @@ def app(
     host = host.strip("[]")
     _choose_transport(cert, key, plain_http)
     if demo:
-        if source not in (None, "sample") or workspace or sign_in:
-            raise TopicLensError("--demo shows the sample to anyone, so it takes no CORPUS, --workspace or --sign-in.")
+        if workspace or sign_in:
+            raise TopicLensError("--demo gives anyone a scratch copy, so it takes no --workspace or --sign-in.")
         os.environ["TOPICLENS_MODE"] = "demo"
     else:
         if sign_in or not is_loopback(host):
@@ -60,7 +61,9 @@ def app(
             _require_a_token(workspace)
     _check_address(host, port)
     os.environ["TOPICLENS_ENCODER"] = (setting := load_encoder(encoder)) or "none"
-    if os.environ.get("TOPICLENS_MODE") != "demo":
+    if demo:
+        os.environ["TOPICLENS_DEMO"] = "" if source is None or source == "sample" else _stage(source, flags)
+    elif os.environ.get("TOPICLENS_MODE") != "demo":
         _open_workspace(workspace, source, None if encoder in (None, "auto") else setting, flags)
         if lacks_tls(host, os.environ.get("STREAMLIT_SERVER_SSL_CERT_FILE")):
             from topiclens.certificates import own_certificate
@@ -143,9 +146,22 @@ def _import_once(folder: Path, source: str, flags: ReadFlags) -> int:
 
     if source == "sample":
         return Workspace(folder).import_sample()
-    reading, name = reading_of(source, flags), Path(source).resolve().name.split(".")[0]
+    reading = reading_of(source, flags)
     with progress_bar("Importing"):
-        return import_once(Workspace(folder), OWNER, reading.corpus, name, reading.original)
+        return import_once(Workspace(folder), OWNER, reading.corpus, _name_of(source), reading.original)
+
+
+def _stage(source: str, flags: ReadFlags) -> str:
+    from topiclens.project.scratch import stage
+
+    corpus = reading_of(source, flags).corpus
+    warn(f"Everyone who can reach this demo can read and download all of {source}, with no token.")
+    with progress_bar("Importing"):
+        return stage(corpus, _name_of(source))
+
+
+def _name_of(source: str) -> str:
+    return Path(source).resolve().name.split(".")[0]
 
 
 def _serve(flags: list[str]) -> None:

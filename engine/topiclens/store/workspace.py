@@ -91,6 +91,10 @@ class Workspace:
                 self._ledgers.popitem(last=False)
             return self._ledgers[corpus_id]
 
+    def share(self, ledger: Ledger) -> None:
+        """For a fresh copy of `ledger`'s workspace: use the corpus that it has in memory, which never changes."""
+        self._ledgers[ledger.version.corpus] = Ledger(self.database, ledger.version, ledger.source, ledger.mapping)
+
     def import_corpus(
         self, corpus: Corpus, name: str, guard: Guard = _anyone, original: "Original | None" = None
     ) -> int:
