@@ -265,6 +265,15 @@ class Corpus:
         return corpus
 
 
+def require_corpus(given: object) -> None:
+    """Those who know scikit-learn try a list of texts first."""
+    if not isinstance(given, Corpus):
+        raise TopicLensError(
+            f"Expected a Corpus, not {type(given).__name__}. "
+            "Make one with read_corpus, Corpus.from_frame or Corpus.from_documents."
+        )
+
+
 def kept_annotations(corpus: Corpus, numbers: Mapping[str, int] | None = None) -> Annotations:
     """Also those that set-aside sentences keep. `numbers` has the number of each topic's name."""
     numbers = numbers or {name: number for number, name in enumerate(corpus.topics)}

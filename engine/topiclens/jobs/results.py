@@ -13,8 +13,9 @@ from topiclens.analysis.evaluation.sweep import Predictions, Sweep
 from topiclens.arrays import Bools
 from topiclens.jobs import cache
 from topiclens.jobs.job import Job
-from topiclens.models.base import Model, without_repeats
+from topiclens.models.base import Model
 from topiclens.models.loading import load_model
+from topiclens.models.predictions import without_repeats
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import DECODERS, Decoder
 from topiclens.store.encoders import encoder_of

@@ -1,24 +1,23 @@
 """The interface of every model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, replace
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
 
-from topiclens.arrays import Floats, Ints, offsets, run_starts
-from topiclens.corpus import UNLABELLED, Corpus, Record
-from topiclens.corpus.annotation import NO_SENTIMENT, Annotations
+from topiclens.arrays import Floats, Ints
+from topiclens.corpus import UNLABELLED, Corpus, require_corpus
+from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.order import standard_order
-from topiclens.corpus.origin import Origin
-from topiclens.corpus.records import SET_ASIDE, is_sentiment
-from topiclens.corpus.spans import runs_of, runs_to_spans
 from topiclens.errors import TopicLensError
 from topiclens.files import whole_file
+from topiclens.models.predicted_corpus import predicted_corpus
+from topiclens.models.predictions import Decoding
 from topiclens.models.settings import DECODERS, PAPER_ALPHA, Decoder
 from topiclens.models.storage import model_bytes
 from topiclens.progress import phase
@@ -27,79 +26,6 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _ALPHA_RANGE = (1e-9, 1e12)  # what the float32 kernels hold without underflow
-
-
-@dataclass(frozen=True)
-class Decoding:
-    """What a model makes of a corpus. Topics are indices into the training corpus's topics."""
-
-    word_topics: Ints
-    sentence_topics: Ints
-    change_probability: Floats
-    """For each sentence, the probability that its words are not all of one topic. See `is_change_calibrated`."""
-    probability: Floats | None = None
-    """For each sentence, how often a label that is given this figure is right. None if that is not known.
-
-    Of a set, it is the probability that no topic is wrong and none is missing.
-    """
-    is_change_calibrated: bool = False
-    """If not, `change_probability` only ranks the sentences, and must not be shown as a percentage."""
-    sets: Ints | None = None
-    """Shape (sentences, `LARGEST_SET`): all of each sentence's topics, the main one first, and then `UNLABELLED`.
-
-    None if the model predicts one topic a sentence. Where a set is empty, `sentence_topics` and `word_topics` have
-    the topic that came nearest.
-    """
-
-    @property
-    def annotations(self) -> Annotations:
-        return predicted_annotations(self.sentence_topics, self.sets)
-
-
-class SentenceGuesses(NamedTuple):
-    """As a `Decoding`, without the words."""
-
-    topics: Ints
-    probabilities: Floats
-    """Shape (sentences, topics)."""
-    probability: Floats
-    """That what is predicted for the sentence is right."""
-    sets: Ints | None = None
-
-
-def predicted_annotations(topics: Ints, sets: Ints | None) -> Annotations:
-    """From what a `Decoding` holds. Every sentence has an answer, which may be that it has no topic."""
-    if sets is None:
-        return Annotations.of_labels(topics)
-    is_there = sets != UNLABELLED
-    found = sets[is_there].astype(np.int16)
-    sentiments = np.full(len(found), NO_SENTIMENT, np.int8)
-    return Annotations(np.ones(len(sets), bool), offsets(is_there.sum(axis=1)), found, sentiments)
-
-
-def without_repeats(sets: Ints) -> Ints:
-    """Sets whose topics have been given other numbers, with only the first of any that now come twice."""
-    repeats = np.tril(sets[..., :, None] == sets[..., None, :], -1).any(axis=-1)
-    kept = np.where(repeats, UNLABELLED, sets)
-    return np.take_along_axis(kept, np.argsort(kept == UNLABELLED, axis=-1, kind="stable"), axis=-1)
-
-
-def require_corpus(given: object) -> None:
-    """Those who know scikit-learn try a list of texts first."""
-    if not isinstance(given, Corpus):
-        raise TopicLensError(
-            f"Expected a Corpus, not {type(given).__name__}. "
-            "Make one with read_corpus, Corpus.from_frame or Corpus.from_documents."
-        )
-
-
-def most_frequent_topics(word_topics: Ints, sentence_starts: Ints) -> Ints:
-    """Each sentence gets the most frequent topic of its words (section 5); a tie goes to the lower index."""
-    runs = run_starts(word_topics, sentence_starts)
-    sentence_of_run = np.searchsorted(sentence_starts, runs[:-1], side="right") - 1
-    votes = np.zeros((len(sentence_starts) - 1, word_topics.max(initial=0) + 1), dtype=np.int32)
-    np.add.at(votes, (sentence_of_run, word_topics[runs[:-1]]), np.diff(runs).astype(np.int32))
-    return np.asarray(votes.argmax(axis=1))
 
 
 @dataclass(kw_only=True)
@@ -231,11 +157,7 @@ class Model(ABC):
         with phase(0, 0.55 * for_topics):
             [decoding] = self.decode(corpus, [alpha], decoder)
         with phase(0.55 * for_topics, for_topics):
-            documents = _predicted_documents(corpus, decoding, self.topics_, self.allows_several_)
-            predicted = Corpus.from_documents(documents, self.topics_)
-        origin = corpus._origin or Origin()
-        origin = replace(origin, values=self.values_ | origin.values)
-        predicted = replace(predicted, _origin=origin, allows_several=predicted.allows_several or self.allows_several_)
+            predicted = predicted_corpus(corpus, decoding, self.topics_, self.values_, self.allows_several_)
         with phase(for_topics, 1):
             return self._with_sentiments(predicted) if self.predicts_sentiment else predicted
 
@@ -359,34 +281,3 @@ class SequenceModel(Model):
 
     def _settings(self) -> tuple[float, Decoder]:
         return self.alpha, self.decoder
-
-
-def _predicted_documents(
-    corpus: Corpus, decoding: Decoding, topics: Sequence[str], with_sets: bool
-) -> Iterator[Record]:
-    starts = corpus.tokens.starts.tolist()
-    changes = decoding.change_probability if decoding.is_change_calibrated else None
-    for number, document in enumerate(corpus.documents()):
-        for at, sentence in zip(corpus.sentences_of(number), document["sentences"], strict=True):
-            if sentence.get("status") == SET_ASIDE:
-                continue
-            words = decoding.word_topics[starts[at] : starts[at + 1]].tolist()
-            own = [decoding.sentence_topics[at]] if decoding.sets is None else decoding.sets[at].tolist()
-            names = list(dict.fromkeys(topics[topic] for topic in own if topic != UNLABELLED))
-            if is_sentiment(sentence.get("sentiment"), sentence.get("labels") or [sentence["label"]]):
-                del sentence["sentiment"]  # it spoke of the topics that are replaced
-            if with_sets:
-                sentence["labels"] = names
-            elif isinstance(sentence.get("labels"), list):
-                del sentence["labels"]
-            sentence["label"] = next(iter(names), None)
-            spans = runs_to_spans(sentence["text"], runs_of(words)) if names else []
-            sentence["spans"] = [[start, end, topics[topic]] for start, end, topic in spans]
-            sentence["status"] = "predicted"
-            sentence["probability"] = _rounded(decoding.probability, at)
-            sentence["change_probability"] = _rounded(changes, at)
-        yield document
-
-
-def _rounded(probabilities: Floats | None, sentence: int) -> float | None:
-    return None if probabilities is None else round(float(probabilities[sentence]), 4)

@@ -12,7 +12,7 @@ from scipy.special import softmax
 from topiclens.arrays import Floats, Ints, offsets
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.errors import TopicLensError
-from topiclens.models.base import Decoding, Model
+from topiclens.models.base import Model
 from topiclens.models.context import Kind, commonest, feature_keys, key_counts, learn_keys
 from topiclens.models.features import (
     column_totals,
@@ -22,6 +22,7 @@ from topiclens.models.features import (
     tfidf_norms,
     weigh,
 )
+from topiclens.models.predictions import Decoding
 from topiclens.models.settings import Decoder, Weighting
 
 

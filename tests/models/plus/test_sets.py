@@ -14,11 +14,11 @@ from topiclens.analysis.evaluation.cross_validation import fit_fold, out_of_fold
 from topiclens.analysis.evaluation.folds import assign_folds
 from topiclens.analysis.evaluation.sweep import Sweep
 from topiclens.analysis.sentence_predictions import decode_document
-from topiclens.models.base import without_repeats
 from topiclens.models.plus.sets.base_models import facets_of
 from topiclens.models.plus.sets.kernel_ridge import KernelRidge, kernel_scores
 from topiclens.models.plus.sets.one_vs_rest import fit_ridges
 from topiclens.models.plus.sets.stacking import SetProbabilities, choose_thresholds
+from topiclens.models.predictions import without_repeats
 
 CLAUSES = {
     "Room > Bed": ["the bed was soft", "our mattress sagged badly"],

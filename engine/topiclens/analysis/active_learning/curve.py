@@ -13,7 +13,7 @@ from topiclens.analysis.intervals import exact_interval
 from topiclens.arrays import Bools, Ints, Progress, members
 from topiclens.corpus import Corpus
 from topiclens.corpus.comparison import Difference, differ
-from topiclens.models.base import predicted_annotations
+from topiclens.models.predictions import predicted_annotations
 
 _FOLDS = 4
 _EARLIER_POINTS = 3

@@ -11,7 +11,7 @@ from topiclens.analysis.sentence_predictions import SentencePrediction, decode_s
 from topiclens.arrays import Floats, Ints
 from topiclens.corpus import Corpus
 from topiclens.corpus.annotation import Annotations
-from topiclens.models.base import predicted_annotations
+from topiclens.models.predictions import predicted_annotations
 from topiclens.models.settings import PAPER_ALPHA
 
 if TYPE_CHECKING:

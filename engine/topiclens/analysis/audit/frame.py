@@ -11,12 +11,11 @@ from topiclens.analysis.audit.ranking import rank_errors
 from topiclens.analysis.sentiment.doubts import is_sentiment_kind
 from topiclens.analysis.sentiment.frame import doubts_frame
 from topiclens.analysis.suspicion import Kind
-from topiclens.corpus import Corpus
+from topiclens.corpus import Corpus, require_corpus
 from topiclens.corpus.frames import label_column, lined_up, place_columns
 from topiclens.encoder import AUTO
 from topiclens.errors import TopicLensError
 from topiclens.models.auto_encoder import encoder_for
-from topiclens.models.base import require_corpus
 
 
 def audit(

@@ -9,10 +9,10 @@ import numpy as np
 from topiclens.analysis.evaluation.folds import FOLDS, Folds, assign_folds, each_fold
 from topiclens.analysis.evaluation.metrics import majority_scores, score
 from topiclens.arrays import Bools, Ints, Progress, offsets
-from topiclens.corpus import Corpus
+from topiclens.corpus import Corpus, require_corpus
 from topiclens.corpus.annotation import Annotations
 from topiclens.corpus.order import standard_order
-from topiclens.models.base import Model, require_corpus
+from topiclens.models.base import Model
 from topiclens.models.baselines.keywords import Keywords
 from topiclens.models.settings import Decoder
 

@@ -10,7 +10,8 @@ from topiclens.analysis.changes import ChangeFinder
 from topiclens.arrays import Bools, Floats, Ints, members, run_starts
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.annotation import Annotations
-from topiclens.models.base import Model, predicted_annotations
+from topiclens.models.base import Model
+from topiclens.models.predictions import predicted_annotations
 from topiclens.models.settings import LARGEST_SET, Decoder
 
 _DECODED_AT_ONCE = 3_000_000  # words times steps

@@ -12,14 +12,13 @@ from topiclens.analysis.insights.selection import Question, Selection
 from topiclens.analysis.insights.table import HEADER, table_rows
 from topiclens.analysis.quality.slicing import Slicer
 from topiclens.analysis.sentiment.mentions import find_mentions, gold_or_predicted, stored_predictions, topics_only
-from topiclens.corpus import Corpus
+from topiclens.corpus import Corpus, require_corpus
 from topiclens.corpus.annotation import NO_SENTIMENT, Annotations
 from topiclens.corpus.groups import topic_groups
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.encoder import AUTO
 from topiclens.errors import TopicLensError
 from topiclens.models.auto_encoder import encoder_for
-from topiclens.models.base import require_corpus
 from topiclens.progress import advance, phase
 
 

@@ -9,8 +9,9 @@ from topiclens.arrays import Bools, Floats, Ints
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.tokens import Tokens, split_words
 from topiclens.errors import TopicLensError
-from topiclens.models.base import Decoding, Model
+from topiclens.models.base import Model
 from topiclens.models.features import class_totals, learn_vocabulary, sentence_frequency
+from topiclens.models.predictions import Decoding
 from topiclens.models.settings import Decoder
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from topiclens.arrays import Floats, Ints, run_starts
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.errors import TopicLensError
-from topiclens.models.base import Decoding, Model, most_frequent_topics
+from topiclens.models.base import Model
 from topiclens.models.features import learn_vocabulary, word_ids
 from topiclens.models.numerics.decoding import (
     Chains,
@@ -21,6 +21,7 @@ from topiclens.models.numerics.decoding import (
     state_probabilities,
     viterbi,
 )
+from topiclens.models.predictions import Decoding, most_frequent_topics
 from topiclens.models.registry import how_to_install
 from topiclens.models.settings import Decoder
 

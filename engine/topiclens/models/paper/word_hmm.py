@@ -9,7 +9,7 @@ import numpy as np
 from topiclens.arrays import Floats, Ints
 from topiclens.corpus import Corpus
 from topiclens.corpus.annotation import Annotations
-from topiclens.models.base import Decoding, SequenceModel, most_frequent_topics
+from topiclens.models.base import SequenceModel
 from topiclens.models.features import word_ids
 from topiclens.models.numerics.decoding import (
     Chains,
@@ -20,6 +20,7 @@ from topiclens.models.numerics.decoding import (
     viterbi,
 )
 from topiclens.models.paper.transitions import count_starts, count_transitions, smooth
+from topiclens.models.predictions import Decoding, most_frequent_topics
 from topiclens.models.settings import Decoder
 
 

@@ -13,7 +13,7 @@ from topiclens.corpus.judged import Judged
 from topiclens.encoder import AUTO, open_encoder
 from topiclens.errors import TopicLensError
 from topiclens.models.auto_encoder import encoder_for, encoder_setting
-from topiclens.models.base import Decoding, SentenceGuesses, SequenceModel
+from topiclens.models.base import SequenceModel
 from topiclens.models.paper.transitions import smooth
 from topiclens.models.plus.base_models import BaseModels, BaseScores, Inputs, TrainingSet, Vectorizer
 from topiclens.models.plus.detector import ChangeExamples, Detector, fit_detector, usual_detector
@@ -24,6 +24,7 @@ from topiclens.models.plus.sets.base_models import SetModels, SetTrainingSet
 from topiclens.models.plus.sets.labelling import SetLabeller, evidence_of
 from topiclens.models.plus.sets.stacking import SetStacker, fit_set_stacker
 from topiclens.models.plus.stacking import FROM_ENCODER, Stacker, fit_stacker
+from topiclens.models.predictions import Decoding, SentenceGuesses
 from topiclens.models.settings import FEWEST_TO_CALIBRATE, Decoder
 from topiclens.progress import advance, tracked
 

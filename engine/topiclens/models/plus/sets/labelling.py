@@ -6,12 +6,12 @@ import numpy as np
 
 from topiclens.arrays import Floats, Ints, members, offsets, owners
 from topiclens.corpus import UNLABELLED
-from topiclens.models.base import Decoding, SentenceGuesses
 from topiclens.models.plus import chain
 from topiclens.models.plus.clauses import Clauses
 from topiclens.models.plus.labelling import Labeller
 from topiclens.models.plus.sets.base_models import SetScores
 from topiclens.models.plus.sets.stacking import Evidence, SetStacker
+from topiclens.models.predictions import Decoding, SentenceGuesses
 from topiclens.models.settings import LARGEST_SET
 
 _RIDGE = 5.0  # a ridge's scores lie near 0 to 1, and those of the logistic regression are log odds
