@@ -1,13 +1,18 @@
 import threading
+from functools import partial
 
 import numpy as np
 import pytest
 
 from pages.server.waits import Foreground, in_foreground, report_foreground
+from tests.helpers import acting, bulk_relabel, opened, run_cli
 from topiclens.errors import CancelledError
 from topiclens.formats import read_corpus, write_corpus
-from topiclens.jobs.task import Task
+from topiclens.jobs.task import Interrupt, Task
 from topiclens.progress import advance, phase, reporting, time_left, tracked
+from topiclens.project import export
+from topiclens.project.labels import editing, history
+from topiclens.report import render_report
 from topiclens.store.workspace import Workspace
 
 
@@ -52,6 +57,40 @@ def test_a_cancelled_import_stores_nothing(sample, tmp_path):
         workspace.import_corpus(sample, "reviews")
     assert not workspace.corpora()
     assert report_foreground(None, {"token": tab.token}) == {}
+
+
+@pytest.fixture
+def project(sample, tmp_path):
+    write_corpus(sample.select(np.arange(2)), table := tmp_path / "reviews.csv")
+    assert run_cli("import", table, "--name", "x", "--workspace", tmp_path / "workspace").code == 0
+    return opened(Workspace(tmp_path / "workspace"))
+
+
+@pytest.mark.parametrize("share", [0.3, 0.8])
+def test_a_bulk_edit_or_its_revert_that_is_cancelled_stores_nothing(project, share):
+    def cancel(done):
+        if done >= share:
+            raise Interrupt
+
+    relabel = partial(bulk_relabel, project, range(30), 1)
+    for work in (relabel, lambda: history.revert_all(acting(project), editing.next_undo(project))):
+        before = acting(project).ledger.history()
+        with pytest.raises(Interrupt), reporting(cancel):
+            work()
+        assert acting(project).ledger.history() == before
+        work()
+        assert len(acting(project).ledger.history()) == len(before) + 1
+
+
+def test_every_export_says_how_far_it_is(project):
+    bulk_relabel(project, range(30), 1)
+    table = partial(export.corrected_table, original=export.original_of(project))
+    files = export.changes_csv, export.changes_workbook, partial(export.corrected_file, format="jsonl")
+    for work in (table, export.table_notes, *files, render_report):
+        told = [0]
+        with reporting(told.append):
+            work(acting(project))
+        assert np.diff([*told, 1]).max() < 0.45, work
 
 
 def test_a_cancelled_task_stops_and_can_be_resumed():

@@ -10,10 +10,10 @@ from starlette.responses import Response
 from pages.server.visit import Visit
 from pages.server.waits import in_foreground
 from topiclens.errors import TopicLensError
-from topiclens.formats import FORMATS, render
+from topiclens.formats import FORMATS
 from topiclens.formats.rewriting import extension_of
 from topiclens.models.settings import ALPHAS
-from topiclens.project.export import ORIGINAL, changes_csv, corrected_corpus, corrected_table, original_of
+from topiclens.project.export import ORIGINAL, changes_csv, corrected_file, corrected_table, original_of
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.predictions.models import guess_file, model_file
 from topiclens.project.visibility import why_downloads_wait
@@ -60,6 +60,6 @@ def _file(visit: Visit, message: dict[str, Any]) -> Response:
         original = original_of(project)
         content, ending = corrected_table(project, original), f"-corrected{extension_of(original)}"
     else:
-        content, ending = render(corrected_corpus(project), kind), f"-corrected{FORMATS[kind].extension}"
+        content, ending = corrected_file(project, kind), f"-corrected{FORMATS[kind].extension}"
     name = file_stem(project.stored.name) + ending
     return Response(content, media_type="application/octet-stream", headers={"X-File-Name": quote(name)})

@@ -9,6 +9,7 @@ import streamlit as st
 from pages.server.states import annotation_data
 from pages.widgets import components
 from pages.widgets.actions import attempt
+from pages.widgets.progress import working
 from pages.widgets.sentence_list import page_of, sentence_row, show_rows
 from pages.widgets.text import counted, plain
 from topiclens.arrays import Ints
@@ -82,9 +83,9 @@ def unticked(project: Project) -> set[int]:
 def carry_out(project: Project, plan: Plan) -> None:
     """Without the rows that were unticked so shortly before the click that `plan` still has them."""
     is_off = np.isin(plan.chosen, list(unticked(project)))
-    relabel(
-        project, replace(plan, chosen=plan.chosen[~is_off], left_out=np.union1d(plan.left_out, plan.chosen[is_off]))
-    )
+    ticked = replace(plan, chosen=plan.chosen[~is_off], left_out=np.union1d(plan.left_out, plan.chosen[is_off]))
+    with working("The bulk edit"):
+        relabel(project, ticked)
 
 
 def _list_key(project: Project) -> str:

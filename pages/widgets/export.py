@@ -3,9 +3,10 @@
 import streamlit as st
 
 from pages.widgets.downloads import choose_format, download_button
-from pages.widgets.progress import awaited, watch
+from pages.widgets.progress import awaited, watch, working
 from pages.widgets.section import section
 from pages.widgets.text import counted, plain
+from topiclens.progress import phase
 from topiclens.project import Project, Right
 from topiclens.project.export import (
     NOT_KEPT,
@@ -33,12 +34,10 @@ def export_tool(project: Project, in_use: PredictionsInUse) -> None:
         section("Corrected corpus", "In the original order, with each sentence's status and original label.")
         uploaded_as = st.session_state.get(f"uploaded-as-{project.id}")
         has_table = project.reviewer.may(Right.EXPORT_ORIGINAL) and came_from_table(project)
-        chosen = choose_format(
-            lambda: corrected_corpus(project),
-            f"export-{project.id}",
-            usual_format(project, uploaded_as),
-            bool(has_table),
-        )
+        with working("Checking the table"):
+            usual = usual_format(project, uploaded_as)
+        with working("Checking the format"), phase():
+            chosen = choose_format(lambda: corrected_corpus(project), f"export-{project.id}", usual, bool(has_table))
         if chosen == ORIGINAL:
             _describe_table(project)
         download_button(project, in_use, chosen, "Download the corpus")
@@ -84,7 +83,7 @@ def _describe_table(project: Project) -> None:
         st.caption(f"{plain(original.name)} as it came, but for the opinions that were corrected.")
     else:
         st.caption(f"{plain(original.name)} with all its columns, its labels corrected and their status added.")
-    if notes := table_notes(project, original):
+    if notes := table_notes(project):
         st.info("\n\n".join(map(plain, notes)))
 
 

@@ -10,6 +10,7 @@ import typer
 from topiclens.cli.common import CorpusArgument, WorkspaceOption, progress_bar, warn
 from topiclens.cli.reading import WRITTEN, ReadFlags, reading_of, with_read_flags, write
 from topiclens.errors import TopicLensError
+from topiclens.progress import phase
 
 if TYPE_CHECKING:
     from topiclens.corpus.keys import Key
@@ -172,7 +173,8 @@ def export(
         if changes:
             write_file(changes_csv(project) if format == "csv" else changes_workbook(project), out)
             return
-        corpus = corrected_corpus(project)
+        with phase():
+            corpus = corrected_corpus(project)
     write(corpus, out, to)
 
 
@@ -187,7 +189,9 @@ def _write_original(project: "Project", out: Path) -> None:
     suffix = Path(out.name.lower().removesuffix(".gz")).suffix
     if suffix not in own and suffix in {format.extension for format in FORMATS.values()}:
         raise TopicLensError(f"The table is written as it came, as {own[0]}. End the name in that, or leave out --to.")
-    for note in table_notes(project, original):
+    with progress_bar("Checking the table"):
+        notes = table_notes(project)
+    for note in notes:
         warn(note)
     with progress_bar("Exporting"):
         write_file(corrected_table(project, original), out)

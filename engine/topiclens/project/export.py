@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,11 +13,12 @@ from topiclens.corpus.marks import BEFORE, CHOICES, without_probabilities
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.corpus.spans import Span
 from topiclens.errors import TopicLensError
-from topiclens.formats import WRITABLE, rewriting
+from topiclens.formats import WRITABLE, render, rewriting
 from topiclens.formats.carrying import keeps_marks
 from topiclens.formats.options import Original
 from topiclens.formats.tables import xlsx
 from topiclens.formats.tables.cells import as_text, protected_csv
+from topiclens.progress import phase, tracked
 from topiclens.project.labels.changes import changes
 from topiclens.project.memo import remembered
 from topiclens.project.origins import BULK
@@ -63,7 +65,8 @@ def corrected_corpus(project: Project) -> Corpus:
         }
         extras = {at: untouched[label] for at, label in enumerate(ledger.source_annotations.main.tolist())}
         delivered = ledger.source_annotations
-        for at in {*ledger.source.sentence_extras, *ledger.decided(), *delivered.beyond_main.tolist()}:
+        with_own = {*ledger.source.sentence_extras, *ledger.decided(), *delivered.beyond_main.tolist()}
+        for at in tracked(with_own, len(with_own)):
             imported = ledger.source.sentence_extras.get(at, {})
             before = {} if BEFORE["label"] in imported else _keys(delivered[at], ledger.source.topics)
             own = extras[at] | {BEFORE[key]: value for key, value in before.items()} | imported
@@ -71,6 +74,19 @@ def corrected_corpus(project: Project) -> Corpus:
             if extras[at]["status"] == "conflict":
                 extras[at] |= _choices(extras[at], ledger.state(at), ledger.imported_state(at), names)
     return replace(gold.corpus, sentence_extras=extras)
+
+
+def corrected_file(project: Project, format: str) -> bytes:
+    with phase(0, share := _share_of_correcting(project, 0.7)):
+        corpus = corrected_corpus(project)
+    with phase(share, 1):
+        return render(corpus, format)
+
+
+def _share_of_correcting(project: Project, most: float) -> float:
+    """Of the time for a file. It is `most` if every sentence has a decision or a column of its own."""
+    ledger = project.ledger
+    return most * max(len(ledger.source.sentence_extras), len(ledger.decided())) / len(ledger.source.texts)
 
 
 def _renamed(ledger: Ledger) -> dict[str, str]:
@@ -155,27 +171,41 @@ def original_of(project: Project) -> Original:
 
 def corrected_table(project: Project, original: Original) -> bytes:
     """The imported file with the labels that were corrected, and with our own columns at the right."""
-    return rewriting.rewrite(original, project.ledger.source, corrected_corpus(project), _renamed(project.ledger))
+    with phase(0, share := _share_of_correcting(project, 0.3)):
+        corrected = corrected_corpus(project)
+    with phase(share, 1):
+        return rewriting.rewrite(original, project.ledger.source, corrected, _renamed(project.ledger))
 
 
-def table_notes(project: Project, original: Original) -> list[str]:
+def table_notes(project: Project) -> list[str]:
     """What to say before `corrected_table` is handed over."""
-    return rewriting.notes(original, corrected_corpus(project)) + [_APART] * (not _sorts_as_one(project, original))
+    project.reviewer.require(Right.EXPORT_ORIGINAL)
+    return _fit_of_table(project).notes
+
+
+class _Fit(NamedTuple):
+    loses_nothing: bool
+    notes: list[str]
 
 
 @remembered
-def _sorts_as_one(project: Project, original: Original) -> bool:
-    if original.format != "xlsx":
-        return True
-    return rewriting.sorts_as_one(original, project.ledger.source, corrected_corpus(project))
+def _fit_of_table(project: Project) -> _Fit:
+    original = original_of(project)
+    is_workbook = original.format == "xlsx"
+    with phase(0, share := _share_of_correcting(project, 0.2) if is_workbook else 0.9):
+        corrected = corrected_corpus(project)
+    with phase(share, 1):
+        is_apart = is_workbook and not rewriting.sorts_as_one(original, project.ledger.source, corrected)
+    notes = rewriting.notes(original, corrected) + [_APART] * is_apart
+    return _Fit(rewriting.holds_all(original, corrected) and not is_apart, notes)
 
 
 def usual_format(project: Project, uploaded_as: str | None = None) -> str:
     """The format that the corpus came in, unless a download in it would lose work."""
     if project.reviewer.may(Right.EXPORT_ORIGINAL) and came_from_table(project):
-        original = original_of(project)
-        if rewriting.holds_all(original, corrected_corpus(project)) and _sorts_as_one(project, original):
+        if _fit_of_table(project).loses_nothing:
             return ORIGINAL
+        original = original_of(project)
         uploaded_as = "csv" if original.format == "tsv" else original.format
     is_marked = project.gold.has_status("predicted", "conflict", SET_ASIDE).any()
     is_marked |= not project.gold.corpus.annotations.is_plain
@@ -183,12 +213,17 @@ def usual_format(project: Project, uploaded_as: str | None = None) -> str:
 
 
 def changes_csv(project: Project) -> bytes:
-    return protected_csv(*_changes(project))
+    with phase(0, 0.75):
+        header, rows = _changes(project)
+    with phase(0.8, 1):
+        return protected_csv(header, tracked(rows, len(rows)))
 
 
 def changes_workbook(project: Project) -> bytes:
-    header, rows = _changes(project)
-    return xlsx.write_rows([header, *rows], len(rows))
+    with phase(0, 0.3):
+        header, rows = _changes(project)
+    with phase(0.3, 1):
+        return xlsx.write_rows(tracked([header, *rows], len(rows), 0, 0.4), len(rows))
 
 
 def _changes(project: Project) -> tuple[list[str], list[list[str | int]]]:
@@ -220,7 +255,8 @@ def _changed_rows(project: Project) -> list[Record]:
     with project.held() as project:
         ledger, corpus, changed = project.ledger, project.gold.corpus, changes(project)
         names, topic_edits, renamed = [*changed.names, ""], _topic_edits(project), _renamed(ledger)
-        for at in np.flatnonzero(changed.relabelled | changed.respanned | changed.renamed | changed.set_aside).tolist():
+        listed = np.flatnonzero(changed.relabelled | changed.respanned | changed.renamed | changed.set_aside)
+        for at in tracked(listed.tolist(), len(listed)):
             state, document = ledger.state(at), corpus.document_of[at]
             standing = [one for one in state.standing if one.decision.action == "aside" or not changed.set_aside[at]]
             batch, decision = next(

@@ -12,6 +12,7 @@ from topiclens.analysis.intervals import CONFIDENCE
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import PAPER_ALPHA, Decoder
+from topiclens.progress import advance, phase
 from topiclens.project import Project
 from topiclens.project.compare.sides import against_gold
 from topiclens.project.labels import counts
@@ -27,6 +28,7 @@ from topiclens.report.suspects import suspects_data
 _PAIRS_SHOWN = 20
 
 
+@phase()
 def render_report(
     project: Project,
     model: str = DEFAULT_MODEL,
@@ -42,8 +44,14 @@ def render_report(
     training = training or latest_trainings(project)[0]
     with project.held() as project:
         gold, totals, pairs = project.gold, counts.totals(project), counts.changes_by_pair(project)
+        advance(0.15)
         answer = overview(project, in_use := PredictionsInUse(project, training))
         found = None if isinstance(answer, Pending) else answer
+        advance(0.35)
+        sources = against_gold(project, in_use)
+        advance(0.55)
+        work = counts.work(project)
+        advance(0.85)
         html = template.render(
             stored=project.stored,
             imported=project.version,
@@ -58,11 +66,11 @@ def render_report(
             pairs=pairs[:_PAIRS_SHOWN],
             other_pairs=pairs[_PAIRS_SHOWN:],
             habits={"imported": _habits(gold.imported), "current": _habits(gold.corpus)},
-            sources=against_gold(project, in_use),
+            sources=sources,
             rates=error_rates(project),
             waiting=why_waiting(project),
             confidence=f"{CONFIDENCE:.0%}",
-            work=counts.work(project),
+            work=work,
             settings={
                 "Model": MODELS[model].title,
                 "Decoder": decoder,

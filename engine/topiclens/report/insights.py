@@ -10,6 +10,7 @@ from topiclens.analysis.insights.quotes import quote, typical_points
 from topiclens.analysis.insights.selection import Part, Question, Selection, Subject
 from topiclens.analysis.insights.table import table_csv
 from topiclens.errors import TopicLensError
+from topiclens.progress import phase, tracked
 from topiclens.project.insights import select
 from topiclens.project.predictions.in_use import Pending, PredictionsInUse
 from topiclens.report import environment
@@ -32,7 +33,7 @@ class _Lists:
     def filled(self) -> list[dict[str, Any]]:
         """Whole, unless that would make the file too large. Then the longest keep their surest quotes."""
         selection = self._selection
-        found = {part: selection.quotes(part) for part in self._numbers}
+        found = {part: selection.quotes(part) for part in tracked(self._numbers, len(self._numbers), 0.3, 0.7)}
         most = max(map(len, found.values()), default=0)
         while most > _FEWEST_A_LIST and sum(min(len(own), most) for own in found.values()) > _MOST_QUOTES:
             most = max(most * 3 // 4, _FEWEST_A_LIST)
@@ -43,7 +44,7 @@ class _Lists:
                 "count": len(own),
                 "quotes": [quote(selection, mention) for mention in own[:most].tolist()],
             }
-            for part, own in found.items()
+            for part, own in tracked(found.items(), len(found), 0.7, 0.85)
         ]
 
 
@@ -56,6 +57,7 @@ def insights_file(in_use: PredictionsInUse, asked: str, is_csv: bool) -> bytes:
     return table_csv(selection) if is_csv else render_insights(selection, in_use.project.stored.name)
 
 
+@phase()
 def render_insights(selection: Selection, name: str) -> bytes:
     lists, corpus, column = _Lists(selection), selection.corpus, selection.column
     measure = NEGATIVE if selection.has_sentiment else None

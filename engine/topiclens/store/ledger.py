@@ -18,6 +18,7 @@ from topiclens.corpus.records import SET_ASIDE, STATUSES
 from topiclens.corpus.said import annotation_of
 from topiclens.errors import DeletedError
 from topiclens.memory import without_collection
+from topiclens.progress import advance
 from topiclens.store import log, sources, switches
 from topiclens.store.database import Database
 from topiclens.store.imports import Version
@@ -113,6 +114,7 @@ class Ledger:
                 return None
             batch = compose(self._catch_up(db), db)
             log.append(db, self.version.corpus, batch, idempotency_key)
+            advance(0.8)  # the last moment at which a bulk edit can be cancelled
         return batch
 
     def is_outdated(self, db: Connection) -> bool:

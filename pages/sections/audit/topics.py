@@ -11,12 +11,14 @@ import streamlit as st
 from pages.widgets import bulk, components
 from pages.widgets.actions import on_click
 from pages.widgets.current import tool_state
+from pages.widgets.progress import working
 from pages.widgets.questions import do_or_ask, show_question
 from pages.widgets.section import section
 from pages.widgets.sentence_list import page_of, sentence_row, show_rows
 from pages.widgets.text import counted, plain, time_text
 from topiclens.errors import TopicLensError
 from topiclens.formats.topic_tables import MOST_MEGABYTES, read_topic_table, write_topic_table
+from topiclens.progress import phase
 from topiclens.project import Project, Right
 from topiclens.project.labels.topic_table import TableChange, change_topics, plan_edits, plan_import, topic_table
 from topiclens.project.labels.topics import add_topic, merge_topics, merges, preview_merge, take_back
@@ -137,7 +139,8 @@ def _merge(project: Project) -> None:
 
 
 def _preview(project: Project, topic: int, into: int) -> None:
-    sentences, both, spans = preview_merge(project, topic, into)
+    with working("The preview"), phase():
+        sentences, both, spans = preview_merge(project, topic, into)
     said = f"**{counted(len(sentences), 'sentence')} will move.**"
     if len(both):
         said += f" Both topics stand in {len(both):,} of them, and become one there."

@@ -10,11 +10,12 @@ from pages.widgets import bulk, url_state
 from pages.widgets.actions import on_click_in
 from pages.widgets.current import tool_state
 from pages.widgets.filters import queue_filter, say_empty
-from pages.widgets.progress import awaited
+from pages.widgets.progress import awaited, working
 from pages.widgets.reading.queue import Offers, show_queue
 from pages.widgets.section import section
 from pages.widgets.text import counted, plain
 from topiclens.errors import TopicLensError
+from topiclens.progress import phase
 from topiclens.project import Project
 from topiclens.project.compare.selection import ALL, Selection
 from topiclens.project.compare.settling import differences_queue, offers, peoples_offers, plan_taking, unlabelled
@@ -111,7 +112,8 @@ def _take(project: Project, sides: Sides, source: Source, selection: Selection |
     with row:
         protects = bulk.protect_box(project, "take")
     try:
-        plan = plan_taking(project, sides, source, selection, bulk.unticked(project), protects)
+        with working("The preview"), phase():
+            plan = plan_taking(project, sides, source, selection, bulk.unticked(project), protects)
     except TopicLensError as error:
         st.error(plain(str(error)), icon=":material/error:")
         row.button("Cancel", on_click=leave, args=["differences"])

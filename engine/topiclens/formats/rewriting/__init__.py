@@ -13,6 +13,7 @@ from topiclens.formats.rewriting.layout import holds_all, notes
 from topiclens.formats.rewriting.semeval import OpinionFile
 from topiclens.formats.rewriting.slots import changes_of
 from topiclens.formats.rewriting.table import Table
+from topiclens.progress import phase
 
 __all__ = ["extension_of", "holds_all", "notes", "rewrite", "sorts_as_one"]
 
@@ -24,19 +25,29 @@ def rewrite(original: Original, imported: Corpus, corrected: Corpus, renamed: Ma
 
     `renamed` has the topics' names after merges and renames, so that each keeps its rows and opinions.
     """
-    changes = changes_of(original, imported, corrected)
+    with phase(0, 0.15):
+        changes = changes_of(original, imported, corrected)
     if original.format == "semeval":
         return OpinionFile(original).write(changes, renamed or {})
-    table = _open(original)
-    return table.write(*corrections(table, original, changes, renamed or {}))
+    opened, corrected_at = (0.5, 0.65) if original.format == "xlsx" else (0.3, 0.75)
+    with phase(0.15, opened):
+        table = _open(original)
+    with phase(opened, corrected_at):
+        cells, added = corrections(table, original, changes, renamed or {})
+    with phase(corrected_at, 1):
+        return table.write(cells, added)
 
 
 def sorts_as_one(original: Original, imported: Corpus, corrected: Corpus) -> bool:
     """For a workbook: false if something else stands where our columns would adjoin the table."""
     from topiclens.formats.rewriting.workbook import WorkbookTable
 
-    table = WorkbookTable(original)
-    return table.has_room(len(corrections(table, original, changes_of(original, imported, corrected), {})[1]))
+    with phase(0, 0.65):
+        table = WorkbookTable(original)
+    with phase(0.65, 0.75):
+        changes = changes_of(original, imported, corrected)
+    with phase(0.75, 1):
+        return table.has_room(len(corrections(table, original, changes, {})[1]))
 
 
 def extension_of(original: Original) -> str:

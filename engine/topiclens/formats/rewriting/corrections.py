@@ -18,6 +18,7 @@ from topiclens.formats.rewriting.table import Cells, Table
 from topiclens.formats.tables.columns import TOPIC, VOTE, as_cell, of_kind
 from topiclens.formats.tables.roles import CORRECTED
 from topiclens.formats.tables.split_rows import SENTENCE_LABELS, commonest, listed_keys
+from topiclens.progress import tracked
 
 # A split row has the status of its sentence that most needs a look. Any other comes before "confirmed".
 _URGENCY = {"conflict": 0, "unsure": 1, "changed": 2, "predicted": 3, "unreviewed": 4, "confirmed": 6, SET_ASIDE: 7}
@@ -33,14 +34,14 @@ def corrections(
     gold, was_split = _GoldCells(table, original, list(by_rows.values()), renamed), is_split(original)
     cells: Cells = {}
     values: dict[int, Record] = {}
-    for rows, parts in by_rows.items():
+    for rows, parts in tracked(by_rows.items(), len(by_rows), 0.3, 0.8):
         ours = _of_split_row([one.corrected for one in parts]) if was_split else cells_of(parts[0].corrected)
         spelt, untold = gold.cells(rows, parts)
         ours = {role: value for role, value in ours.items() if role not in GOLD.values()} | untold
         cells |= spelt
         values |= dict.fromkeys(rows, ours)
     own, blank = _own_columns(table, original, values), gold.labels.blank()
-    for row, ours in values.items():
+    for row, ours in tracked(values.items(), len(values), 0.85, 1):
         # What an earlier export said beyond the label cells holds until the labels change.
         roles = [role for role in own if gold.is_edited(row) or role not in GOLD.values()]
         named = {own[role]: ours.get(role) if role in BEYOND_MAIN else ours.get(role) or None for role in roles}
@@ -56,7 +57,8 @@ class _GoldCells:
         self, table: Table, original: Original, groups: list[list[Change]], renamed: Mapping[str, str]
     ) -> None:
         self._table, self._original, self._renamed = table, original, renamed
-        uniform = (first for first, *others in groups if all(one.old == first.old for one in others))
+        each = tracked(groups, len(groups), 0.05, 0.25)
+        uniform = (first for first, *others in each if all(one.old == first.old for one in others))
         spelling = TopicColumns if of_kind(TOPIC, original.mapping) else LabelCells
         self.labels = spelling(table, original, {one.rows[0]: pairs for one in uniform if (pairs := one.old)})
         self.column = _gold_column(table, original)

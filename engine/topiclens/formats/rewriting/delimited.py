@@ -6,6 +6,7 @@ from topiclens.formats.options import Original
 from topiclens.formats.rewriting.characters import bytes_of, text_of
 from topiclens.formats.rewriting.table import Cells
 from topiclens.formats.tables.cells import as_text, protect, restore
+from topiclens.progress import tracked
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _NO_FORMULA = re.compile(r"[+-]|[+-]?[0-9]+(?:\.[0-9]+)?")
@@ -38,7 +39,7 @@ class DelimitedTable:
         width = max(len(fields) for number, fields in self._rows.items() if top <= number <= last)
         places = self._places | {name: width + at for at, name in enumerate(added)}
         line_end, lines = next(filter(str.isspace, self._ends.values()), "\n"), []
-        for number, old in self._rows.items():
+        for number, old in tracked(self._rows.items(), len(self._rows)):
             versions = cells.get(number, [{}])
             if titles and number >= top and number not in cells and list(map(self._value, old)) == titles:
                 versions = [{name: name for name in added}]  # tables that were joined end to end repeat their header
@@ -64,7 +65,8 @@ class DelimitedTable:
         row = re.compile(rf"((?:{pattern})(?:{re.escape(self._separator)}(?:{pattern}))*+)(\r\n|\r|\n|\x1a?\Z)")
         body = text.lstrip("\ufeff")
         self._mark, number = text[: len(text) - len(body)], 1
-        for line, end in row.findall(body.removesuffix("\x1a")):
+        rows = row.findall(body.removesuffix("\x1a"))
+        for line, end in tracked(rows, len(rows), 0.2, 1):
             fields, at = [] if '"' in line else line.split(self._separator), 0
             while '"' in line and at <= len(line) and (match := field.match(line, at)):
                 fields.append(match[0])

@@ -10,6 +10,7 @@ from topiclens.errors import TopicLensError
 from topiclens.formats.options import Original
 from topiclens.formats.rewriting.characters import bytes_of, can_hold, spliced, text_of
 from topiclens.formats.rewriting.table import Cells, Values
+from topiclens.progress import tracked
 
 # A string, a comment, a bracket, or a number or constant. Unlike a parser, this passes what the reader forgives.
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?://|#)[^\r\n]*|[\[\]{}]|[^\s\[\]{},:"]+')
@@ -29,7 +30,8 @@ class JsonTable:
     def __init__(self, original: Original) -> None:
         self._original, self._text = original, text_of(original)
         tokens = (token for token in _TOKEN.finditer(self._text) if not token[0].startswith(("#", "//")))
-        found = [(token.start(), *_members(tokens)) for token in tokens if token[0] == "{"]
+        openings = tracked((token for token in tokens if token[0] == "{"), len(original.rows))
+        found = [(token.start(), *_members(tokens)) for token in openings]
         records, self._places = [members for _, members, _ in found], [(start, end) for start, _, end in found]
         self._escapes = self._text.isascii() and "\\u" in self._text
         self._records = dict(enumerate(records, start=1))
@@ -50,7 +52,7 @@ class JsonTable:
         text, places, pieces = self._text, self._places, []
         usual = ", " if "]" in text[places[-1][1] :] else "\n"
         gaps = [text[end:start] for (_, end), (start, _) in pairwise(places)] or [usual]
-        for row, gap in enumerate([gaps[0], *gaps[: len(places) - 1]], start=1):
+        for row, gap in enumerate(tracked([gaps[0], *gaps[: len(places) - 1]], len(places)), start=1):
             for values in cells.get(row, [{}]):
                 pieces += [gap, self._record(row, values, added)]
         return bytes_of(self._original, "".join([text[: places[0][0]], *pieces[1:], text[places[-1][1] :]]))

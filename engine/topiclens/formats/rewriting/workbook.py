@@ -21,6 +21,7 @@ from topiclens.formats.rewriting.table import Cells
 from topiclens.formats.tables.cells import as_text, protect, restore
 from topiclens.formats.tables.sheets import MOST_COLUMNS, sheets_of
 from topiclens.formats.tables.xlsx import cell_text
+from topiclens.progress import tracked
 
 _DATA, _ROW, _CELL, _FORMULA = map(element, ("sheetData", "row", "c", "f"))
 _MERGES, _MERGE, _DIMENSION, _CALCULATION = map(element, ("mergeCells", "mergeCell", "dimension", "calcPr"))
@@ -111,7 +112,7 @@ class WorkbookTable:
 
     def _rows(self, xml: str) -> Iterator[str]:
         number = 0
-        for row in _ROW.finditer(xml):
+        for row in tracked(_ROW.finditer(xml), len(self._sheet.cells), 0.15, 0.8):
             prefix, attributes, content = row.groups("")
             number = int(float(attribute(attributes, "r") or number + 1))
             if not (edits := self._edits.get(number, {})) and not self._shared:

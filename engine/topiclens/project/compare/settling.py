@@ -12,6 +12,7 @@ from topiclens.corpus.annotation import NO_SENTIMENT, UNLABELLED, Annotation, An
 from topiclens.corpus.comparison import DISAGREEMENT, Difference, difference
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.errors import TopicLensError
+from topiclens.progress import tracked
 from topiclens.project.compare.selection import ALL, Selection, selected
 from topiclens.project.compare.sides import Sides
 from topiclens.project.labels import bulk
@@ -112,7 +113,7 @@ def plan_taking(
     said = sides.comparison.ours if source == sides.ours else sides.comparison.theirs
     sentences = unlabelled(project, said) if selection is None else selected(project, sides, selection)
     outcomes = {}
-    for at in sentences.tolist():
+    for at in tracked(sentences.tolist(), len(sentences)):
         own, word = project.gold.kept[at], said[at]
         assert word is not None
         if own is None or (not project.corpus.allows_several and not (selection and selection.sentiments)):

@@ -10,6 +10,7 @@ from topiclens.arrays import Ints
 from topiclens.corpus.annotation import Annotation
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.errors import TopicLensError
+from topiclens.progress import phase, tracked
 from topiclens.project.labels.editing import Edit, decision_for
 from topiclens.project.labels.sets import Amendment, amended, retopicked
 from topiclens.project.origins import BULK
@@ -123,18 +124,20 @@ def relabel(project: Project, planned: Plan) -> None:
         planned.require_unchanged(project, db)
         if not len(planned.chosen):
             raise TopicLensError(f"There is no sentence left to {'set aside' if sets_aside else 'relabel'}.")
-        chosen = planned.chosen.tolist()
+        count = len(planned.chosen)
+        chosen = tracked(planned.chosen.tolist(), count, 0, 0.6)  # storing them takes the rest
         if planned.taken is not None:
             source, outcomes = planned.taken
             taken = [
                 decision_for(project, gold, Edit(at, "label", annotation=outcomes[at]), BULK, True) for at in chosen
             ]
-            return Batch(project.reviewer.name, BULK, f"Took {source} for {counted(len(chosen), 'sentence')}", taken)
+            return Batch(project.reviewer.name, BULK, f"Took {source} for {counted(count, 'sentence')}", taken)
         edits = (Edit(at, "aside" if sets_aside else "label", planned.topic, amendment=amendment) for at in chosen)
         decisions = [decision_for(project, gold, edit, BULK, True) for edit in edits]
         if amendment is None:
             return Batch(project.reviewer.name, BULK, describe(gold, project.keys, decisions), decisions)
-        description = describe_amendment(gold, amendment.add, amendment.remove, len(chosen))
+        description = describe_amendment(gold, amendment.add, amendment.remove, count)
         return Batch(project.reviewer.name, BULK, description, decisions)
 
-    project.record(compose, planned.right)
+    with phase():
+        project.record(compose, planned.right)

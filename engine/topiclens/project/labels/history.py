@@ -9,6 +9,7 @@ from topiclens.corpus.annotation import UNLABELLED, Annotation
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.errors import QuestionError, TopicLensError
 from topiclens.memory import without_collection
+from topiclens.progress import phase, tracked
 from topiclens.project.origins import BULK, REVERT, SAMPLES
 from topiclens.project.project import Project
 from topiclens.project.team.roles import Right
@@ -150,7 +151,7 @@ def revert_all(project: Project, batch: Batch) -> None:
 
     def compose(gold: Gold, _: Connection) -> Batch:
         made = []
-        for decision in batch.decisions:
+        for decision in tracked(batch.decisions, len(batch.decisions), 0, 0.6):  # storing them takes the rest
             at = project.keys.find(decision.key)
             if at is not None and _objection(project, Event(batch, decision)) is None:
                 made.append(_cancellation(project, at, [Entry(batch, decision)]))
@@ -158,7 +159,8 @@ def revert_all(project: Project, batch: Batch) -> None:
             raise TopicLensError("Nothing of that bulk edit is left to revert.")
         return Batch(project.reviewer.name, REVERT, f"Reverted a bulk edit of {counted(len(made), 'sentence')}", made)
 
-    project.record(compose, None if batch.reviewer == project.reviewer.name else Right.OVERRULE)
+    with phase():
+        project.record(compose, None if batch.reviewer == project.reviewer.name else Right.OVERRULE)
 
 
 def _cancellation(project: Project, sentence: int, entries: list[Entry]) -> Decision:

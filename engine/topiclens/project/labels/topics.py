@@ -11,6 +11,7 @@ from topiclens.arrays import Ints
 from topiclens.errors import QuestionError, TopicLensError
 from topiclens.formats import limits
 from topiclens.formats.topic_lists import one_line
+from topiclens.progress import tracked
 from topiclens.project.memo import remembered
 from topiclens.project.origins import TOPICS
 from topiclens.project.project import Project
@@ -156,7 +157,10 @@ def renaming(project: Project, gold: Gold, renamed: Mapping[int, str], insists: 
 def preview_merge(project: Project, topic: int, into: int) -> MergePreview:
     ledger, merge = project.ledger, Merges({topic: into})
     spans = {}
-    for at in sorted({*ledger.decided(), *ledger.source.sentence_extras}):
+    imported = (at for at, extras in ledger.source.sentence_extras.items() if extras.get("spans"))
+    # A decided sentence that has spans is alike to no other.
+    candidates = sorted({*(group[0] for group in ledger.alike()), *imported})
+    for at in tracked(candidates, len(candidates)):
         before = ledger.state(at).spans
         if any(one == topic for *_, one in before):
             spans[at] = len(merge.spans(before, project.corpus.texts[at])) < len(before)
