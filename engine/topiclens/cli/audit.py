@@ -28,7 +28,12 @@ def audit(
     *,
     flags: ReadFlags,
 ) -> None:
-    """Rank every labelled sentence by how likely its label is wrong."""
+    """Rank every labelled sentence by how likely its label is wrong.
+
+    The columns are document, sentence (from 1), label, suggested, score (higher is likelier wrong), text, kind and the
+    doubted topic. With several topics, kind is wrong, extra or missing, and there are also labels and suspect.
+    --only sentiment adds sentiment, clause and suspect.
+    """
     import numpy as np
 
     from topiclens.analysis.audit import Kind, rank_errors

@@ -38,7 +38,12 @@ def check(
     *,
     flags: ReadFlags,
 ) -> None:
-    """Say how many labels are suspect, and where."""
+    """Say how many labels are suspect, and where.
+
+    --json prints sentences, suspect_share with its low and high, and slices, all as fractions. slices has a list for
+    each --by column, of value, sentences, suspect_share, low, high, expected_share and stands_out. With several
+    topics, kinds counts the likely errors of each kind.
+    """
     import numpy as np
 
     from topiclens.analysis.audit import rank_errors

@@ -45,7 +45,22 @@ def evaluate(
     *,
     flags: ReadFlags,
 ) -> None:
-    """Measure models on a corpus, by cross-validation."""
+    """Measure models on a corpus, by cross-validation.
+
+    --features is for maxent, me-hmm, naive-bayes and svm. --bigrams, --position and --max-words are for maxent,
+    naive-bayes and svm. --min-df is for every model.
+
+    --json prints results, differences, topic_sentences, near_copies (the documents beyond one of each group) and
+    folds_by (document or stretch).
+
+    Each result has model, decoder (or null), accuracy, precision, recall, f1, macro_f1, fold_accuracy, fold_sd,
+    topic_accuracy, majority_accuracy (of always guessing the largest topic), rarely_predicted (each a topic, sentences
+    and predicted), and any ties and published.
+
+    With several topics it also has micro_f1, micro_precision, micro_recall, fold_micro_f1, fold_micro_f1_sd,
+    first_choice, predicts_sets, topic_scores and majority. accuracy then asks for the exact set, and differences are
+    in micro-F1.
+    """
     from topiclens.analysis.evaluation.folds import assign_folds
     from topiclens.analysis.evaluation.table import cross_validate, table_data
     from topiclens.formats.corpora.fetch import is_laptop_corpus

@@ -31,7 +31,12 @@ def insights(
     *,
     flags: ReadFlags,
 ) -> None:
-    """Say what is praised and what is complained of, by topic, with quotes."""
+    """Say what is praised and what is complained of, by topic, with quotes.
+
+    A .html file has up to 20,000 quotes and 60 values. A .csv file has the columns topic, value, mentions, positive,
+    negative, neutral, mixed and guessed. With --by, dates become months. A line of --topics may add a description, as
+    in 'Battery: how long a charge lasts'.
+    """
     if (kind := out.suffix.lower()) not in (".csv", ".html", ".htm"):
         raise TopicLensError(f"--out must end in .html or .csv, and {out.name} does not.")
 

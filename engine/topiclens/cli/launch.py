@@ -46,7 +46,14 @@ def app(
     *,
     flags: ReadFlags,
 ) -> None:
-    """Open the app; on the sample when the workspace is empty."""
+    """Open the app; on the sample when the workspace is empty.
+
+    `topiclens` alone does the same. On loopback everyone is a lead, under their login name or the one in the settings.
+
+    A browser remembers its token for 30 days. The generated certificate is in the workspace's tls folder, and is made
+    anew after about two years or for a new --host. On Windows, `streamlit run` cannot use it. The key of your own
+    certificate must have no password. A request whose Origin differs from its Host is refused.
+    """
     most_cache_bytes()  # so that a mistyped limit is refused here, and not in the browser
     host = host.strip("[]")
     _choose_transport(cert, key, plain_http)

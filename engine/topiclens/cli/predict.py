@@ -36,7 +36,10 @@ def train(
     *,
     flags: ReadFlags,
 ) -> None:
-    """Train a model and save it, for `predict --using` and for Python."""
+    """Train a model and save it, for `predict --using` and for Python.
+
+    The file is a NumPy .npz archive with a JSON header, in format 2.
+    """
     _fitted(_unfitted(model, decoder, alpha, encoder), read(source, flags), source).save(out)
 
 
@@ -59,7 +62,12 @@ def predict(
     ] = None,
     flags: ReadFlags,
 ) -> None:
-    """Label every sentence and word of INPUT, with a model that is trained now or was saved."""
+    """Label every sentence and word of INPUT, with a model that is trained now or was saved.
+
+    The sentences keep their order, and the reading flags apply to both corpora. A saved model keeps its decoder and
+    alpha unless you give others. --only sentiment learns from --train, --using or INPUT's own sentiments, and guesses
+    if there are none.
+    """
     from topiclens.formats import output_format
 
     format = output_format(out, otherwise="jsonl")

@@ -32,4 +32,9 @@
   along. Its topics are stored before any merge, and one that only it has is a topic that is not offered.
 - A training freezes the gold labels, the gold spans where they are not the imported ones, and which sources its audit
   weighs. Predictions belong to a training, and are a cache, never a layer of labels.
+- An interrupted import stores nothing. Killed servers are tested in `tests/pages/server/test_crashes.py`, and against a
+  power cut we rely on SQLite's `synchronous = FULL`. Two servers on one machine can share a workspace.
+- An upgrade keeps the tokens, and is refused while an older server runs. One that it cannot see, such as another
+  user's, stores nothing more and may wrongly call the workspace damaged. On a full or read-only disk, an older
+  workspace can still be read and exported. An older release refuses an upgraded one.
 """

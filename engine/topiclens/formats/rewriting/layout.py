@@ -1,4 +1,15 @@
-"""How the imported file is laid out, and what its owner should know before they take it back."""
+"""How the imported file is laid out, and what its owner should know before they take it back.
+
+It is the file of the latest version. Imported again with the same flags, the result changes nothing.
+
+- A row that was split into sentences gets the label of most.
+- Where each topic has a column or a row, a new topic gets a new one. A workbook gets no new rows.
+- Annotators' rows, and label cells that hold spans, stay as they are.
+- A file without a header, and XML, get only the gold labels that fit.
+- If the encoding lacks a character, the file becomes UTF-8.
+- Text that was added in the app is left out.
+- Where other cells adjoin a workbook's table, our columns go beyond them, outside what is sorted.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
