@@ -33,7 +33,7 @@ def members(starts: Ints, pieces: Ints) -> Ints:
     return elements
 
 
-def run_starts(values: Ints, breaks: Ints | None = None) -> Ints:
+def run_starts(values: NDArray[Any], breaks: Ints | None = None) -> Ints:
     """The offsets of the runs of equal values. No run crosses one of the offsets `breaks`."""
     is_start = np.ones(len(values) + 1, dtype=bool)
     is_start[1:-1] = values[1:] != values[:-1]

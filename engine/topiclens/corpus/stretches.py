@@ -24,4 +24,5 @@ def split_at_spaces(texts: list[str]) -> Stretches:
     buffers = pa.py_buffer(offsets(list(map(len, encoded)))), pa.py_buffer(b"".join(encoded))
     split = compute.ascii_split_whitespace(pa.LargeStringArray.from_buffers(len(texts), *buffers), memory_pool=pool)
     numbered = compute.dictionary_encode(split.values.view(pa.large_binary()), memory_pool=pool)
-    return Stretches(np.from_dlpack(numbered.indices), np.from_dlpack(split.offsets), numbered.dictionary.to_pylist())
+    numbers, starts = (np.asarray(np.from_dlpack(one), np.int32) for one in (numbered.indices, split.offsets))
+    return Stretches(numbers, starts, numbered.dictionary.to_pylist())

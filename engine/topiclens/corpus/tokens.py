@@ -166,7 +166,7 @@ class _Selection(Tokens):
         vars(self).update(_whole=whole, _sentences=sentences.copy())
 
     @cached_property
-    def ids(self) -> Ints:  # type: ignore[override]
+    def ids(self) -> Ints:
         return _members_of(self._whole.ids, self._whole.starts, self._sentences)
 
     def select(self, sentences: Ints) -> Tokens:
