@@ -8,7 +8,7 @@ import pytest
 from topiclens import MeHmmPlus
 from topiclens.arrays import offsets
 from topiclens.corpus.tokens import Tokens
-from topiclens.models.plus.change_features import _least_of_each, features_of_sentences
+from topiclens.models.plus.change_features import _least_of_each, features_of_sentences, statements
 from topiclens.models.plus.clauses import find_clauses
 from topiclens.models.plus.detector import usual_detector
 
@@ -28,6 +28,11 @@ def test_the_features_are_those_worked_by_hand():
     assert found["rate with no mark"] == pytest.approx(np.log([1, 0.5, 0.5]))
     assert found["disagreement"] == pytest.approx(np.log([0.71 / 0.31, 0.01 / 1.01, 1]))
     assert found["common topic's share"] == pytest.approx([0.2 * 0.75 + 0.1 * 0.25, 0.75, 0.75])
+
+
+def test_statements_are_counted_by_their_linking_verbs():
+    texts = ["It isn't loud, and it looks good.", "Buy it.", "It is, it was, it is and it was.", "Keys are firm."]
+    assert statements(Tokens.of(texts)).tolist() == [2, 0, 3, 1]
 
 
 def test_the_least_of_each_run_is_numpys():

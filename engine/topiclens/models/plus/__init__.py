@@ -45,9 +45,12 @@ always stands. With fewer than 50 labels, or only one label a document, the chai
 cannot say how often a change is real, so `change_probability` is null.
 
 With gold spans on 50 sentences, 10 of them with a change and 10 without, the detector is fitted to those sentences,
-held out, with the fixed weights as its prior. A second regression scores each cut, from the chain, the two clauses
-and the words at the cut. A sentence is split from the probability that makes the expected F1 highest, which is often
-under 50%.
+held out, with the fixed weights as its prior. It then also counts linking verbs, since each makes a statement of its
+own. A second regression scores each cut, from the chain, the two clauses and the words at the cut. A sentence is split
+from the probability that makes the expected F1 highest, which is often under 50%.
+
+What the detector still misses is mostly a frame with no topic around a clause that has one, as in "I have found that
+the pairing is slow". A ninth of OpoSum's mixed sentences have no place for a cut at all.
 
 How it differs from the paper:
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topiclens.arrays import Floats, Ints, owners
+from topiclens.arrays import Floats, Ints, offsets, owners
 from topiclens.corpus.tokens import Tokens
 from topiclens.models.numerics.kernels import kernel
 from topiclens.models.numerics.logit import log_odds
@@ -14,6 +14,10 @@ from topiclens.models.plus.transitions import HIGHEST_RATE
 
 _USUAL_WORDS = 20
 _LEAST = 0.01  # no model is surer than this that a topic changes, or that it does not
+_LINKING_VERBS = frozenset(
+    {"is", "are", "was", "were", "isn", "aren", "wasn", "weren", "looks", "feels", "seems", "sounds"}
+)
+_MOST_STATEMENTS = 3
 
 
 class CutFeatures(NamedTuple):
@@ -50,6 +54,12 @@ def features_of_sentences(
         "common topic's share": common @ shares,
         "uncertainty": log_odds(1 - np.exp(log_probs.max(axis=1)), _LEAST),
     }
+
+
+def statements(tokens: Tokens) -> Floats:
+    """Each sentence's count of linking verbs. "The picture is sharp and the stand is weak" says something twice."""
+    before = offsets(tokens.where(_LINKING_VERBS.__contains__))
+    return np.minimum(np.diff(before[tokens.starts]), _MOST_STATEMENTS).astype(float)
 
 
 def features_of_cuts(

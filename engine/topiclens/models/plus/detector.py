@@ -23,6 +23,7 @@ _PRIOR_STD, _CUE_STD, _INTERCEPT_STD = 0.5, 0.6, 3.0
 # Fitted to the gold spans of product reviews; the package's docstring says how.
 _USUAL_WEIGHTS = {"intercept": 1.37, "has a cut": 1.06, "shortness": -1.93, "chain": 0.03, "disagreement": 0.55}
 _USUAL_WEIGHTS |= {"common topic's share": -2.06, "rate": 0.2, "rate with no mark": 1.5}
+_PRIOR_WEIGHTS = _USUAL_WEIGHTS | {"statements": 0.3}  # for English, so only a fitted intercept can make up for it
 _USUAL_THRESHOLD = 0.35
 _FREQUENT_CHANGES = 0.4  # between sentences. Below it, the text is unlike those reviews
 _USUAL_STD = 0.1  # of a fitted weight, around the usual one
@@ -98,7 +99,7 @@ def fit_detector(folds: list[ChangeExamples]) -> Detector | None:
     for one, own in zip(folds, tables, strict=True):
         features = with_cuts(one.of_sentences, one.of_cuts, own @ cut_weights)
         rows.append(np.column_stack(list(features.values()))[one.is_judged])
-    table, mean = np.vstack(rows), np.array([_USUAL_WEIGHTS.get(name, 0) for name in features])
+    table, mean = np.vstack(rows), np.array([_PRIOR_WEIGHTS.get(name, 0) for name in features])
     weights = fit_logistic(table, is_mixed, mean, np.array([_STDS.get(name, _USUAL_STD) for name in features]))
     named = dict(zip(features, weights.tolist(), strict=True))
     return Detector(cues, cut_weights.tolist(), named, _threshold(expit(table @ weights)))

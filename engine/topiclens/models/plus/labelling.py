@@ -10,7 +10,7 @@ import numpy as np
 from topiclens.arrays import Bools, Floats, Ints, members, owners
 from topiclens.models.plus import chain
 from topiclens.models.plus.base_models import BaseScores, sentence_links
-from topiclens.models.plus.change_features import CutFeatures, features_of_cuts, features_of_sentences
+from topiclens.models.plus.change_features import CutFeatures, features_of_cuts, features_of_sentences, statements
 from topiclens.models.plus.clause_scores import best_cuts, clause_scores, neighbour_scores
 from topiclens.models.plus.clauses import FIRM
 from topiclens.models.plus.detector import Detector, with_cuts
@@ -75,6 +75,7 @@ class Labeller:
         log_probs = self.sentence_log_probs(alpha)
         clause_chain = self._clause_chain(log_probs, alpha)
         of_sentences = self._change_features(log_probs, clause_chain, self._unchained_scores(log_probs))
+        of_sentences["statements"] = statements(self.base.corpus.tokens)
         return of_sentences, self._cut_features(of_sentences, clause_chain)
 
     def label(self, alpha: float, decoder: Decoder) -> Labelling:
@@ -96,6 +97,7 @@ class Labeller:
                 scores = unchained
             change_features = self._change_features(log_probs, clause_chain, unchained)
             if self.detector.is_fitted:
+                change_features["statements"] = statements(self.base.corpus.tokens)
                 cuts = self._cut_features(change_features, clause_chain)
                 bonuses[cuts.cuts] = odds = self.detector.cut_odds(cuts)
                 change_features = with_cuts(change_features, cuts, odds)
