@@ -1,7 +1,8 @@
 """An ONNX network with its tokenizer.
 
 Texts are encoded one a call, because in a quantised network a vector depends on the rest of its batch. A network's
-own output `sentence_embedding` is used in the place of the mean over the tokens.
+own output `sentence_embedding` is used in the place of the mean over the tokens. A long text is read in windows, of
+128 tokens for the default encoder and never over 256.
 """
 
 from collections.abc import Sequence

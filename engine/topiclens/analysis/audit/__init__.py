@@ -24,6 +24,7 @@ weights, shared by all topics and learned from the corpus's own labels.
 Habits. Every fold learns a habit, so cross-validation agrees with it. The audit looks for a label that is common in
 two places of a document, such as the opening and the closing, and rare between them. If its passages in one place
 read more like another topic there than like the label elsewhere, they are *contested*, and no model trains on them.
+In a corpus of a few hundred sentences a habit can go unnoticed, or be seen where there is none.
 
 Score. A scorer's loss is −log P(gold label). A sentence in a passage of n sentences scores
 
@@ -57,7 +58,8 @@ and only their choices count, as a source.
 Suspect. The chance that a label is wrong is taken as 1 / (1 + exp(3 − score)). A label is *suspect* if that is above
 30% and the text or the neighbours scorer prefers another topic; a passage is also judged as a whole, by its mean
 score. These are the labels for which Review offers another topic. One that a review had settled before the training
-is not counted or queued again. The chance is rough, and a share of suspects is no error rate.
+is not counted or queued again. The chance is rough, and a share of suspects is no error rate:
+with nothing planted, it runs from 3% in MedQuAD to 9% in OpoSum.
 
 Openings in the pair view. A two-topic MaxEnt learns the other topic against the label's passages that do not open a
 document, and then scores those that do. Up to two sentences may precede an opening. On the model-written sample, all

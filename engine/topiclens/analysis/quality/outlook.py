@@ -2,6 +2,11 @@
 
 The audit's chances order the suspects well, but their sum can be far out either way. So the true log odds are taken
 as `shift + slope · the audit's`, with both unknown, and the reviews so far say which values are plausible.
+
+Among the top 100, the chances promise 82 of OpoSum's planted slips where there are 56, and 36 of CODA-19's real errors
+where there are 76. In 21 trials on those two, CSAbstruct and the sample, a reviewer who knew the truth followed the
+queue for up to 400 reviews, without the encoder or votes. The range held in 17, was too high in three and too low in
+one. The prior was set with these corpora in view.
 """
 
 from typing import NamedTuple

@@ -42,7 +42,8 @@ The lower c is (see below), the more it asks for, above all of a sentence with n
 set on CODA-19, CSAbstruct and the sample. Where c is under 0.4, it only confirms the splits of the clause chain,
 which by itself takes doubt about a sentence's topic for a second topic. A change of which the chain is 97% sure
 always stands. With fewer than 50 labels, or only one label a document, the chain alone decides. Sentence labels
-cannot say how often a change is real, so `change_probability` is null.
+cannot say how often a change is real, so `change_probability` is null. Fitting the fixed weights to two of OpoSum's
+corpora and scoring the third costs about half a point of F1.
 
 With gold spans on 50 sentences, 10 of them with a change and 10 without, the detector is fitted to those sentences,
 held out, with the fixed weights as its prior. It then also counts linking verbs, since each makes a statement of its
