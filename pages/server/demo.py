@@ -21,6 +21,8 @@ OPENING_PAGE = "/story"
 
 _SWEEP_SECONDS = 30
 _POLL_SECONDS = 0.2
+_MOST_SENTENCES_FOR_SLOW = 10_000
+"""On a larger corpus, the slow models are trained only if a visitor asks."""
 
 
 @cache
@@ -39,6 +41,7 @@ def prepare() -> None:
     _encode()
     project = Project(copies().template, copies().ledger, OWNER)
     in_use = PredictionsInUse(project, copies().training)
+    print("Training the models and the audit", flush=True)
     _finish(in_use.results.job, in_use.audit.job, _results(story.PAPER_MODEL).job, _results(story.BASELINE).job)
     doubts = [pending.job] if (pending := awaited_doubts(in_use)) else []
     # Its sentiments may have to wait for predicted topics.
@@ -75,7 +78,8 @@ def _encode() -> None:
 
 def tend(stopping: threading.Event) -> None:
     """Train the other models, one at a time, and clear away what has expired."""
-    waiting: list[Job] = [_results(model).job for model in MODELS]
+    is_small = copies().ledger.version.sentences <= _MOST_SENTENCES_FOR_SLOW
+    waiting = [_results(model).job for model, entry in MODELS.items() if is_small or not entry.slow]
     while not stopping.wait(2 if waiting else _SWEEP_SECONDS):
         if waiting and waiting[0].ensure().state != "running":
             del waiting[0]

@@ -1,11 +1,12 @@
 """What happens when the server starts and stops."""
 
 import asyncio
+import signal
 import threading
 import time
 import webbrowser
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
 import streamlit as st
@@ -38,13 +39,28 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     print("Preparing the demo...", flush=True)
     stopping = threading.Event()
     try:
-        await asyncio.to_thread(demo.prepare)
+        with _ending_at_once():
+            await asyncio.to_thread(demo.prepare)
         threading.Thread(target=demo.tend, args=[stopping], daemon=True).start()
         _welcome()
         yield
     finally:
         stopping.set()
         demo.close()
+
+
+@contextmanager
+def _ending_at_once() -> Iterator[None]:
+    """The server heeds Ctrl+C only once it has started, which takes minutes on a large corpus.
+
+    The workers end with this process, and the demo's folder is `watched`.
+    """
+    handlers = {number: signal.signal(number, signal.SIG_DFL) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
 
 
 def _warm_up() -> None:

@@ -1,11 +1,17 @@
 """The demo, from its start to its end."""
 
+import signal
+import subprocess
 from urllib.parse import parse_qs, urlsplit
 
+import psutil
 from playwright.sync_api import expect
 
 from tests.browser.controls import download, expect_exports_alone
 from tests.browser.reader import open_coloured, press, row, wait_until_saved
+from tests.browser.server import Server
+from tests.helpers import tiny_reviews
+from topiclens import write_corpus
 
 
 def test_the_demo_opens_on_the_story_which_leads_to_what_it_promises_in_a_private_copy(
@@ -56,3 +62,17 @@ def test_the_demo_opens_on_the_story_which_leads_to_what_it_promises_in_a_privat
     server.process.wait(60)
     assert list((tmp_path / "temporary").glob("topiclens*")) == []
     assert not (tmp_path / "real").exists()
+
+
+def test_ctrl_c_ends_a_demo_that_is_still_preparing_and_leaves_none_of_its_corpus(tmp_path):
+    write_corpus(tiny_reviews(), tmp_path / "mine.jsonl")
+    (temporary := tmp_path / "temporary").mkdir()
+    server = Server(tmp_path / "workspace", tmp_path / "mine.jsonl", "--demo")
+    command, environment = list(map(str, server.command())), server.environment() | {"TMPDIR": str(temporary)}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout.readline().startswith("Preparing") and process.stdout.readline().startswith("Training")
+        helpers = psutil.Process(process.pid).children()
+        process.send_signal(signal.SIGINT)
+        assert "TopicLens is at" not in process.stdout.read()
+    psutil.wait_procs(helpers, timeout=5)
+    assert list(temporary.iterdir()) == []

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import sys
+import tempfile
 import threading
 import time
 from contextlib import suppress
@@ -28,6 +29,7 @@ from topiclens.store.workspace import Workspace
 def main(order: dict[str, Any]) -> None:
     """Run `work(corpus, folder, stage, **settings)` of the module that the order names."""
     folder = Path(order["folder"])
+    tempfile.tempdir = str(folder)  # what a killed worker leaves, such as the CRF's words, then goes with the cache
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app, which then closes our input
     give_way(10 if order["background"] else 5)
     if order["spare_time"] and hasattr(os, "SCHED_IDLE"):
