@@ -13,7 +13,8 @@ def test_the_log_gives_back_any_annotation(project, annotation):
     decision = Decision(project.keys.key(0), "label", annotation, annotation, suggested=annotation, id=1)
     with project.writing() as db:
         log.append(db, project.id, Batch("first", "reader", "", [decision]), None)
-        assert [batch.decisions for batch in log.read_after(db, project.id, 0)] == [[decision]]
+    project.ledger.gold()
+    assert [batch.decisions for batch in project.ledger.history()] == [[decision]]
 
 
 def test_a_training_gives_back_any_topics_and_sentiments():

@@ -45,6 +45,15 @@ class KeyIndex:
             sentence = self._sentences.get(key)
         return None if sentence in self._carried else sentence
 
+    def find_all(self, documents: list[str], text_hashes: list[str], occurrences: list[int]) -> list[int | None]:
+        """`find` for many keys, which are given by their parts."""
+        keys: Iterable[Any] = zip(documents, text_hashes, occurrences, strict=True)
+        if self._elsewhere:
+            return [self.find(Key(*key)) for key in keys]
+        for document in self.document_numbers.keys() & documents:
+            self._document_keys(self.document_numbers[document])
+        return list(map(self._sentences.get, keys))
+
     def own(self, key: Key) -> Key:
         """The key that pages know a sentence by, for any of its keys."""
         return key if (sentence := self.find(key)) is None else self.key(sentence)

@@ -19,7 +19,8 @@ from topiclens.models.predictions import without_repeats
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import DECODERS, Decoder
 from topiclens.store.encoders import encoder_of
-from topiclens.store.ledger import Gold, Ledger
+from topiclens.store.gold import Gold
+from topiclens.store.ledger import Ledger
 from topiclens.store.trainings import Training
 from topiclens.store.workspace import Workspace
 

@@ -17,4 +17,4 @@ def news_since(project: Project, batch: int, shown: Collection[int]) -> News:
     """What the batches after `batch` mean for a page that shows the sentences `shown`."""
     if project.ledger.topics_changed_since(batch):  # a merge can change any label
         return News(set(shown), True)
-    return News(project.ledger.changed_since(batch).intersection(shown) if shown else set(), False)
+    return News(project.ledger.changed_since(batch, shown), False)

@@ -12,8 +12,9 @@ from topiclens.jobs import cache
 from topiclens.project.memo import Once
 from topiclens.project.team.roles import Reviewer, Right
 from topiclens.store.assignments import blind_sentences
+from topiclens.store.gold import Gold
 from topiclens.store.imports import Version
-from topiclens.store.ledger import Gold, Ledger
+from topiclens.store.ledger import Ledger
 from topiclens.store.log import Batch
 from topiclens.store.sources import StoredSource, listed
 from topiclens.store.workspace import StoredCorpus, Workspace

@@ -12,8 +12,9 @@ from topiclens.corpus.comparison import all_agree
 from topiclens.corpus.records import SET_ASIDE, STATUSES
 from topiclens.project.origins import ADJUDICATION, ASSIGNED, BLIND, SAMPLES
 from topiclens.project.project import Project
+from topiclens.store.gold import Gold
 from topiclens.store.layers import State, in_force, resolve
-from topiclens.store.ledger import Gold, Ledger
+from topiclens.store.ledger import Ledger
 
 REVIEWED = "reviewed"
 """In a filter, it stands for every status that counts as reviewed."""

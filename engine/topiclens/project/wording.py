@@ -8,7 +8,7 @@ from topiclens.corpus.comparison import RELABELLING, difference
 from topiclens.corpus.keys import KeyIndex
 from topiclens.corpus.said import named
 from topiclens.errors import TopicLensError
-from topiclens.store.ledger import Gold
+from topiclens.store.gold import Gold
 from topiclens.store.log import Decision
 
 

@@ -12,8 +12,9 @@
 - Gold is derived. A decision replaces its own reviewer's earlier one. Only a lead's ruling, bulk edit or revert
   replaces other people's. Standing decisions that differ are a conflict, under which the last ruling or else the
   imported label stays gold. Each process keeps the result in a `Ledger`, and catches up by reading the log's tail.
-  Whatever goes over all decisions asks one sentence of each group in `Ledger.alike`, so a long log stays quick. If
-  `resolve` comes to read more of a decision, add that to the ledger's cases.
+  The log is held as columns (`store/batches.py`). Whatever goes over all decisions reads those, or asks one sentence
+  of each group in `Ledger.alike`, so a long log stays quick. If `resolve` comes to read more of a decision, add that
+  to the `Deed` of `store/log_index.py`.
 - A sentence that is set aside keeps its label in its `State` and in `Gold.kept`, but has none in `Gold.corpus`, so
   whatever learns or scores passes over it.
 - A revert cancels decisions by their ids, as does withdrawing a ruling or editing a comment. They then count as never

@@ -1,18 +1,16 @@
 """A corpus with its log applied, kept in memory and up to date."""
 
 import threading
-from collections import defaultdict
+from bisect import bisect_right
 from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from itertools import pairwise, takewhile
+from dataclasses import replace
 from sqlite3 import Connection
 
 import numpy as np
 
-from topiclens.arrays import Bools, Ints, run_starts
 from topiclens.corpus import Corpus
-from topiclens.corpus.annotation import Annotation, Annotations, Span
+from topiclens.corpus.annotation import Annotation, Span
 from topiclens.corpus.corpus import kept_annotations
 from topiclens.corpus.records import SET_ASIDE, STATUSES
 from topiclens.corpus.said import annotation_of
@@ -20,40 +18,18 @@ from topiclens.errors import DeletedError
 from topiclens.memory import without_collection
 from topiclens.progress import advance
 from topiclens.store import log, sources, switches
+from topiclens.store.batches import Batches
 from topiclens.store.database import Database
+from topiclens.store.gold import Gold, topics_after
 from topiclens.store.imports import Version
 from topiclens.store.layers import Entry, State, in_force, resolve
-from topiclens.store.log import BLIND, SAMPLE, SAMPLES, Batch, Decision
+from topiclens.store.log import SAMPLE, Batch, Decision
+from topiclens.store.log_index import GOLD, LogIndex
 from topiclens.store.merges import Merges
+from topiclens.store.undo import UndoStacks
 from topiclens.store.version_mapping import VersionMapping
 
 _UNMERGED = Merges()
-
-
-@dataclass(frozen=True, eq=False)
-class Gold:
-    """The labels at one moment. In both corpora, topics are under their current names, and merges are applied."""
-
-    corpus: Corpus
-    """The imported labels with the decisions applied. A sentence that is set aside has no label here."""
-    imported: Corpus
-    kept: Annotations
-    """The annotations of `corpus`, and those that set-aside sentences keep."""
-    statuses: Ints
-    """For each sentence, an index into `STATUSES`."""
-    offered: Bools
-    """For each topic, whether reviewers can choose it: it has sentences, or was not merged away."""
-    batch: int
-    """The last batch that is applied."""
-    merges: Merges
-
-    @property
-    def merged_into(self) -> Ints:
-        """For each topic, the topic that it counts as."""
-        return self.merges.labels(np.arange(len(self.corpus.topics)))
-
-    def has_status(self, *statuses: str) -> Bools:
-        return np.isin(self.statuses, [STATUSES.index(status) for status in statuses])
 
 
 class Ledger:
@@ -69,22 +45,17 @@ class Ledger:
         self.source_annotations = kept_annotations(corpus, version.topic_numbers)
         """Those of `source`, also of the sentences that came set aside."""
         self.keys = mapping.index(corpus)
-        self.batches: dict[int, Batch] = {}
-        self.undone: set[int] = set()
+        self.batches = Batches()
+        self.index = LogIndex(self.batches, self.keys, mapping.lapsed, len(corpus.texts))
+        """Like the columns of `batches`, it is read while the ledger is `held`."""
+        self.undone = self.index.undone
         self.merges = _UNMERGED
         self._lock = threading.RLock()
-        self._last = 0
         self._models: set[str] = set()
-        self._entries: defaultdict[int, list[Entry]] = defaultdict(list)
-        self._answers = {origin: defaultdict[int, list[Entry]](list) for origin in SAMPLES}
-        self._topic_batches: list[Batch] = []
-        self._undo_stacks: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-        self._redo_stacks: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        self._stacks = UndoStacks(self.batches)
+        self._entries: dict[int, Entry] = {}  # by row
         self._imported, self._kept = corpus.annotations, self.source_annotations
         self._statuses = np.zeros(len(corpus.texts), dtype=np.int8)
-        self._changed_by = np.zeros(len(corpus.texts), np.int64)
-        self._case_of = ~np.arange(len(corpus.texts))  # until it is decided, each sentence is a case of its own
-        self._cases: dict[Hashable, int] = {}
         self._spanned: set[int] = set()
         for at, extras in corpus.sentence_extras.items():
             if extras.get("spans") is not None:
@@ -124,7 +95,7 @@ class Ledger:
         """
         if switches.is_on(db, self.version.corpus, "allows_several_topics") != self.source.allows_several:
             return True
-        if (last := self.batches.get(self._last)) is None:
+        if (last := self.batches.get(self.batches.last)) is None:
             return False
         row = db.execute("SELECT reviewer, made_at, description FROM batches WHERE id = ?", [last.id]).fetchone()
         return bool(row != (last.reviewer, last.made_at, last.description))
@@ -145,13 +116,12 @@ class Ledger:
 
     def logged(self, sentence: int) -> list[Entry]:
         """The decisions on a sentence that are not undone, oldest first, whether they are in force or not."""
-        return self._live(self._entries, sentence, self.merges)
+        return self._live(GOLD, sentence, self.merges)
 
     def ever_logged(self, sentence: int) -> list[Entry]:
         """As `logged`, with those that are undone."""
-        with self._lock:
-            text, entries = self.source.texts[sentence], self._entries.get(sentence, ())
-            return [Entry(batch, self.merges.decision(decision, text)) for batch, decision in entries]
+        text, entries = self.source.texts[sentence], self._logged(GOLD, sentence)
+        return [Entry(batch, self.merges.decision(decision, text)) for batch, decision in entries]
 
     def entries(self, sentence: int) -> list[Entry]:
         """The decisions on a sentence that are in force, oldest first."""
@@ -163,7 +133,7 @@ class Ledger:
 
     def unmerged(self, sentence: int) -> State:
         """The sentence as it would stand if every merge were taken back."""
-        entries = in_force(self._live(self._entries, sentence, _UNMERGED))
+        entries = in_force(self._live(GOLD, sentence, _UNMERGED))
         return resolve(self._imported_state(sentence, _UNMERGED), entries)
 
     def answer(self, sentence: int, origin: str = SAMPLE) -> State:
@@ -171,17 +141,20 @@ class Ledger:
         return resolve(State(), self.answers(sentence, origin))
 
     def answers(self, sentence: int, origin: str = SAMPLE) -> list[Entry]:
-        return in_force(self._live(self._answers[origin], sentence, self.merges))
+        return in_force(self._live(origin, sentence, self.merges))
 
-    def changed_since(self, batch: int) -> set[int]:
+    def changed_since(self, batch: int, among: Collection[int] | None = None) -> set[int]:
         """The sentences that a later batch has decided, or whose decisions it has undone or redone."""
         with self._lock:
-            return set(np.flatnonzero(self._changed_by > batch).tolist())
+            if among is None:
+                return set(np.flatnonzero(self.index.changed_by > batch).tolist())
+            numbers = np.fromiter(among, np.int64)
+            return set(numbers[self.index.changed_by[numbers] > batch].tolist())
 
     def spanned(self) -> set[int]:
         """The sentences of whose spans the file or any decision speaks, if only to say that there are none."""
         with self._lock:
-            return set(self._spanned)
+            return self._spanned | self.index.spanned
 
     def alike(self, sentences: Collection[int] | None = None, last_batch: int | None = None) -> list[list[int]]:
         """The `sentences`, or all that are decided, in groups of which any one can answer for the rest.
@@ -190,21 +163,14 @@ class Ledger:
         `last_batch`. Their texts, votes, comments, times and ids differ, and what a decision replaced or was offered.
         """
         with self._lock:
-            numbers = np.fromiter(self._entries if sentences is None else sentences, np.int64)
-            cases = self._case_of[numbers]
-            if last_batch is not None:
-                logs = (self._entries.get(at, ()) for at in numbers.tolist())
-                made = [sum(one.id <= last_batch and one.id not in self.undone for one, _ in log) for log in logs]
-                cases = cases * (max(made, default=0) + 1) + np.array(made, np.int64)
-        order = np.argsort(cases, kind="stable")
-        listed = numbers[order].tolist()
-        return [listed[start:stop] for start, stop in pairwise(run_starts(cases[order]).tolist())]
+            return self.index.alike(self.index.latest[GOLD] if sentences is None else sentences, last_batch)
 
     def topics_changed_since(self, batch: int) -> bool:
         """Whether a later batch has edited the list of topics, or undone or redone such an edit."""
         with self._lock:
-            later = takewhile(lambda one: one.id > batch, reversed(self.batches.values()))
-            return any(self.batches[one.target or one.id].topic_edits for one in later)
+            heads, edited = self.batches.heads, self.batches.topic_edits
+            switched = heads.targets[bisect_right(heads.ids, batch) :] if edited else []
+            return max(edited, default=0) > batch or not edited.keys().isdisjoint(switched)
 
     def require_stored(self, db: Connection) -> None:
         if not db.execute("SELECT 1 FROM corpora WHERE id = ?", [self.version.corpus]).fetchone():
@@ -213,30 +179,31 @@ class Ledger:
     def decided(self) -> list[int]:
         """The sentences that any decision names, in order."""
         with self._lock:
-            return sorted(self._entries)
+            return sorted(self.index.latest[GOLD])
 
     def answered(self, origin: str = SAMPLE) -> list[int]:
         with self._lock:
-            return sorted(self._answers[origin])
+            return sorted(self.index.latest[origin])
 
-    def history(self) -> list[Batch]:
-        """Every batch, oldest first."""
-        with self._lock:
-            return list(self.batches.values())
+    def history(self, origin: str | None = None) -> list[Batch]:
+        """Every batch, or those of one `origin`, oldest first. The first time, all of a long log takes a while."""
+        with self._lock, without_collection():
+            heads = zip(self.batches.heads.ids, self.batches.heads.origins, strict=True)
+            return [self.batches[one] for one, its_origin in heads if origin in (None, its_origin)]
 
     def next_undo(self, reviewer: str, origin: str = "") -> Batch | None:
         """What an undo that is asked for in `origin` would switch off."""
         with self._lock:
-            return self.batches[stack[-1]] if (stack := self._undo_stacks[_stack(reviewer, origin)]) else None
+            return self._stacks.next_undo(reviewer, origin)
 
     def next_redo(self, reviewer: str, origin: str = "") -> Batch | None:
         with self._lock:
-            return self.batches[stack[-1]] if (stack := self._redo_stacks[_stack(reviewer, origin)]) else None
+            return self._stacks.next_redo(reviewer, origin)
 
     def topic_batches(self) -> list[Batch]:
         """Those that changed the list of topics and are not undone, oldest first."""
         with self._lock:
-            return [batch for batch in self._topic_batches if batch.id not in self.undone]
+            return [self.batches[one] for one in self.batches.topic_edits if one not in self.undone]
 
     def _imported_state(self, sentence: int, merges: Merges) -> State:
         text = self.source.texts[sentence]
@@ -250,9 +217,23 @@ class Ledger:
         proposed = merges.annotation(annotation_of(extras, self.version.topic_numbers), text)
         return State(None, status, proposed, loose_spans=spans or ())
 
-    def _live(self, layer: dict[int, list[Entry]], sentence: int, merges: Merges) -> list[Entry]:
+    def _logged(self, layer: str, sentence: int) -> list[Entry]:
+        """Oldest first, each as it counts."""
         with self._lock:
-            live = [entry for entry in layer.get(sentence, ()) if entry.batch.id not in self.undone]
+            return [self._entry(layer, sentence, row) for row in self.index.rows(layer, sentence)][::-1]
+
+    def _entry(self, layer: str, sentence: int, row: int) -> Entry:
+        if (entry := self._entries.get(row)) is None:
+            batch, decision = self.batches.at_row(row)
+            decision = self.mapping.as_it_counts(decision)
+            if layer == GOLD and self.source.allows_several:
+                decision = self._with_topics_of_spans(sentence, decision)
+            entry = self._entries[row] = Entry(batch, decision)
+        return entry
+
+    def _live(self, layer: str, sentence: int, merges: Merges) -> list[Entry]:
+        with self._lock:
+            live = [entry for entry in self._logged(layer, sentence) if entry.batch.id not in self.undone]
         text = self.source.texts[sentence]
         return [Entry(batch, merges.decision(decision, text)) for batch, decision in live] if merges else live
 
@@ -262,81 +243,41 @@ class Ledger:
             first_names = [name for [name] in rows]
             self.require_stored(db)
             self._models = {one.name for one in sources.listed(db, self.version.corpus) if one.is_model}
-            touched: dict[int, int] = {}
-            if log.has_after(db, self.version.corpus, self._last):
-                with without_collection():
-                    for batch in log.read_after(db, self.version.corpus, self._last):
-                        self._apply(batch, touched)
-                        self._last, self._gold = batch.id, None
-                    self._changed_by[list(touched)] = list(touched.values())
-                    self._sort_into_cases([at for at in touched if at in self._entries])
-            stale: Collection[int] = touched
-            if self._gold is None and (merges := Merges.of(self.topic_batches())) != self.merges:
-                self._imported, self._kept = map(merges.annotations, (self.source.annotations, self.source_annotations))
-                stale = touched.keys() | self._entries.keys()
-            if self._gold is None:
-                self.merges = merges
-            changed: dict[int, Annotation | None] = {}
-            for group in self.alike(stale) if stale else ():
-                state = self.state(group[0])
-                changed |= dict.fromkeys(group, state.annotation and state.annotation.with_spans(None))
-                self._statuses[group] = STATUSES.index(state.status)
-            self._kept = self._kept.replaced(changed)
-            if self._gold is None:
-                self._gold = self._snapshot(first_names)
+            with without_collection():
+                touched: list[int] = []
+                if self.batches.read_tail(db, self.version.corpus):
+                    self._gold, decided = None, self.index.latest[GOLD]
+                    touched = [at for at in self.index.follow().tolist() if at in decided]
+                    self.index.sort_into_cases(touched, self._beginnings(touched))
+                if self._gold is None:
+                    self._resolve(touched)
+                    self._gold = self._snapshot(first_names)
             return self._gold
 
-    def _sort_into_cases(self, sentences: list[int]) -> None:
-        """A case holds all that `resolve` and the merges read of a sentence. A long log has few different ones."""
-        extras, cases, undone, numbers = self.source.sentence_extras, self._cases, self.undone, []
-        for at, came in zip(sentences, self.source_annotations.select(np.array(sentences, int)).listed(), strict=True):
-            case: list[Hashable] = [came]
-            if at in extras and (came is None or "status" in extras[at] or at in self._spanned):
+    def _beginnings(self, sentences: list[int]) -> list[Hashable]:
+        """What `resolve` and the merges read of each as it was imported. A merge of spans reads the text."""
+        extras, came = self.source.sentence_extras, self.source_annotations.select(np.array(sentences, int)).listed()
+        found: list[Hashable] = list(came)
+        for place, at in enumerate(sentences if extras else ()):
+            if at in extras and (came[place] is None or "status" in extras[at] or at in self._spanned):
                 spans = self.source_spans(at)
-                case += self._imported_state(at, _UNMERGED), spans, spans and at  # a merge of spans reads the text
-            for batch, one in self._entries[at]:
-                if batch.id not in undone:
-                    case += batch.reviewer, batch.origin, one.action, one.overrules, one.cancels, one.new
-                    if one.new and one.new.spans:
-                        case.append(at)
-            numbers.append(cases.setdefault(tuple(case), len(cases)))
-        self._case_of[sentences] = numbers
+                found[place] = came[place], self._imported_state(at, _UNMERGED), spans, spans and at
+        return found
 
-    def _apply(self, batch: Batch, touched: dict[int, int]) -> None:
-        """Take in one batch, and note its id in `touched` for the sentences whose state it may have changed."""
-        self.batches[batch.id] = batch
-        switched = self.batches[batch.target or batch.id]
-        own = _stack(batch.reviewer, switched.origin)
-        undo_stack, redo_stack = self._undo_stacks[own], self._redo_stacks[own]
-        if batch.kind == "edit":
-            undo_stack.append(batch.id)
-            redo_stack.clear()
-            if batch.topic_edits:
-                self._topic_batches.append(batch)
-            for decision in map(self.mapping.as_it_counts, batch.decisions):
-                if (at := self.keys.find(decision.key)) is not None:
-                    touched[at] = batch.id
-                    if decision.new and decision.new.spans is not None:
-                        self._spanned.add(at)
-                    if batch.origin in SAMPLES:
-                        self._answers[batch.origin][at].append(Entry(batch, decision))
-                    else:
-                        counted = self._with_topics_of_spans(at, decision) if self.source.allows_several else decision
-                        self._entries[at].append(Entry(batch, counted))
-        if batch.target is None:  # an edit, or there was nothing to undo or redo
-            return
-        if batch.kind == "undo":
-            is_shared = switched.topic_edits or switched.reviewer != batch.reviewer  # as another lead's merge is
-            for stack in self._undo_stacks.values() if is_shared else [undo_stack]:
-                _remove(stack, batch.target)
-            redo_stack.append(batch.target)
-            self.undone.add(batch.target)
-        else:
-            _remove(redo_stack, batch.target)
-            undo_stack.append(batch.target)
-            self.undone.discard(batch.target)
-        found = (self.keys.find(decision.key) for decision in switched.decisions)
-        touched.update((at, batch.id) for at in found if at is not None)
+    def _resolve(self, touched: Collection[int]) -> None:
+        """Bring the labels and statuses up to date: those of the `touched` sentences, or after a merge all."""
+        if (merges := Merges.of(self.topic_batches())) != self.merges:
+            self._imported, self._kept = map(merges.annotations, (self.source.annotations, self.source_annotations))
+            touched = self.index.latest[GOLD].keys()
+        self.merges, is_as_imported = merges, self._kept is self.source_annotations
+        changed: dict[int, Annotation | None] = {}
+        for group in self.alike(touched):
+            state = self.state(group[0])
+            annotation = state.annotation and state.annotation.with_spans(None)
+            if not is_as_imported or annotation != self._kept[group[0]]:
+                changed |= dict.fromkeys(group, annotation)
+            self._statuses[group] = STATUSES.index(state.status)
+        self._kept = self._kept.replaced(changed)
 
     def _with_topics_of_spans(self, sentence: int, decision: Decision) -> Decision:
         """Where several topics are allowed, a span's topic is in the set, also in a decision from before they were."""
@@ -350,37 +291,8 @@ class Ledger:
         return replace(decision, new=new.with_topics([*new.topics, *(topic for *_, topic in spans)]))
 
     def _snapshot(self, first_names: list[str]) -> Gold:
-        names = list(first_names)
-        offered = np.isin(np.arange(len(names)), list(self.version.topic_numbers.values()))
-        for batch in self.topic_batches():
-            for edit in batch.topic_edits:
-                if edit.into is None:
-                    names[edit.topic], offered[edit.topic] = edit.name, edit.offered
-        offered |= np.bincount(self._kept.topics, minlength=len(names)) > 0
-        offered[list(self.merges.into.values())], offered[list(self.merges.into)] = True, False
-        names = _distinct(names)
+        numbers = self.version.topic_numbers.values()
+        names, offered = topics_after(self.topic_batches(), first_names, numbers, self._kept, self.merges)
         corpus = self.source.with_annotations(self._kept.only(self._statuses != STATUSES.index(SET_ASIDE)), names)
         imported = self.source.with_annotations(self._imported, names)
-        return Gold(corpus, imported, self._kept, self._statuses.copy(), offered, self._last, self.merges)
-
-
-def _stack(reviewer: str, origin: str) -> tuple[str, str]:
-    """Blind work has an undo of its own, which can neither touch other work nor tell of it."""
-    return reviewer, origin if origin == BLIND or origin in SAMPLES else ""
-
-
-def _remove(stack: list[int], batch: int) -> None:
-    if stack and stack[-1] == batch:  # as it nearly always is
-        stack.pop()
-    elif batch in stack:
-        stack.remove(batch)
-
-
-def _distinct(names: list[str]) -> list[str]:
-    """Undoing a rename can bring back a name that another topic has been given since."""
-    taken: dict[str, None] = {}
-    for name in names:
-        while name in taken:
-            name += " (2)"
-        taken[name] = None
-    return list(taken)
+        return Gold(corpus, imported, self._kept, self._statuses.copy(), offered, self.batches.last, self.merges)

@@ -1,15 +1,13 @@
 """The append-only log: batches of decisions, as rows and as objects."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from sqlite3 import Connection
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from topiclens.corpus.annotation import Annotation
 from topiclens.corpus.keys import Key
-from topiclens.store.annotations import from_json, to_json
+from topiclens.store.annotations import to_json
 from topiclens.store.database import now
 
 Action: TypeAlias = Literal["label", "unsure", "aside", "comment", "clear"]
@@ -96,46 +94,3 @@ def append(db: Connection, corpus: int, batch: Batch, idempotency_key: str | Non
 
 def is_recorded(db: Connection, idempotency_key: str) -> bool:
     return db.execute("SELECT 1 FROM batches WHERE receipt = ?", [idempotency_key]).fetchone() is not None
-
-
-def has_after(db: Connection, corpus: int, last: int) -> bool:
-    return db.execute("SELECT 1 FROM batches WHERE corpus = ? AND id > ?", [corpus, last]).fetchone() is not None
-
-
-def read_after(db: Connection, corpus: int, last: int) -> Iterable[Batch]:
-    """The batches after number `last`, oldest first."""
-    newer = "batches.corpus = ? AND batches.id > ?"
-    rows = db.execute(
-        f"SELECT id, reviewer, origin, description, kind, target, made_at FROM batches WHERE {newer} ORDER BY id",
-        [corpus, last],
-    )
-    batches = {
-        number: Batch(reviewer, origin, description, [], [], kind, target, made_at, number)
-        for number, reviewer, origin, description, kind, target, made_at in rows
-    }
-    details = "json_array(action, old, new, suggested, suggestion_visible, overrules, cancels)"
-    rows = db.execute(
-        f"SELECT decisions.id, batch, document, text_hash, occurrence, comment, replaces, {details}"
-        f" FROM batches JOIN decisions ON batch = batches.id WHERE {newer} ORDER BY batches.id, decisions.id",
-        [corpus, last],
-    )
-    for number, batch, document, text_hash, occurrence, comment, replaces, said in rows:
-        action, old, new, suggested, visible, overrules, cancels = _details(said)
-        key = Key(document, text_hash, occurrence)
-        made = Decision(key, action, old, new, comment, suggested, visible, overrules, _ids(replaces), number, cancels)
-        batches[batch].decisions.append(made)
-    query = f"SELECT topic_edits.* FROM topic_edits CROSS JOIN batches ON batch = id WHERE {newer}"
-    rows = db.execute(f"{query} ORDER BY topic_edits.rowid", [corpus, last])
-    for batch, topic, name, offered, into in rows:
-        batches[batch].topic_edits.append(TopicEdit(topic, name, bool(offered), into))
-    return batches.values()
-
-
-@lru_cache(maxsize=8192)  # a long log says the same few things over and over
-def _details(text: str) -> tuple[Any, ...]:
-    action, old, new, suggested, visible, overrules, cancels = json.loads(text)
-    return action, *map(from_json, (old, new, suggested)), bool(visible), bool(overrules), _ids(cancels)
-
-
-def _ids(text: str) -> tuple[int, ...]:
-    return () if text == "[]" else tuple(json.loads(text))

@@ -28,12 +28,11 @@ _FATES = {
 
 
 def history_tool(project: Project) -> None:
-    batches = history.batches(project)
-    if not batches:
+    if not (makers := history.makers(project)):
         st.info("No decisions yet. Each one will be listed here, with a way to revert it.", icon=":material/info:")
         return
-    origins = {origin: title for origin, title in TITLES.items() if any(one.origin == origin for one in batches)}
-    names, to_first_page = sorted({batch.reviewer for batch in batches}), partial(url_state.forget, "page")
+    origins = {origin: title for origin, title in TITLES.items() if any(one == origin for _, one in makers)}
+    names, to_first_page = sorted({name for name, _ in makers}), partial(url_state.forget, "page")
     with st.container(horizontal=True):
         looks = {"placeholder": "Any", "icon": ":material/search:"}
         text = url_state.text_box("Text, document or comment", "text", to_first_page, **looks)

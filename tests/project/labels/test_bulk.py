@@ -42,7 +42,7 @@ def test_a_bulk_edit_is_reverted_as_one_and_later_decisions_stay(project):
     decide(acting(project, "second"), [Edit(0, "label", 1)])
     bulk_relabel(project, [0, 1, 2, 3], 2, protects=False)
     decide(project, [Edit(3, "label", 0)])
-    [batch] = filter(history.is_bulk_edit, history.batches(project))
+    [batch] = filter(history.is_bulk_edit, project.ledger.history())
     with pytest.raises(TopicLensError, match="Only a lead"):
         history.revert_all(acting(project, "second", "reviewer"), batch)
     history.revert_all(project, batch)

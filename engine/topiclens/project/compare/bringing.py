@@ -22,7 +22,7 @@ from topiclens.project.team.roles import Right
 from topiclens.project.team.sources import GOLD, IMPORTED, MODEL, brought
 from topiclens.project.wording import counted, topic_name
 from topiclens.store import imports, sources
-from topiclens.store.ledger import Gold
+from topiclens.store.gold import Gold
 from topiclens.store.log import Batch, TopicEdit
 
 LONGEST_NAME = 60

@@ -20,7 +20,7 @@ from topiclens.project.team.roles import Right
 from topiclens.project.visibility import in_sight
 from topiclens.project.wording import counted, describe, describe_amendment
 from topiclens.store import imports
-from topiclens.store.ledger import Gold
+from topiclens.store.gold import Gold
 from topiclens.store.log import Batch
 from topiclens.store.merges import Merges
 
@@ -62,7 +62,7 @@ class Plan:
             raise TopicLensError("A newer version was imported after the preview, so nothing was changed.")
         if project.ledger.merges != self.merges:
             raise TopicLensError("The topics were changed after the preview, so nothing was relabelled. Look again.")
-        if count := len(project.ledger.changed_since(self.last_batch).intersection(self.chosen.tolist())):
+        if count := len(project.ledger.changed_since(self.last_batch, self.chosen.tolist())):
             which = "One of these sentences was" if count == 1 else f"{count:,} of these sentences were"
             raise TopicLensError(f"{which} decided after the preview, so nothing was changed. Look at it again.")
 

@@ -24,8 +24,8 @@ from topiclens.project.visibility import (
     visible_state,
 )
 from topiclens.project.wording import describe, label_name, place_of, topic_name
+from topiclens.store.gold import Gold
 from topiclens.store.layers import State, resolve
-from topiclens.store.ledger import Gold
 from topiclens.store.log import Batch, Decision
 
 LONGEST_COMMENT = 5000

@@ -1,22 +1,26 @@
 """The log, as people look through it and revert it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from sqlite3 import Connection
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, overload
 
+import numpy as np
+
+from topiclens.arrays import Ints
 from topiclens.corpus.annotation import UNLABELLED, Annotation
 from topiclens.corpus.records import SET_ASIDE
 from topiclens.errors import QuestionError, TopicLensError
-from topiclens.memory import without_collection
 from topiclens.progress import phase, tracked
 from topiclens.project.origins import BULK, REVERT, SAMPLES
 from topiclens.project.project import Project
 from topiclens.project.team.roles import Right
 from topiclens.project.visibility import require_in_sight, withheld
 from topiclens.project.wording import counted, label_name, place_of
+from topiclens.store.batches import Batches, details_of
+from topiclens.store.gold import Gold
 from topiclens.store.layers import Entry, in_force, resolve, uncancelled
-from topiclens.store.ledger import Gold
 from topiclens.store.log import Batch, Decision
 
 
@@ -37,44 +41,80 @@ class Filter:
     """In the sentence, its document's id or the comment."""
 
 
-def batches(project: Project) -> list[Batch]:
-    """Oldest first. Answers of blind samples are left out: the gold labels stand beside every event."""
+class Events(Sequence[Event]):
+    """A page shows few of them, so each is made only when it is asked for."""
+
+    def __init__(self, log: Batches, batches: Ints, rows: Ints) -> None:
+        """A row of -1 stands for a batch's change of the topics."""
+        self._log, self._batches, self._rows = log, batches, rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, at: int) -> Event: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Event]: ...
+    def __getitem__(self, at: int | slice) -> Event | list[Event]:
+        if isinstance(at, slice):
+            return [self[one] for one in range(len(self))[at]]
+        row = int(self._rows[at])
+        return Event(self._log[int(self._batches[at])], None) if row < 0 else Event(*self._log.at_row(row))
+
+
+def makers(project: Project) -> set[tuple[str, str]]:
+    """Each reviewer who has made an event, with each origin in which they did."""
     with project.ledger.held():
-        return [batch for batch in project.ledger.history() if batch.origin not in SAMPLES and batch.kind == "edit"]
+        heads = project.ledger.batches.heads
+        made = set(zip(heads.reviewers, heads.origins, heads.kinds, strict=True))
+    return {(reviewer, origin) for reviewer, origin, kind in made if _is_listed(origin, kind)}
 
 
-def events(project: Project, wanted: Filter) -> list[Event]:
+def _is_listed(origin: str, kind: str) -> bool:
+    """Answers of blind samples are left out: the gold labels stand beside every event."""
+    return kind == "edit" and origin not in SAMPLES
+
+
+def events(project: Project, wanted: Filter) -> Events:
     """Newest first, and none on a sentence that is withheld."""
-    ledger, text, hidden = project.ledger, wanted.text.casefold(), withheld(project)
+    ledger, log, text, hidden = project.ledger, project.ledger.batches, wanted.text.casefold(), withheld(project)
 
     @cache
-    def has_topic(annotation: Annotation | None) -> bool:
-        return any(ledger.merges(one) == wanted.topic for one in (annotation.topics if annotation else (UNLABELLED,)))
+    def has_topic(details: str) -> bool:
+        said = details_of(details)
+        topics = (topic for one in (said.old, said.new) for topic in (one.topics if one else (UNLABELLED,)))
+        return wanted.topic in map(ledger.merges, topics)
 
-    def fits(decision: Decision) -> bool:
-        if hidden and ledger.keys.find(decision.key) in hidden:
-            return False
-        if wanted.topic is not None and not (has_topic(decision.old) or has_topic(decision.new)):
-            return False
-        if not text:
-            return True
-        at = ledger.keys.find(decision.key)
-        if at is not None and text in ledger.source.texts[at].casefold():
-            return True
-        return text in decision.comment.casefold() or text in ledger.keys.document_id(decision.key).casefold()
+    def has_text(row: int) -> bool:
+        document = log.rows.documents[row]
+        if (at := ledger.index.sentences[row]) is not None:
+            if text in ledger.source.texts[at].casefold():
+                return True
+            document = ledger.source.ids[ledger.source.document_of[at]]
+        return text in log.rows.comments[row].casefold() or text in document.casefold()
 
-    found = []
-    with without_collection():
-        for batch in reversed(batches(project)):
-            if wanted.reviewer in (None, batch.reviewer) and wanted.origin in (None, batch.origin):
-                if (
-                    batch.topic_edits
-                    and any(wanted.topic in (None, one.topic, ledger.merges(one.topic)) for one in batch.topic_edits)
-                    and text in batch.description.casefold()
-                ):
-                    found.append(Event(batch, None))
-                found += [Event(batch, decision) for decision in batch.decisions if fits(decision)]
-    return found
+    def changes_topic(batch: Batch) -> bool:
+        is_about = any(wanted.topic in (None, one.topic, ledger.merges(one.topic)) for one in batch.topic_edits)
+        return is_about and text in batch.description.casefold()
+
+    with ledger.held():
+        heads = zip(log.heads.ids, log.heads.reviewers, log.heads.origins, log.heads.kinds, strict=True)
+        listed = {
+            batch
+            for batch, reviewer, origin, kind in heads
+            if _is_listed(origin, kind) and wanted.reviewer in (None, reviewer) and wanted.origin in (None, origin)
+        }
+        rows = [row for row, batch in enumerate(log.rows.batches) if batch in listed]
+        if hidden:
+            rows = [row for row in rows if ledger.index.sentences[row] not in hidden]
+        if wanted.topic is not None:
+            rows = [row for row in rows if has_topic(log.rows.details[row])]
+        if text:
+            rows = list(filter(has_text, rows))
+        of_topics = [batch for batch in log.topic_edits if batch in listed and changes_topic(log[batch])]
+        batches = np.array([*of_topics, *map(log.rows.batches.__getitem__, rows)], np.int64)
+    order = np.argsort(-batches, kind="stable")
+    return Events(log, batches[order], np.array([-1] * len(of_topics) + rows, np.int64)[order])
 
 
 def labels_of(project: Project, event: Event) -> tuple[Annotation | None, Annotation | None]:

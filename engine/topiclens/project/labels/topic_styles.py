@@ -16,7 +16,7 @@ from topiclens.project.labels.topic_keys import KEYS, assign_keys
 from topiclens.project.memo import remembered
 from topiclens.project.project import Project
 from topiclens.store import imports
-from topiclens.store.ledger import Gold
+from topiclens.store.gold import Gold
 from topiclens.store.topic_settings import TopicSettings, topic_settings
 
 

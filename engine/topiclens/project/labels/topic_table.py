@@ -17,7 +17,7 @@ from topiclens.project.labels.topic_keys import KEYS
 from topiclens.project.labels.topic_styles import listed_order, styles_in, topic_styles
 from topiclens.project.project import Project
 from topiclens.project.team.roles import Right
-from topiclens.store.ledger import Gold
+from topiclens.store.gold import Gold
 from topiclens.store.log import Batch
 from topiclens.store.topic_settings import set_topic
 

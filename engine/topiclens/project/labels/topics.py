@@ -18,7 +18,7 @@ from topiclens.project.project import Project
 from topiclens.project.team.roles import Right
 from topiclens.project.wording import topic_name
 from topiclens.store import imports
-from topiclens.store.ledger import Gold
+from topiclens.store.gold import Gold
 from topiclens.store.log import Batch, TopicEdit
 from topiclens.store.merges import Merges
 

@@ -128,7 +128,8 @@ class PredictionsInUse:
         """The gold spans that the models have not learned from."""
         ledger, frozen = self.project.ledger, self.training.spans
         earlier = _spans_not_frozen(self.of_training())
-        return spans_unlike(ledger, frozen, earlier | ledger.changed_since(self.training.last_batch))
+        changed = ledger.changed_since(self.training.last_batch, ledger.spanned() | frozen.keys())
+        return spans_unlike(ledger, frozen, earlier | changed)
 
     @Once
     def edits_since_training(self) -> int:

@@ -106,7 +106,7 @@ def _labelling_order(project: Project) -> Ints:
     """The sentences that have a label and came without one, in the order in which they were first decided."""
     ledger = project.ledger
     with ledger.held():
-        found = [ledger.keys.find(decision.key) for batch in ledger.history() for decision in batch.decisions]
+        found = list(ledger.index.sentences)
     order = np.array([at for at in dict.fromkeys(found) if at is not None], np.int64)
     is_new = ~ledger.source.annotations.is_labelled & project.gold.corpus.annotations.is_labelled
     return np.asarray(order[is_new[order]])

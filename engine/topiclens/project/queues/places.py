@@ -79,8 +79,8 @@ def _taken_up(project: Project, queue: Queue) -> list[int]:
     ledger, since = project.ledger, queue.training.last_batch if queue.training else 0
     numbers = (
         queue.item_of.get(at)
-        for batch in ledger.history()
-        if batch.origin == queue.origin and batch.id > since and batch.id not in ledger.undone
+        for batch in ledger.history(queue.origin)
+        if batch.id > since and batch.id not in ledger.undone
         if batch.reviewer == project.reviewer.name or queue.origin in SAMPLES  # everyone fills in one sample
         for decision in batch.decisions
         if decision.action != "comment" and (at := ledger.keys.find(decision.key)) is not None

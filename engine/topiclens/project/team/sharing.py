@@ -95,7 +95,7 @@ def progress(project: Project) -> list[Progress]:
         for group in ledger.alike():
             for name in {entry.batch.reviewer for entry in ledger.entries(group[0])}:
                 decided[name] += has_decided(ledger, name, group[0]) * len(group)
-        last = {batch.reviewer: batch.made_at for batch in ledger.history()}
+        last = dict(zip(ledger.batches.heads.reviewers, ledger.batches.heads.times, strict=True))
     everyone = sorted({*assigned, *last}, key=str.casefold)
     return [Progress(name, assigned[name], done[name], decided[name], last.get(name)) for name in everyone]
 

@@ -53,9 +53,8 @@ def people(project: Project) -> tuple[list[Source], list[Source]]:
     """The imported annotators, and the reviewers who have labelled anything."""
     ledger = project.ledger
     with ledger.held():
-        own = (one for one in ledger.history() if one.origin not in (*_NOT_OPINIONS, *SAMPLES))
-        live = (one for one in own if one.id not in ledger.undone)
-        reviewers = {batch.reviewer for batch in live if any(one.action == "label" for one in batch.decisions)}
+        labelling = (one for one in ledger.index.deeds() if one.action == "label")
+        reviewers = {one.reviewer for one in labelling if one.origin not in (*_NOT_OPINIONS, *SAMPLES)}
     models = {one.name for one in brought(project) if one.is_model}
     annotators = [name for name in _annotators(project.imported) if name not in models]
     return [Source("annotator", one) for one in annotators], [Source("reviewer", one) for one in sorted(reviewers)]
@@ -140,8 +139,8 @@ def _blind_opinions(ledger: Ledger) -> dict[int, Opinions]:
     """A reviewer's first answer revealed the sentence to them, so it is the blind one, even if they undid it."""
     previous: dict[int, int] = {}
     latest: dict[str, int] = {}
-    for batch in ledger.history():
-        previous[batch.id], latest[batch.reviewer] = latest.get(batch.reviewer, 0), batch.id
+    for batch, reviewer in zip(ledger.batches.heads.ids, ledger.batches.heads.reviewers, strict=True):
+        previous[batch], latest[reviewer] = latest.get(reviewer, 0), batch
     said: dict[int, Opinions] = {}
     for group in ledger.alike():
         names = {one.batch.reviewer for one in _blind_answers(ledger.entries(group[0]))}
