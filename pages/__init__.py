@@ -28,7 +28,7 @@ What holds in the browser:
   matrix or its pages (`/api/cell`), and `n`. `move` in `address.js` tells the server, which corrects its copy of the
   address (`server/moves.py`). Moves are numbered, so a component knows a run that began before the latest, and does
   not go back to it.
-- The next document comes ahead from `/api/prepare`. The reader has the names of the next 50, so each turn fetches
+- The next three documents come ahead from `/api/prepare`. The reader has the names of the next 50, so each turn fetches
   another. The page runs again only once the turning pauses, for the controls above the text.
 - Progress of background work comes from `/api/progress`, and the page runs again only when what it waits for is
   there. Work that a run or a download itself waits for shows in a bar over the page, from `/api/working`.

@@ -10,13 +10,15 @@ export function el(name, properties = {}, ...children) {
     else if (key.includes("-")) node.setAttribute(key, value);
     else node[key] = value;
   }
-  fill(node, ...children);
+  for (const child of children.flat()) if (isShown(child)) node.append(child);
   return node;
 }
 
 export function fill(node, ...children) {
-  node.replaceChildren(...children.flat().filter((child) => child || child === 0));
+  node.replaceChildren(...children.flat().filter(isShown));
 }
+
+const isShown = (child) => child || child === 0;
 
 /** As `fill`, for nodes without listeners. Equal content stays, which spares the browser a layout. */
 export function refill(node, ...children) {

@@ -83,7 +83,7 @@ class Reader {
     this.view.update();
     this.sheet.update(isNew);
     this.toolbar.update();
-    this.panel.update();
+    if (!data.isAhead) this.panel.update(); // a turn keeps the topics
     this.wordCard.hide();
     if (isNew) {
       this.sheet.paint(); // first, because painting changes the rows' heights, and with them where to scroll to

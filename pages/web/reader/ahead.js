@@ -1,9 +1,13 @@
-// The next document, fetched while this one is read, so that `n` needs no run of the page, however often it is pressed.
+// The next documents, fetched while this one is read, so that `n` needs no run of the page, however often it is pressed.
 import { move, unheard } from "../address.js";
 import { post } from "../outbox.js";
 
 /** The controls above the text follow once the turning has paused for so long. A run for each would hold up the next. */
 const PAUSE_MS = 600;
+/** So many are kept ready, since one whose model has yet to be loaded takes longer than a quick turn. */
+const READY = 3;
+
+const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
 /** @typedef {{rows?: object[], version?: number}} Answer */
 /**
@@ -14,6 +18,7 @@ const PAUSE_MS = 600;
  * @property {string[]} modelNames
  * @property {object[]} topics
  * @property {boolean} isAudited
+ * @property {number} withheld
  * @property {boolean} [hasNext]
  * @property {boolean} [hasPrevious]
  * @property {{decoder: string} | null} alpha
@@ -30,9 +35,10 @@ const PAUSE_MS = 600;
  */
 
 export class Ahead {
-  #asked = "";
-  /** @type {Promise<Answer> | null} */
-  #answer = null;
+  /** @type {Map<string, Promise<Answer>>} By what was asked, the next document first. */
+  #answers = new Map();
+  /** @type {Promise<unknown>} They are fetched one after the other. */
+  #fetching = Promise.resolve();
   /** Turns are taken one after the other. */
   #turning = Promise.resolve();
   /** @type {Promise<unknown>} Until the server has heard of the latest. */
@@ -48,15 +54,30 @@ export class Ahead {
    * Only once this document is on the screen, so that the server's work on the next delays nothing.
    * @param {Data} data
    */
-  prepare({ corpus, training, modelNames, alpha, upcoming: [next] = [], topics, isAudited }) {
-    const wanted = alpha && next ? modelNames : [];
-    const request = { corpus, training, document: next?.document, decoder: alpha?.decoder, wantsRows: Boolean(next?.id) };
-    const asked = JSON.stringify([wanted, request, next?.id, topics, isAudited]);
-    if (asked === this.#asked) return;
-    // If that fails, it is decoded on opening.
-    const fetch = () => Promise.all(wanted.map((model) => post("prepare", { ...request, model }).catch(() => ({}))));
-    const answer = new Promise(requestAnimationFrame).then(fetch).then(([first]) => first ?? {});
-    [this.#asked, this.#answer] = [asked, next?.id ? answer : null];
+  prepare({ corpus, training, modelNames, alpha, upcoming = [], topics, isAudited, withheld }) {
+    const models = alpha ? modelNames : [];
+    const known = this.#answers;
+    this.#answers = new Map();
+    for (const { document, id } of upcoming.slice(0, READY)) {
+      const request = { corpus, training, document, decoder: alpha?.decoder, wantsRows: Boolean(id) };
+      const asked = JSON.stringify([models, request, id, topics, isAudited, withheld]);
+      this.#answers.set(asked, known.get(asked) ?? this.#fetch(asked, models.map((model) => ({ ...request, model }))));
+    }
+  }
+
+  /** @type {(asked: string, requests: object[]) => Promise<Answer>} If that fails, it is decoded on opening. */
+  #fetch(asked, requests) {
+    const answer = Promise.all([this.#fetching, painted()]).then(async () => {
+      const wanted = this.#answers.has(asked) ? requests : [];
+      const [first] = await Promise.all(wanted.map((request) => post("prepare", request).catch(() => ({}))));
+      return first ?? {};
+    });
+    return (this.#fetching = answer);
+  }
+
+  get #next() {
+    const [answer] = this.#answers.values();
+    return answer;
   }
 
   /**
@@ -69,12 +90,12 @@ export class Ahead {
       if (!this.reader.data[by > 0 ? "hasNext" : "hasPrevious"]) return;
       this.reader.cursor.select(null, null, false);
       const turn = ++this.#turns;
-      const asked = this.#asked;
-      const { rows, version } = (by > 0 && (await this.#answer)) || {};
+      const answer = this.#next;
+      const { rows, version } = (by > 0 && this.reader.data.upcoming?.[0]?.id && (await answer)) || {};
       const { data } = this.reader;
       const [next, ...upcoming] = data.upcoming ?? [];
-      if (!rows || asked !== this.#asked || !data.heard) {
-        [this.#asked, this.#answer] = ["", null];
+      if (!rows || answer !== this.#next || !data.heard) {
+        this.#answers.clear();
         await this.#moving;
         return this.reader.send("turn", by);
       }
@@ -85,7 +106,7 @@ export class Ahead {
       // Counted from when all is ready for the next turn, so that a slow machine does not pass for a pause.
       // After any other run it is needless, and could cut short the run of a click.
       const refresh = () => turn === this.#turns && this.reader.data.isAhead && this.reader.send("refresh");
-      Promise.all([this.#moving, this.#answer]).then(() => setTimeout(refresh, PAUSE_MS));
+      Promise.all([this.#moving, this.#next]).then(() => setTimeout(refresh, PAUSE_MS));
     });
   }
 
@@ -99,6 +120,6 @@ export class Ahead {
 
   stop() {
     this.#turns += 1;
-    [this.#asked, this.#answer] = ["", null];
+    this.#answers.clear();
   }
 }

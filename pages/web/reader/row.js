@@ -256,7 +256,10 @@ export class Row {
       for (let word = first; word < (runs[at + 1]?.[0] ?? words.length); word++) {
         const starting = topics[goldStarts.get(word)];
         if (starting) run.append(el("span.gold-change", { "--topic": starting.colour, "data-name": starting.name }));
-        const node = el("span.word", { word }, words[word]);
+        const node = document.createElement("span"); // not by `el`: a turn makes hundreds at once
+        node.className = "word";
+        node.word = word;
+        node.textContent = words[word];
         if (this.data.found?.includes(word)) node.classList.add("found");
         if (topics[goldTopics[word]]) node.style.setProperty("--span", topics[goldTopics[word]].colour);
         if (marked && word >= marked.first && word <= marked.last)

@@ -24,12 +24,13 @@ export class Sheet {
     this.end = el("footer.end");
     this.node = el("article", {}, this.heading, this.body, this.end);
     // Only rows near the screen are painted, so a drag of α costs the same in a document of any length.
-    this.blocks = new Blocks(() => this.#paintRows());
+    this.blocks = new Blocks(() => (this.body.matches(".just-turned") ? this.paintInSight() : this.#paintRows()));
   }
 
   update(isNew) {
     const { data } = this.reader;
     if (isNew) {
+      this.body.classList.toggle("just-turned", Boolean(data.isAhead));
       this.blocks.clear();
       this.#named.clear();
       this.cards = [];
@@ -51,16 +52,20 @@ export class Sheet {
     this.#paintRows();
   }
 
-  /** Under a drag of α. The rows just off the screen follow once the hand rests. */
+  /** Under a drag of α, and after a turn. The rows just off the screen follow once the hand rests. */
   paintInSight() {
     const isInSight = ({ top, bottom }) => bottom > 0 && top < innerHeight + 100;
     const rows = this.blocks.nearRows.filter((row) => isInSight(row.node.getBoundingClientRect()));
     for (const row of rows) row.paint(this.rows[row.index - 1]);
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#paintRows(), REST_MS);
+    this.#timer = setTimeout(() => {
+      this.body.classList.remove("just-turned");
+      this.#paintRows();
+    }, REST_MS);
   }
 
   layOutAround({ index }) {
+    if (index > 0) this.body.classList.remove("just-turned"); // scrolling to a row needs the true heights
     for (const row of this.blocks.layOutAround(this.rows, index)) row.paint(this.rows[row.index - 1]);
   }
 
