@@ -15,6 +15,7 @@ import psutil
 
 from tests.benchmarks import pages
 from tests.benchmarks.corpus import in_batches, write_corpus_folder
+from tests.benchmarks.measure import wait_for_workers
 from tests.browser.controls import expect_idle, go
 from tests.browser.server import Server, find_chromium, launch_chromium
 from topiclens import read_corpus
@@ -47,6 +48,7 @@ def costs(corpus, folder, browser):
     path, away = "/insights?opinions=yes", "/data?section=new"
     with Server(folder) as server:
         pages.open_page(browser, server.url + path, ".quotes").close()  # the guesses are then in the cache
+        wait_for_workers(server)  # or the next start would begin the training again, beside the clicks
     with Server(folder) as server:
         page = pages.open_page(browser, server.url + away, "[data-testid=stTextInput], [data-testid=stFileUploader]")
         opened = []
@@ -68,11 +70,12 @@ def costs(corpus, folder, browser):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("times", nargs="?", type=int, default=1)
+    parser.add_argument("--corpus", type=Path, help="by default a made-up one")
     parser.add_argument("--no-floor", action="store_true")
     options = parser.parse_args()
     os.environ.setdefault("TOPICLENS_ENCODER", "none")
     with tempfile.TemporaryDirectory() as name, launch_chromium(find_chromium()) as browser:
-        corpus = in_batches(read_corpus(write_corpus_folder(Path(name) / "corpus", options.times)))
+        corpus = in_batches(read_corpus(options.corpus or write_corpus_folder(Path(name) / "corpus", options.times)))
         floors = {} if options.no_floor else costs(corpus.select(range(60)), Path(name) / "small", browser)
         print(f"{len(corpus.texts):,} sentences")
         for work, (took, used) in costs(corpus, Path(name) / "large", browser).items():

@@ -1,4 +1,4 @@
-"""Clocks and a memory gauge."""
+"""Clocks, a memory gauge, and how a figure is printed."""
 
 import subprocess
 import sys
@@ -53,3 +53,25 @@ def command(*arguments):
     if process.returncode:
         raise RuntimeError(errors.decode())
     return time.perf_counter() - began, peak.megabytes
+
+
+def say(work, figure, unit="s", peer=None):
+    beside = f"  {figure / peer:.2f} of the stock pipeline's time" if peer else ""
+    print(f"{work:<52}{figure:>9.{3 if figure < 10 else 1}f} {unit}{beside}", flush=True)
+
+
+def wait_for_workers(server):
+    """Until no worker has run for two seconds."""
+    quiet_since = time.monotonic()
+    while time.monotonic() - quiet_since < 2:
+        if server.workers():
+            quiet_since = time.monotonic()
+        time.sleep(0.2)
+
+
+def wait_for_rest(server):
+    """Until no worker runs, and the server has loaded its kernels."""
+    wait_for_workers(server)
+    process = psutil.Process(server.process.pid)
+    while process.cpu_percent(1) > 5:
+        pass

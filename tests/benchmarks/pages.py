@@ -7,6 +7,9 @@ from tests.benchmarks.measure import p95
 
 PATIENCE_MS = 1_800_000
 TURNS = 20
+COLOURED = ".run[data-topic]"
+AUDITED = ".figure.doubts"
+SWEPT = ".alpha .bars i"
 OVERVIEW = "div.overview"
 
 # Components live in shadow roots, which querySelector does not enter.
@@ -16,7 +19,10 @@ window.pick = (selector, within = document) => within.querySelector(selector) ??
     .map((host) => host.shadowRoot?.querySelector(selector)).find(Boolean);
 window.painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 window.press = (key) => pick(".reader").dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-window.until = async (isThere) => { while (!isThere()) await new Promise((done) => setTimeout(done, 4)); };
+window.until = async (isThere) => {
+  for (const began = performance.now(); !isThere(); await new Promise((done) => setTimeout(done, 4)))
+    if (performance.now() - began > 120_000) throw new Error(`Two minutes passed without ${isThere}`);
+};
 window.timed = async (act, selector) => {
   const before = selector && pick(selector)?.textContent, began = performance.now();
   act();
