@@ -27,7 +27,8 @@ const isBusy = () => requests > 0 || Boolean(document.querySelector("[data-test-
 export default component((/** @type {HTMLElement} */ root) => {
   const bar = progressBar();
   const cancel = el("button", { onclick: () => post("working", { token, cancels: true }).catch(() => {}) }, "Cancel");
-  const card = el("div.working", {}, el("div", {}, bar.nodes), cancel);
+  // In the top layer, because Streamlit fades what a run has yet to redraw, and later parts of the page then cover it.
+  const card = el("div.working", { popover: "manual" }, el("div", {}, bar.nodes), cancel);
   let [wasBusy, hasEnded] = [false, false];
 
   async function ask() {
@@ -38,6 +39,7 @@ export default component((/** @type {HTMLElement} */ root) => {
       cancel.hidden = !news.canCancel;
     }
     if (Boolean(news.bar) !== card.isConnected) fill(root, news.bar && card);
+    if (card.isConnected) card.togglePopover(true);
     if (!hasEnded) setTimeout(ask, ASK_MS);
   }
   ask();
