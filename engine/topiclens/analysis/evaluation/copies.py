@@ -6,6 +6,7 @@ A document is compared with a fixed number of others at most, so the cost grows 
 
 import hashlib
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from scipy import sparse
@@ -19,6 +20,7 @@ _REACH = 2
 _PROBES = 16  # a document's lowest shingles, by which it meets others
 _SAMPLE = 128  # its lowest shingles, from which the overlap is estimated
 _SENTENCES_AT_ONCE, _PAIRS_AT_ONCE = 2_000, 5_000
+_THREADS = 2
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _LOWER_CASE, _SPACES = bytes(range(256)).lower(), bytes(code for code in range(128) if chr(code).isspace())
 _HASH_BITS = 32
@@ -34,8 +36,9 @@ def copy_groups(corpus: Corpus, order: Ints) -> Ints:
     starts = np.searchsorted(shingles, np.arange(len(order) + 1) << _HASH_BITS)
     pairs = _candidates(shingles, starts)
     pieces = np.array_split(pairs, 1 + len(pairs) // _PAIRS_AT_ONCE)
-    alike = [piece[_overlap_enough(shingles, starts, piece)] for piece in pieces]
-    first, second = np.concatenate([_same_letters(corpus, order), *alike]).T
+    with ThreadPoolExecutor(_THREADS) as pool:
+        alike = pool.map(lambda piece: piece[_overlap_enough(shingles, starts, piece)], pieces)
+        first, second = np.concatenate([_same_letters(corpus, order), *alike]).T
     links = sparse.coo_matrix((np.ones(len(first), bool), (first, second)), (len(order), len(order)))
     groups = np.empty(len(order), np.int64)
     groups[order] = connected_components(links, directed=False)[1]

@@ -161,6 +161,7 @@ def each_fold(
     def reported(fold: int) -> _Result:
         with reporting(partial(tell, fold)), phase(0, 0.85):  # training; decoding takes the rest
             result = work(fold)
+        release_unused()
         tell(fold, 1)
         return result
 

@@ -5,6 +5,7 @@ scipy walks the dense rows one number at a time. Padded with zeros to whole SIMD
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -12,6 +13,20 @@ from scipy import sparse
 from topiclens.arrays import Floats, Ints
 from topiclens.models.numerics.kernels import kernel
 from topiclens.models.numerics.simd import LANES, every_lane, load, store
+
+
+class Columns(NamedTuple):
+    """A CSC matrix whose row numbers take two bytes where they fit, which scipy does not allow."""
+
+    data: Floats
+    indices: Ints
+    indptr: Ints
+    shape: tuple[int, int]
+
+    @classmethod
+    def of(cls, matrix: sparse.csc_matrix) -> "Columns":
+        rows = matrix.indices.astype(np.uint16) if matrix.shape[0] <= 2**16 else matrix.indices
+        return cls(matrix.data, rows, matrix.indptr, matrix.shape)
 
 
 def padded(dense: Floats) -> Floats:
@@ -29,7 +44,7 @@ def vectors(dense: Floats) -> Floats:
     return dense.reshape(len(dense), dense.shape[1] // LANES, LANES)
 
 
-def product(matrix: sparse.csc_matrix, dense: Floats) -> Floats:
+def product(matrix: sparse.csc_matrix | Columns, dense: Floats) -> Floats:
     """`matrix @ padded(dense)`."""
     dense = padded(dense)
     out = aligned_zeros(matrix.shape[0], dense.shape[1])
@@ -37,7 +52,7 @@ def product(matrix: sparse.csc_matrix, dense: Floats) -> Floats:
     return out
 
 
-def transposed_product(matrix: sparse.csc_matrix, dense: Floats) -> Floats:
+def transposed_product(matrix: sparse.csc_matrix | Columns, dense: Floats) -> Floats:
     """`matrix.T @ padded(dense)`."""
     dense = padded(dense)
     out = _aligned(np.empty, matrix.shape[1], dense.shape[1])
@@ -56,7 +71,7 @@ def _aligned(make: Callable[..., Floats], *shape: int) -> Floats:
     return spare[first : first - LANES].reshape(shape)
 
 
-def kernel_arrays(matrix: sparse.csc_matrix | sparse.csr_matrix) -> tuple[Ints, Ints, Floats]:
+def kernel_arrays(matrix: sparse.csc_matrix | sparse.csr_matrix | Columns) -> tuple[Ints, Ints, Floats]:
     return matrix.indptr.astype(np.uint32), matrix.indices, matrix.data  # unsigned: no check for a negative index
 
 

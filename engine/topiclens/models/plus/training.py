@@ -10,7 +10,7 @@ from scipy import sparse
 from topiclens.arrays import Floats, Ints, members
 from topiclens.corpus import UNLABELLED
 from topiclens.models.numerics.kernels import kernel
-from topiclens.models.numerics.products import aligned_zeros, product, transposed_product, vectors
+from topiclens.models.numerics.products import Columns, aligned_zeros, product, transposed_product, vectors
 from topiclens.models.numerics.simd import LANES, every_lane, load, store
 from topiclens.models.plus.chain import RESTART, emissions, marginals, softmax, with_restart
 from topiclens.models.plus.sparse_chain import MANY_STATES, SparseTransitions, forward_backward
@@ -46,8 +46,8 @@ class Examples(NamedTuple):
 class Batch(NamedTuple):
     """Some of the examples, with only the items and the features that they hold."""
 
-    bags: sparse.csc_matrix
-    feature_items: sparse.csc_matrix
+    bags: Columns
+    feature_items: Columns
     """Shape (features, items)."""
     held: Ints
     """The number of each of its features among all features."""
@@ -222,4 +222,4 @@ def _batch(examples: Examples, rows: Ints, links: Ints) -> Batch:
     item_features = examples.item_features[items].astype(np.float32)
     held = np.flatnonzero(item_features.getnnz(axis=0))
     bags = sparse.csc_matrix((bags.data, bags.indices, np.r_[bags.indptr[items], bags.nnz]), (len(rows), len(items)))
-    return Batch(bags, item_features[:, held].T, held, examples.classes[rows], links)
+    return Batch(Columns.of(bags), Columns.of(item_features[:, held].T), held, examples.classes[rows], links)
