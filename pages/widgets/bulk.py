@@ -84,7 +84,7 @@ def carry_out(project: Project, plan: Plan) -> None:
     """Without the rows that were unticked so shortly before the click that `plan` still has them."""
     is_off = np.isin(plan.chosen, list(unticked(project)))
     ticked = replace(plan, chosen=plan.chosen[~is_off], left_out=np.union1d(plan.left_out, plan.chosen[is_off]))
-    with working("The bulk edit"):
+    with working("Saving the bulk edit"):
         relabel(project, ticked)
 
 

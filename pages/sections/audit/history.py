@@ -10,6 +10,7 @@ from pages.server.states import annotation_data
 from pages.widgets import bulk, url_state
 from pages.widgets.actions import do
 from pages.widgets.filters import topic_number, topic_titles
+from pages.widgets.progress import working
 from pages.widgets.questions import do_or_ask, show_question
 from pages.widgets.sentence_list import page_of, sentence_row, show_rows
 from pages.widgets.text import counted, time_text
@@ -49,7 +50,7 @@ def history_tool(project: Project) -> None:
     def revert(name: Any) -> None:
         for event in shown:
             if name == f"batch {event.batch.id}":
-                do(partial(history.revert_all, project, event.batch))
+                do(partial(_revert_all, project, event))
                 return
             if event.decision and event.decision.id == name:
                 do_or_ask(partial(history.revert, project, event), "Revert both")
@@ -61,6 +62,11 @@ def history_tool(project: Project) -> None:
         rows += [_row(project, event) for event in (first, *others)]
     with place:
         show_rows(project, rows, "history", on={"act": revert})
+
+
+def _revert_all(project: Project, event: Event) -> None:
+    with working("Reverting"):
+        history.revert_all(project, event.batch)
 
 
 def _bulk_row(project: Project, first: Event) -> dict[str, Any]:

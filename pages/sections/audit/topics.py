@@ -139,7 +139,7 @@ def _merge(project: Project) -> None:
 
 
 def _preview(project: Project, topic: int, into: int) -> None:
-    with working("The preview"), phase():
+    with working("Preparing the preview"), phase():
         sentences, both, spans = preview_merge(project, topic, into)
     said = f"**{counted(len(sentences), 'sentence')} will move.**"
     if len(both):

@@ -112,7 +112,7 @@ def _take(project: Project, sides: Sides, source: Source, selection: Selection |
     with row:
         protects = bulk.protect_box(project, "take")
     try:
-        with working("The preview"), phase():
+        with working("Preparing the preview"), phase():
             plan = plan_taking(project, sides, source, selection, bulk.unticked(project), protects)
     except TopicLensError as error:
         st.error(plain(str(error)), icon=":material/error:")
