@@ -17,7 +17,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", ke
     st.caption(f"{ABOUT} {header.SAMPLE_NOTE if project.stored.is_sample else 'Every picture is computed live.'}")
     if pasted:
         st.button("Back to the corpus", icon=":material/arrow_back:", on_click=paste.forget)
-    wants_to_paste = paste.button(in_use)
+    paste.button(in_use)
     header.corpus_switcher(project)
 
 watch_in_turn(*story.needs(in_use))
@@ -29,5 +29,4 @@ else:
     if in_use.edits_since_training:
         header.notes(project, in_use)
 
-if wants_to_paste:
-    paste.dialog(project)
+paste.dialog(project)

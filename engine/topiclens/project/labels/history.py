@@ -83,7 +83,7 @@ def events(project: Project, wanted: Filter) -> Events:
     def has_topic(details: str) -> bool:
         said = details_of(details)
         topics = (topic for one in (said.old, said.new) for topic in (one.topics if one else (UNLABELLED,)))
-        return wanted.topic in map(ledger.merges, topics)
+        return any(ledger.merges(topic) == wanted.topic for topic in topics)
 
     def has_text(row: int) -> bool:
         document = log.rows.documents[row]
