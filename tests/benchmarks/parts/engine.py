@@ -18,9 +18,12 @@ def decoders(options, scratch, browser):
 
 def commands(options, scratch, browser):
     command(*TOPICLENS, "evaluate", "sample", "--model", "me-hmm", "--model", "me-hmm-plus")  # compiles
+    cost(with_topics(15_000, 100), scratch / "topics.jsonl", ["--model", "me-hmm"])  # and what large corpora need
     for flags in ([], ["--model", "me-hmm"]):
         took, peak = command(*TOPICLENS, "evaluate", options.corpus, *flags)
-        say(" ".join(["topiclens evaluate", *flags]), took, peer=options.peer_seconds)
+        say(" ".join(["topiclens evaluate", *flags]), took)
+        if options.peer_seconds:
+            say("  against the stock pipeline", options.peer_seconds / took, "times as fast")
         say("  its peak memory", peak, "MB")
 
 
