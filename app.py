@@ -2,8 +2,10 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
+from streamlit.navigation.page import Page
 
 # In a clone where the package is not installed, the engine is beside this file.
 if (_engine := Path(__file__).parent / "engine").is_dir():
@@ -16,20 +18,25 @@ from pages.widgets import shell
 
 
 def main() -> None:
-    shell.run(
-        [
-            st.Page("pages/story.py", title="Story", icon=":material/slideshow:"),
-            st.Page("pages/review.py", title="Review", icon=":material/article:", default=True),
-            st.Page("pages/label.py", title="Label", icon=":material/new_label:"),
-            st.Page("pages/audit.py", title="Audit", icon=":material/fact_check:"),
-            st.Page("pages/compare.py", title="Compare", icon=":material/compare_arrows:"),
-            st.Page("pages/evaluate.py", title="Evaluate", icon=":material/grid_on:"),
-            st.Page("pages/topics.py", title="Topics", icon=":material/category:"),
-            st.Page("pages/insights.py", title="Insights", icon=":material/insights:"),
-            st.Page("pages/team.py", title="Team", icon=":material/group:", visibility=shell.team_visibility()),
-            st.Page("pages/data.py", title="Data", icon=":material/database:"),
-        ]
-    )
+    def page(name: str, icon: str, purpose: str, **more: Any) -> Page:
+        return st.Page(f"pages/{name}.py", title=name.capitalize(), icon=f":material/{icon}:", help=purpose, **more)
+
+    jobs = [
+        page("start", "home", "Ways in, and what was found"),
+        page("review", "article", "Read and correct", default=True),
+        page("audit", "fact_check", "Check the quality of the labels"),
+        page("compare", "compare_arrows", "Compare two sets of labels"),
+        page("label", "new_label", "Label new text"),
+        page("insights", "insights", "Learn what reviewers say"),
+        page("team", "group", "Share out the work", visibility=shell.team_visibility()),
+        page("data", "database", "Import and export"),
+    ]
+    method = [
+        page("story", "slideshow", "See how the method works"),
+        page("evaluate", "grid_on", "See how good the models are"),
+        page("topics", "category", "See what the topics are like"),
+    ]
+    shell.run({"": jobs, "Method": method})
 
 
 # With a function as its entry, Streamlit does not take the folder `pages` for its own and skip this file.

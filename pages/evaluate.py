@@ -13,7 +13,7 @@ from pages.widgets.progress import watch_in_turn
 
 project = current_project()
 in_use = current_predictions(project)
-header(project, in_use, "Evaluate")
+header(project, in_use, "Evaluate", "See how well the models predict the gold labels of documents that they never saw.")
 
 results = in_use.results
 watch_in_turn(

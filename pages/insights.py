@@ -8,17 +8,18 @@ from pages.sections.insights.figures import figures_section
 from pages.sections.insights.quotes import quotes_section
 from pages.widgets import url_state
 from pages.widgets.current import current_predictions, current_project
-from pages.widgets.header import corpus_switcher, notes, settings
+from pages.widgets.header import header
 from pages.widgets.progress import awaited
 from topiclens.project.insights import has_mentions, select
 
 project = current_project()
 in_use = current_predictions(project)
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Insights", anchor=False)
-    corpus_switcher(project)
-    settings(project, in_use)
-notes(project, in_use)
+header(
+    project,
+    in_use,
+    "Insights",
+    "Learn what reviewers like and dislike. Click a card, a bar or a cell to read its quotes.",
+)
 
 if not has_mentions(project):
     st.info("List the topics that you care about, and this page says what is said of each.", icon=":material/info:")

@@ -1,45 +1,59 @@
-"""Label: from a list of topics to a labelled corpus."""
+"""Label: from a list of topics to a labelled corpus, and new text by a trained model."""
 
-import streamlit as st
+from functools import partial
 
+from pages.sections.label.new_text import new_text_section
 from pages.sections.label.progress import progress_section
 from pages.sections.label.queues import forget_queue, queue_section, unsure_section
+from pages.sections.label.readiness import once_ready
 from pages.sections.label.topics import add_topic_button, topics_section
-from pages.widgets import header, url_state
-from pages.widgets.current import current_predictions, current_project
-from pages.widgets.questions import show_question
+from pages.widgets import url_state
+from pages.widgets.current import current_predictions, current_project, take_up_retraining
+from pages.widgets.parts import Part, show_parts
+from topiclens.project import Right
 from topiclens.project.predictions.guessing import has_topics, open_sentences
+from topiclens.project.predictions.in_use import PredictionsInUse, latest_trainings
 
 project = current_project()
-in_use = current_predictions(project)
+has_work = bool(open_sentences(project).any())
+step = partial(Part, place="tab" if has_work else "nowhere", is_guessed=True)
 
-STEPS: header.Parts = {
-    "topics": ("1 · Topics", lambda: topics_section(project)),
-    "queue": ("2 · Teach", lambda: queue_section(project, in_use)),
-    "progress": ("3 · Progress and the rest", lambda: progress_section(project, in_use)),
-    "unsure": ("4 · The least sure", lambda: unsure_section(project, in_use)),
+parts = {
+    "topics": step(
+        "1 · Topics",
+        "List your topics. The text gets a first guess from their names, before you have labelled anything.",
+        lambda: topics_section(project),
+    ),
+    "queue": step(
+        "2 · Teach",
+        "Label these, and the model learns as you go. Press **a** to accept its guess, or click a topic.",
+        lambda: once_ready(project, in_use, queue_section),
+    ),
+    "unsure": step(
+        "2 · Teach",
+        "Label the sentences that the model is least sure of. Press **a** to accept its guess, or click a topic.",
+        lambda: once_ready(project, in_use, unsure_section),
+    ),
+    "progress": step(
+        "3 · Finish",
+        "See how often the model is right. Once that stops rising, let it label the rest.",
+        lambda: once_ready(project, in_use, progress_section),
+    ),
 }
+if project.reviewer.may(Right.MANAGE_CORPORA):
+    parts["new"] = Part(
+        "New text",
+        "Upload more documents, and a model that has learned from this corpus labels them.",
+        lambda: new_text_section(project, in_use),
+    )
 
-url_state.read("section", STEPS, "queue" if has_topics(project) else "topics")
-with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-    step = header.tabs("section", {name: title for name, (title, _) in STEPS.items()})
-    st.space("stretch")
-    if step in ("queue", "unsure"):
-        add_topic_button(project)
-    else:
-        forget_queue()
-    header.corpus_switcher(project)
-    header.settings(project, in_use)
-header.notes(project, in_use, is_guessed=True)
-show_question()
-with st.container(key=f"part-{step}"):
-    if step != "topics" and not open_sentences(project).any():
-        st.info("Every sentence here has a label or a decision. To start from nothing, import unlabelled text.")
-        with st.container(horizontal=True):
-            st.button("Import text", on_click=url_state.go, args=["data"], kwargs={"section": "import"})
-            st.button("Audit these labels", on_click=url_state.go, args=["audit"])
-    elif step != "topics" and not has_topics(project):
-        st.info("List at least two topics first.")
-        st.button("List the topics", type="primary", on_click=url_state.write, args=["section", "topics"])
-    else:
-        STEPS[step][1]()
+first = "topics" if not has_topics(project) else "new" if "new" in parts and not has_work else "queue"
+chosen = url_state.read("section", parts, first)
+if chosen == "new":  # what is stored or downloaded there waits for the model that the settings show
+    take_up_retraining()
+in_use: PredictionsInUse = current_predictions(project)
+if chosen == "new":
+    in_use = in_use.after(latest_trainings(project)[0])
+if not (is_teaching := chosen in ("queue", "unsure") and has_work):
+    forget_queue()
+show_parts(project, in_use, parts, controls=partial(add_topic_button, project) if is_teaching else None)

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages.sections.review.compare import choose_compared, watch_compared
-from pages.sections.review.documents import choose_document, search_note
+from pages.sections.review.compare import choose_compared, compared_with, watch_compared
+from pages.sections.review.documents import choose_document, purpose
 from pages.sections.review.listing import document_list
 from pages.widgets import header, url_state
 from pages.widgets.current import current_predictions, current_project
@@ -16,14 +16,14 @@ project = current_project()
 in_use = current_predictions(project)
 bar, filter_row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall"), st.empty()
 with bar:
-    header.corpus_switcher(project)
     choice = choose_document(project, in_use, filter_row)
     paste.button(in_use)
     pasted = paste.pasted()
-    header.settings(project, in_use)
-    compared, beside = choose_compared(project, in_use, is_offered=not pasted)
+    header.corpus_switcher(project)
+    header.settings(project, in_use, None if pasted else lambda: choose_compared(project, in_use))
+compared, beside = compared_with(project, in_use)
 is_guessed = shows_guess(project, in_use) and not compared
-header.notes(project, in_use, *search_note(choice), is_guessed=is_guessed)
+header.notes(project, in_use, purpose(choice, is_pasted=bool(pasted)), is_guessed=is_guessed)
 
 if pasted:
     watch(in_use.results.job, in_use.results.whole_model)

@@ -9,12 +9,12 @@ from pages.widgets.progress import watch_in_turn
 from pages.widgets.reading import paste
 from topiclens.project import story
 
-ABOUT = "Ferner and Wegenkittl's paper, in seven steps."
+ABOUT = "Ferner and Wegenkittl's method in seven steps, worked out on this corpus. Turn them with ← and →."
 
 project = current_project()
 in_use, pasted = story.paper_predictions(project), paste.pasted()
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="above-story"):
-    st.caption(f"{ABOUT} {header.SAMPLE_NOTE if project.stored.is_sample else 'Every picture is computed live.'}")
+    st.caption(ABOUT)
     if pasted:
         st.button("Back to the corpus", icon=":material/arrow_back:", on_click=paste.forget)
     paste.button(in_use)
@@ -27,6 +27,6 @@ else:
     st.title("How a model finds topics inside a sentence", anchor=False)
     st.write("This page explains the paper's method in seven pictures, once its model has learned from this corpus.")
     if in_use.edits_since_training:
-        header.notes(project, in_use)
+        header.notes(project, in_use, "It has yet to learn from your labels.")
 
 paste.dialog(project)

@@ -16,7 +16,7 @@ from topiclens.corpus.counts import sentence_counts
 
 project = current_project()
 in_use = current_predictions(project)
-header(project, in_use, "Topics")
+header(project, in_use, "Topics", "See how large each topic is, which words mark it, and in which order topics come.")
 
 if sentence_counts(project.corpus).any():
     results = in_use.results
@@ -29,4 +29,4 @@ if sentence_counts(project.corpus).any():
     on_its_own(in_use, lambda: transitions_section(project, in_use))
     outlines_section(project, in_use)
 else:
-    st.info("No sentence has a gold label yet. Topics appear here once some do.", icon=":material/info:")
+    st.info("No sentence has a gold label yet. Give some on the **Label** page.", icon=":material/info:")

@@ -16,9 +16,6 @@ from topiclens.project.predictions.in_use import Pending, PredictionsInUse, foll
 from topiclens.project.scratch import Limits, ScratchCopies
 from topiclens.project.team.roles import OWNER
 
-OPENING_PAGE = "/story"
-"""Where the bare address leads."""
-
 _SWEEP_SECONDS = 30
 _POLL_SECONDS = 0.2
 _MOST_SENTENCES_FOR_SLOW = 10_000

@@ -52,14 +52,17 @@ class Guard:
         is_reading = request.method in _READING
         if is_reading and (path == "/_stcore/health" or (path.startswith(_CODE) and ".." not in path)):
             return self.app
-        if mode == "demo" and door.place_of(request) == "/" and _wants_a_page(request):
-            return RedirectResponse(demo.OPENING_PAGE)
+        is_bare = door.place_of(request) == "/" and _wants_a_page(request)
+        if is_bare and mode == "demo":
+            return RedirectResponse(_START)
         try:
             if mode == "team" and (path, request.method) == (door.SIGN_IN_PATH, "POST"):
                 return await door.sign_in(request)
             if mode == "team" and (path, request.method) == (door.SIGN_OUT_PATH, "POST"):
                 return door.sign_out()
             visit = await run_in_threadpool(identify, request.cookies)
+            if is_bare and not await run_in_threadpool(visit.workspace.corpora):
+                return RedirectResponse(_START)
         except NotSignedInError as error:
             if not _wants_a_page(request):
                 return JSONResponse({"error": str(error)}, 401)

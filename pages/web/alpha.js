@@ -1,10 +1,5 @@
-// The α slider and the decoder switch. Python hears of α only on release; until then, `onDrag` repaints.
+// The α slider. Python hears of α only on release; until then, `onDrag` repaints.
 import { el, fill } from "./dom.js";
-
-const DECODERS = {
-  posterior: ["Posterior", "Each word gets its own likeliest topic"],
-  viterbi: ["Viterbi", "The likeliest sequence of topics as a whole"],
-};
 
 export class AlphaSlider {
   #names = [];
@@ -12,7 +7,7 @@ export class AlphaSlider {
   #told = null;
   #unechoed = [];
 
-  constructor(send, onDrag, { decoder = true } = {}) {
+  constructor(send, onDrag) {
     this.input = el("input", { type: "range", min: 0, value: 0, "aria-label": "α" });
     this.input.oninput = () => {
       this.#show();
@@ -22,18 +17,14 @@ export class AlphaSlider {
       this.#unechoed.push(this.step);
       send("alpha", this.step);
     };
-    this.output = el("output");
+    this.output = el("output", { title: "The paper's smoothing of the chances that one topic follows another. It changes no label." });
     this.bars = el("div.bars", { title: "Changes inside sentences at each step of α" });
-    this.buttons = Object.entries(DECODERS).map(([value, [name, title]]) =>
-      el("button", { value, title, onclick: () => send("decoder", value) }, name),
-    );
     const ends = el("div.ends", {}, el("span", {}, "▲ the paper's α"), el("span", {}, "more changes →"));
     this.node = el(
       "div.alpha",
       {},
       this.output,
       el("div.track", {}, this.bars, this.input, ends),
-      decoder && el("div.switch", { role: "group", "aria-label": "Decoder" }, this.buttons),
     );
   }
 
@@ -42,7 +33,7 @@ export class AlphaSlider {
   }
 
   /** `changes` has a count for each step, to draw along the track. */
-  update({ names, step, decoder, applies }, changes = []) {
+  update({ names, step, applies }, changes = []) {
     this.#names = names;
     this.input.max = names.length - 1;
     // A rerun that repeats a step, or echoes an earlier release, must not pull the thumb from under the hand.
@@ -50,8 +41,7 @@ export class AlphaSlider {
     if (echo >= 0) this.#unechoed.splice(0, echo + 1);
     else if (step !== this.#told) this.input.value = step;
     this.#told = step;
-    for (const control of [this.input, ...this.buttons]) control.disabled = !applies;
-    for (const button of this.buttons) button.setAttribute("aria-pressed", button.value === decoder);
+    this.node.hidden = !applies;
     // The counts span orders of magnitude, so the bars follow their square root.
     const most = Math.max(1, ...changes);
     fill(
@@ -64,8 +54,7 @@ export class AlphaSlider {
   #show() {
     this.#step = Number(this.input.value);
     const name = this.#names[this.step];
-    const note = this.input.disabled ? "no effect here" : "smoothing";
-    fill(this.output, `α = ${name}`, el("small", {}, note));
+    fill(this.output, `α = ${name}`, el("small", {}, "how readily the topic changes"));
     this.input.setAttribute("aria-valuetext", name);
     [...this.bars.children].forEach((bar, step) => bar.classList.toggle("now", step === this.step));
   }

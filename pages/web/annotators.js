@@ -71,11 +71,11 @@ export default component((/** @type {HTMLElement} */ root, /** @type {import("./
         hasSuspects && el("td.bar", {}, suspect && intervalBar(suspect, end, suspect.expected)),
       );
     };
-    const names = ["Annotator", "Labels", ...parts.map((part) => PARTS[part][0]), ...(hasSuspects ? ["Suspect", `${confidence} interval`] : [])];
+    const names = ["Annotator", "Labels", ...parts.map((part) => PARTS[part][0]), ...(hasSuspects ? ["Likely errors", `${confidence} interval`] : [])];
     const notes = [
       "A name opens the scorecard.",
       ...parts.map((part) => PARTS[part][2]),
-      hasSuspects && "The suspect share is a model's opinion, and not an error rate.",
+      hasSuspects && "The share of likely errors is a model's opinion, and not an error rate.",
       hasSuspects && "The upright mark is the share that their mix of topics would explain.",
     ];
     const head = el("tr", {}, names.map((name) => el("th", { scope: "col" }, name)));

@@ -13,7 +13,7 @@ const COLUMNS = [
   { order: "corpus", name: "Document", rises: true, title: "In the order of the corpus" },
   { order: "length", name: "Sentences", rises: false, title: "The document's length" },
   { order: "progress", name: "Reviewed", rises: true, title: "Sentences that anyone has decided" },
-  { order: "disagreement", name: "Suspects to decide", rises: false, title: "Doubted by the audit, and not reviewed" },
+  { order: "disagreement", name: "Likely errors", rises: false, title: "Doubted by the audit, and not reviewed" },
   { order: "changes", name: "Changes", rises: false, title: "Changes that the model sees inside sentences" },
 ];
 

@@ -35,7 +35,7 @@ export default component((root, send) => {
 
   function build() {
     kind = KINDS[data.kind](data);
-    slider = data.alpha && new AlphaSlider(send, paint, { decoder: data.kind === "confusion" });
+    slider = data.alpha && new AlphaSlider(send, paint);
     const choose = (at) => {
       mode = at;
       paint();

@@ -47,7 +47,7 @@ const aside = (...children) => el("p.muted", {}, ...children);
 const quoted = (example, send) =>
   el("p.example", { dir: "auto", title: example.text }, reviewLink(example, send, `“${example.text}”`));
 
-/** @typedef {(data: Data, send: Send) => HTMLElement} Card */
+/** @typedef {(data: Data, send: Send) => HTMLElement | false} Card False if it has nothing to say. */
 
 /** @type {Card} */
 function suspects({ total, sentiments }, send) {
@@ -56,7 +56,7 @@ function suspects({ total, sentiments }, send) {
     : "None is reviewed yet.";
   return card(
     "headline",
-    "Suspect labels",
+    "Likely errors",
     line(el("b", {}, toolLink(total.link, send, number(total.suspects))), ` of ${number(total.sentences)}, or ${percent(total.share)}`),
     line(total.suspects ? reviewed : "The audit doubts none."),
     aside("A model's opinion, and not an error rate."),
@@ -98,7 +98,7 @@ function worstTopics({ worst, topics, tooRare }, send) {
   const rare = tooRare.flatMap(({ topic, link }, at) => [at ? ", " : "", toolLink(link, send, topics[topic].name)]);
   return card(
     "list",
-    "Topics with the most suspect labels",
+    "Topics with the most likely errors",
     rows.length ? el("ol", {}, rows) : aside("None."),
     names && el("p.muted.clipped", { title: names }, "Too rare to judge: ", rare, "."),
   );
@@ -121,19 +121,16 @@ const KINDS = { wrong: "a wrong topic", extra: "a topic too many", missing: "a t
 /** @type {Card} */
 function kindsOfError({ kinds }, send) {
   const rows = kinds.map((one) => line(toolLink(one.link, send, el("b", {}, counted(one.suspects, "sentence"))), ` may have ${KINDS[one.kind]}.`));
-  return card("note", "Kinds of error", rows);
+  return rows.length > 0 && card("note", "Kinds of error", rows);
 }
 
 /** @type {Card} */
-const kindsOrHabit = (data, send) => (data.kinds.length ? kindsOfError : habit)(data, send);
-
-/** @type {Card} */
 function habit({ habits: [found], otherHabits, topics }, send) {
-  if (!found) return card("note", "Habits", aside("No topic is used for another in one place of the documents."));
+  if (!found) return false;
   const figure = toolLink(found.link, send, el("b", {}, counted(found.suspects, "sentence")));
   return card(
     "note",
-    "A habit",
+    "A habit in the labelling",
     line(
       `${found.sentence} `,
       figure,
@@ -147,13 +144,13 @@ function habit({ habits: [found], otherHabits, topics }, send) {
 /** @type {Card} */
 function twins({ twins: found, topics }, send) {
   const title = "Same words, different labels";
-  if (!found) return card("note", title, aside("Identical and nearly identical sentences agree."));
+  if (!found) return false;
   const figure = toolLink(found.link, send, el("b", {}, counted(found.count, "sentence")));
   const [own, other] = found.labels.map((set) => (set.length ? set.map((topic) => topicChip(topics[topic])) : "No topic"));
   return card(
     "note",
     title,
-    line(figure, ` ${found.count === 1 ? "has" : "have"} a twin with another label, such as:`),
+    line(figure, ` ${found.count === 1 ? "has" : "have"} a near-duplicate with another label, such as:`),
     quoted(found.example, send),
     el("div.pair-row", {}, own, el("span.muted", {}, found.labels.flat().length > 2 ? "against" : "and"), other),
   );
@@ -162,19 +159,20 @@ function twins({ twins: found, topics }, send) {
 /** @type {Card} */
 function slices({ slices: { rows, count, link, within, compared } }, send) {
   const flagged = rows.map((one) =>
-    line(`${one.column} `, toolLink(one.link, send, el("b", {}, one.value), `: ${percent(one.share)}`), ` suspect, against ${percent(one.expected)} expected.`),
+    line(`${one.column} `, toolLink(one.link, send, el("b", {}, one.value), `: ${percent(one.share)}`), ` likely errors, against ${percent(one.expected)} expected.`),
   );
   const columns = compared.length > 6 ? `any of ${number(compared.length)} columns` : compared.join(", ");
-  const none = compared.length ? `No slice does, by ${columns}.` : "Import a column such as vendor or batch, to compare its values.";
+  if (!compared.length && !within) return false;
   return card(
     "note",
-    within ? "Other slices" : "Slices that stand out",
-    flagged.length ? flagged : aside(within ? `These figures are of ${within} alone.` : none),
-    line(toolLink(link, send, count > rows.length ? `See all ${number(count)}` : compared.length ? "Compare the slices" : "Compare the documents")),
+    within ? "The rest of the corpus" : "Parts of the corpus that stand out",
+    flagged.length ? flagged : aside(within ? `These figures are of ${within} alone.` : `None does, by ${columns}.`),
+    line(toolLink(link, send, count > rows.length ? `See all ${number(count)}` : "See the breakdown")),
   );
 }
 
-const CARDS = [suspects, sample, nextStep, worstTopics, confusedPairs, kindsOrHabit, twins, slices];
+const CARDS = [suspects, sample, nextStep, worstTopics, confusedPairs];
+const NOTES = [habit, kindsOfError, twins, slices];
 
 export default component((/** @type {HTMLElement} */ root, /** @type {Send} */ send) => {
   let drawn = "";
@@ -182,7 +180,8 @@ export default component((/** @type {HTMLElement} */ root, /** @type {Send} */ s
     /** @param {Data} data */
     update(data) {
       if (drawn === (drawn = JSON.stringify(data))) return; // a link keeps the focus through a rerun
-      fill(root, el("div.overview", {}, el("p.verdict", {}, data.verdict), CARDS.map((draw) => draw(data, send))));
+      const [cards, notes] = [CARDS, NOTES].map((some) => some.map((draw) => draw(data, send)));
+      fill(root, el("div.overview", {}, el("p.verdict", {}, data.verdict), cards, el("div.notes", {}, notes)));
     },
   };
 });

@@ -65,7 +65,7 @@ function blindCard({ blind, confidence }) {
  * @param {Send} send
  */
 function suspectCard({ suspect, labels, confidence }, send) {
-  if (!suspect) return card("Suspect", "The audit has judged none of their labels.");
+  if (!suspect) return card("Likely errors", "The audit has judged none of their labels.");
   const count = `${number(suspect.suspects)} of ${number(suspect.sentences)}`;
   const detail = [
     suspect.suspects ? toolLink(suspect.link, send, count) : count,
@@ -73,7 +73,7 @@ function suspectCard({ suspect, labels, confidence }, send) {
     suspect.stands_out && el("span.flag", {}, " Stands out."),
   ];
   const note = `A model's opinion, and not an error rate. ${confidence} interval: ${interval(suspect)}.`;
-  return card("Suspect", note, percent(suspect.share), detail);
+  return card("Likely errors", note, percent(suspect.share), detail);
 }
 
 /**

@@ -30,12 +30,12 @@ export default component((/** @type {HTMLElement} */ root, /** @type {import("./
   /** @param {{column: string, rows: Row[], whole: number, confidence: string}} data */
   update({ column, rows, whole, confidence }) {
     const end = Math.max(0.01, ...rows.map((row) => Math.max(row.high, row.expected)));
-    const names = [column, "Labels", "Suspect", "Reviewed", "Share", `0 to ${percent(end)}`, `${confidence} interval`, "Flag"];
+    const names = [column, "Labels", "Likely errors", "Reviewed", "Share", `0 to ${percent(end)}`, `${confidence} interval`, "Flag"];
     const head = el("tr", {}, names.map((name) => el("th", { scope: "col" }, name)));
     const note =
-      `In the whole corpus, ${percent(whole)} of the labels are suspect: a model's opinion, and not an error rate. ` +
-      "The upright mark is the share that a slice's mix of topics would explain. " +
-      "Intervals allow for errors that come together in a document. A name opens that slice's Overview.";
+      `In the whole corpus, ${percent(whole)} of the labels are likely errors: a model's opinion, and not an error rate. ` +
+      "The upright mark is the share that its mix of topics would explain. " +
+      "Intervals allow for errors that come together in a document. A name opens its own Overview.";
     fill(root, el("table", {}, head, rows.map((row) => line(row, end, send))), el("p.muted", {}, note));
   },
 }));

@@ -10,7 +10,7 @@ import streamlit as st
 from pages.server.assets import WEB, WEB_PATH
 from pages.widgets import callbacks, url_state
 from pages.widgets.url_state import ALPHA_NAMES
-from topiclens.models.settings import ALPHAS, DECODERS, alpha_text
+from topiclens.models.settings import ALPHAS, alpha_text
 from topiclens.project import Project
 from topiclens.project.labels.topic_styles import listed_order, topic_styles
 from topiclens.project.predictions.in_use import PredictionsInUse
@@ -67,17 +67,23 @@ def _set_alpha(step: Any) -> None:
         url_state.write("alpha", ALPHA_NAMES[step])
 
 
-def _set_decoder(decoder: Any) -> None:
-    if decoder in DECODERS:
-        url_state.write("decoder", decoder)
+def page_link(page: str, **parameters: str) -> dict[str, Any]:
+    return {"href": url_state.link_to_page(page, parameters), "parameters": {"page": page, **parameters}}
+
+
+def _open_page(parameters: Any) -> None:
+    url_state.go(**{str(name): str(value) for name, value in parameters.items()})
 
 
 def _open_review(place: Any) -> None:
     url_state.go("review", document=str(place["document"]), sentence=str(place["sentence"]))
 
 
-ALPHA_HANDLERS: Handlers = {"alpha": _set_alpha, "decoder": _set_decoder}
+ALPHA_HANDLERS: Handlers = {"alpha": _set_alpha}
 """For a component with the slider of `alpha.js`."""
 
 LINK_HANDLERS: Handlers = {"open": _open_review}
 """For a component with links made by `reviewLink` of `dom.js`."""
+
+PAGE_HANDLERS: Handlers = {"follow": _open_page}
+"""For a component with links made by `page_link` and `toolLink` of `shares.js`."""

@@ -22,6 +22,8 @@ from topiclens.project.predictions.guessing import exact_guess, shows_guess
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.visibility import why_downloads_wait
 
+EXPORT_PURPOSE = "Download the corrected corpus, and what else you want to pass on."
+
 
 def export_tool(project: Project, in_use: PredictionsInUse) -> None:
     if why := why_downloads_wait(project):
@@ -73,7 +75,7 @@ def _offer_report(project: Project, in_use: PredictionsInUse) -> None:
         if in_use.audit.job.status().state in ("idle", "running"):
             st.caption("The report waits for the audit.")
             return
-        st.caption("Without the audit, the report names no suspect labels.")
+        st.caption("Without the audit, the report names no likely errors.")
     download_button(project, in_use, "report", "Download the report")
 
 

@@ -3,8 +3,8 @@
 import streamlit as st
 
 
-def section(title: str, says: str) -> None:
-    """A title, and one sentence on what follows. Both are Markdown."""
+def section(title: str, says: str, more: str | None = None) -> None:
+    """A title, one sentence on what follows, and `more` behind a question mark. All are Markdown."""
     with st.container(key=f"section-{title.replace(' ', '-')}", gap=None):
         st.header(title, anchor=False)
-        st.caption(says)
+        st.caption(says, help=more)

@@ -1,6 +1,6 @@
 """What surrounds every page: navigation, the edits still on their way, and errors."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Literal
 from urllib.parse import urlsplit
@@ -18,11 +18,12 @@ from topiclens.errors import OUT_OF_MEMORY, DeletedError, TopicLensError
 from topiclens.project.team.sharing import has_a_team
 
 
-def run(pages: Sequence[Page]) -> None:
+def run(menus: Mapping[str, Sequence[Page]]) -> None:
+    """The pages of the menu with no name stand in the bar itself."""
     logo = str(WEB / "logo.svg")
     st.set_page_config(page_icon=logo, layout="wide")
     st.logo(logo)
-    page = st.navigation(list(pages), position="top")
+    page = st.navigation(menus, position="top")
     st.set_page_config(page_title=f"{page.title} · TopicLens")
     if "page" not in st.session_state and urlsplit(st.context.url or "").path.strip("/") != page.url_path:
         st.toast("That link names a page that does not exist.")  # Streamlit's own dialogs are turned off
@@ -52,7 +53,8 @@ def run(pages: Sequence[Page]) -> None:
         show_error(TopicLensError(OUT_OF_MEMORY))
     url_state.take_step()
     with unseen:
-        components.show("address", {**url_state.browser_data(), "paths": [f"/{one.url_path}" for one in pages]})
+        paths = [f"/{one.url_path}" for pages in menus.values() for one in pages]
+        components.show("address", {**url_state.browser_data(), "paths": paths})
 
 
 def team_visibility() -> Literal["visible", "hidden"]:

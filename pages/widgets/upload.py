@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.widgets.progress import working
-from pages.widgets.text import plain
+from pages.widgets.text import bullets, plain
 from topiclens.corpus import UNLABELLED
 from topiclens.errors import TopicLensError
 from topiclens.formats import FORMATS, OFFSET_UNITS, ROLES, ColumnsError, Options, ParsedFile, read_uploads
@@ -39,13 +39,20 @@ def upload(label: str, key: str, with_sources: bool = False) -> tuple[str, Parse
         state.clear()
         state.update(identity=identity, options=Options(), columns=[], mapping={}, sheets=[])
     outcome = _read(files, state)
-    if isinstance(outcome, ColumnsError) and outcome.candidates:
-        _ask(state, outcome, f"{key}-{hash(identity)}")
-    elif isinstance(outcome, TopicLensError):
-        st.error(plain(str(outcome)), icon=":material/error:")
-    _controls(state, outcome, f"{key}-{hash(identity)}")
-    if with_sources and state["columns"]:
-        _compare_columns(state, f"{key}-{hash(identity)}-compare")
+    with st.container(key="reading"):  # one place for all three, so that the boxes below stay open
+        if isinstance(outcome, ColumnsError) and outcome.candidates:
+            _ask(state, outcome, f"{key}-{hash(identity)}")
+        elif isinstance(outcome, TopicLensError):
+            st.error(plain(str(outcome)), icon=":material/error:")
+            state["was refused"] = True
+        else:
+            st.markdown(plain(outcome.summary))
+            if outcome.warnings:
+                st.warning(bullets(outcome.warnings))
+    with st.expander("Change how the file is read", expanded="was refused" in state):
+        _controls(state, outcome, f"{key}-{hash(identity)}")
+        if with_sources and state["columns"]:
+            _compare_columns(state, f"{key}-{hash(identity)}-compare")
     return None if isinstance(outcome, TopicLensError) else (files[0].name, outcome)
 
 

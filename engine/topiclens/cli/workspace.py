@@ -242,7 +242,7 @@ def _await_audit(in_use: "PredictionsInUse") -> None:
             progress(status.done)
             time.sleep(0.1)
     if status.state != "done":
-        warn(f"Warning: the report names no suspect labels. {status.message or 'The audit was cancelled.'}")
+        warn(f"Warning: the report names no likely errors. {status.message or 'The audit was cancelled.'}")
 
 
 def _open(name: str, workspace: Path | None) -> "Project":

@@ -1,6 +1,7 @@
 """What the story of the paper's method shows of a corpus."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -77,16 +78,20 @@ def chosen_passage(project: Project, in_use: PredictionsInUse) -> tuple[int, Wal
 
 @remembered
 def _chosen_passage(results: Results, labels: Ints) -> tuple[int, Walkthrough | None]:
+    sentence = clearest_change(results, labels)
+    return sentence, walk_through(_held_out(results, sentence))
+
+
+@remembered
+def clearest_change(results: Results, labels: Ints) -> int:
     """It takes no project, so that the demo's visitors share what was prepared for them."""
-    corpus = results.gold.corpus.with_labels(labels)
-
-    def context(sentence: int) -> SentenceContext:
-        return _context(results, *held_out_context(results, corpus, sentence))
-
     if (predictions := results.predictions()) is None:
         raise TopicLensError(_LOST)
-    sentence = clearest_sentence(corpus, predictions, context)
-    return sentence, walk_through(context(sentence))
+    return clearest_sentence(results.gold.corpus.with_labels(labels), predictions, partial(_held_out, results))
+
+
+def _held_out(results: Results, sentence: int) -> SentenceContext:
+    return _context(results, *held_out_context(results, results.gold.corpus, sentence))
 
 
 @remembered

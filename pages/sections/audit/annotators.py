@@ -9,6 +9,7 @@ from pages.sections.audit.links import HANDLERS, Data, link, share_data
 from pages.widgets import components, url_state
 from pages.widgets.current import tool_state
 from pages.widgets.downloads import download_button
+from pages.widgets.filters import filter_row
 from pages.widgets.progress import awaited
 from pages.widgets.reading.queue import show_queue
 from pages.widgets.section import section
@@ -40,7 +41,7 @@ _BARE = {"label_visibility": "collapsed", "width": 230}
 _ORDERS = {
     "others": "Least agreement with others",
     "reviewed": "Most corrected in review",
-    "suspect": "Surest suspects first",
+    "suspect": "Most likely errors first",
     "labels": "Most labels first",
 }
 _HOW_TO_BRING = (
@@ -50,7 +51,7 @@ _HOW_TO_BRING = (
 
 
 def annotators_tool(project: Project, in_use: PredictionsInUse) -> None:
-    bar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="filters")
+    bar = filter_row()
     with bar:
         column = _column_box(project)
     if column is None or (missing := _why_nobody(project, column)):
@@ -164,7 +165,7 @@ def _scorecard(project: Project, in_use: PredictionsInUse, row: Data, column: st
         data["sentiment"] = {part: one and one._asdict() for part, one in card._asdict().items()}
     components.show("scorecard", {**data, "confidence": f"{CONFIDENCE:.0%}"}, on=HANDLERS)
     if not examples:
-        way = " Review their suspect labels to find some." if row["suspect"] and row["suspect"]["suspects"] else ""
+        way = " Review their likely errors to find some." if row["suspect"] and row["suspect"]["suspects"] else ""
         st.caption(f"There is nothing to send back: no review and no majority has settled against them.{way}")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):

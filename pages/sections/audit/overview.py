@@ -3,8 +3,8 @@
 import streamlit as st
 
 from pages.sections.audit.links import HANDLERS, Data, link, share_data
-from pages.widgets import components
-from pages.widgets.filters import slice_filter
+from pages.widgets import components, url_state
+from pages.widgets.filters import filter_row, slice_filter
 from pages.widgets.progress import awaited
 from pages.widgets.sentence_list import sentence_row
 from topiclens.analysis.intervals import CONFIDENCE
@@ -15,7 +15,7 @@ from topiclens.project import Project
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.quality.overview import Overview, Step, overview
 from topiclens.project.quality.verdict import next_step, verdict
-from topiclens.project.queues.filters import Filter
+from topiclens.project.queues.filters import EVERYTHING, Filter
 from topiclens.project.reviewed import REVIEWED
 from topiclens.project.switches import shows_sentiment
 
@@ -24,13 +24,13 @@ _TOOLS = {Step.SUSPECTS: "errors", Step.SAMPLE: "sample", Step.RETRAIN: "retrain
 
 
 def overview_tool(project: Project, in_use: PredictionsInUse) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="filters"):
-        chosen = slice_filter(project)
+    with filter_row():  # only where a link has brought a filter, as those of Breakdown do
+        chosen = slice_filter(project) if url_state.get("by") else EVERYTHING
     if (found := awaited(overview(project, in_use, chosen))) is None:
         return
     in_use.results.job.ensure()
     if (total := found.findings.total) is None:
-        st.info("No sentence of this slice has a label.", icon=":material/info:")
+        st.info("No sentence here has a label. Give some on the **Label** page.", icon=":material/info:")
         return
     data = {
         "topics": components.topics_data(project),

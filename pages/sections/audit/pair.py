@@ -1,16 +1,17 @@
-"""The pair view: whether two topics are told apart, and the openings of one that read like the other."""
+"""Two topics: whether they are told apart, and the openings of one that read like the other."""
 
 from typing import Any
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.sections.audit.positions import positions_section
 from pages.sections.audit.queues import EXPORT_BUTTON
 from pages.widgets import components, url_state
 from pages.widgets.figures import tables
 from pages.widgets.figures.pair_words import pair_words
-from pages.widgets.filters import queue_filter, say_empty
+from pages.widgets.filters import filter_row, queue_filter, say_empty
 from pages.widgets.progress import watch
 from pages.widgets.reading.queue import show_queue
 from pages.widgets.section import section
@@ -31,7 +32,7 @@ from topiclens.project.queues.contents import openings_queue
 Pair = tuple[int, int]
 
 
-def choose_pair(project: Project, in_use: PredictionsInUse, between: str) -> Pair | None:
+def choose_pair(project: Project, in_use: PredictionsInUse, between: str, row: DeltaGenerator) -> Pair | None:
     """Two lists of topics with some words `between` them. None while there is no pair to open on."""
     styles, sizes = topic_styles(project), sentence_counts(project.gold.imported) + sentence_counts(project.corpus)
     used = [str(topic) for topic in listed_order(styles) if sizes[topic]]
@@ -51,12 +52,12 @@ def choose_pair(project: Project, in_use: PredictionsInUse, between: str) -> Pai
         shown: dict[str, Any] = {
             "format_func": lambda one: styles[int(one)].title,
             "label_visibility": "collapsed",
-            "width": 230,
+            "width": 200,
         }
         st.selectbox(f"{name.capitalize()} topic", options, **shown, **url_state.bound(name, value))
         return value
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with row:
         first = choose("first", used, defaults)
         st.text(between)
         second = choose("second", [one for one in used if one != first], defaults[::-1])
@@ -64,7 +65,7 @@ def choose_pair(project: Project, in_use: PredictionsInUse, between: str) -> Pai
 
 
 def pair_tool(project: Project, in_use: PredictionsInUse) -> None:
-    if (pair := choose_pair(project, in_use, "against")) is None:
+    if (pair := choose_pair(project, in_use, "against", filter_row())) is None:
         return
     for topic, other in (pair, pair[::-1]):
         habit_note(project, in_use, topic, other)
@@ -89,17 +90,19 @@ def habit_note(project: Project, in_use: PredictionsInUse, topic: int, other: in
         with st.container(key=f"habit-{topic}", horizontal=True, vertical_alignment="center"):
             st.markdown(f":material/lightbulb: {plain(habit.sentence)}", width="stretch")
             if openings_queue(project, in_use, topic, other).items:
-                st.button("Review the openings", key=f"openings-{topic}", on_click=_go_to_openings, args=[topic, other])
+                st.button(
+                    "Review the first sentences", key=f"openings-{topic}", on_click=_go_to_openings, args=[topic, other]
+                )
 
 
-def openings_tool(project: Project, in_use: PredictionsInUse) -> None:
-    if (pair := choose_pair(project, in_use, "passages that open a document, by how much they read like")) is None:
+def openings_tool(project: Project, in_use: PredictionsInUse, row: DeltaGenerator) -> None:
+    if (pair := choose_pair(project, in_use, "that may be", row)) is None:
         return
-    chosen = queue_filter(project, by_topic=False)
+    chosen = queue_filter(project, row, by_topic=False)
     if (queue := openings_queue(project, in_use, *pair, chosen)).items:
         show_queue(project, in_use, queue, buttons=EXPORT_BUTTON)
     else:
-        say_empty(chosen, f"No opening of {plain(project.corpus.topics[pair[0]])} awaits a review.")
+        say_empty(chosen, f"No document awaits a review that begins with {plain(project.corpus.topics[pair[0]])}.")
 
 
 def _go_to_openings(first: int, second: int) -> None:
@@ -120,8 +123,8 @@ def _evidence(project: Project, pair: Pair, predicted: Annotations | None, pvo: 
         },
         {
             "title": "Vocabulary overlap",
-            "rows": [["PVO", f"{pvo:.1f}%", ""]],
-            "note": "Of their words, those both use.",
+            "rows": [["Shared words", f"{pvo:.1f}%", ""]],
+            "note": "Of all that either uses. The paper calls it PVO.",
         },
     ]
     if predicted is None:
@@ -138,7 +141,7 @@ def _evidence(project: Project, pair: Pair, predicted: Annotations | None, pvo: 
         )
     ]
     return [
-        {"title": "Predicted as the other", "rows": confusion, "note": "Sentences, out of fold."},
+        {"title": "Predicted as the other", "rows": confusion, "note": "By a model that never saw them."},
         *cards,
         {"title": "If they were merged", "rows": gains, "note": "Whole corpus, same predictions."},
     ]

@@ -27,9 +27,8 @@ def retrain_tool(project: Project, in_use: PredictionsInUse) -> None:
         news = f"{counted(edits, 'label')} changed" if edits else "No label has changed"
         news += f", and {counted(judged, 'sentence')} judged for a change," if judged else ""
         since = "the last training" if older else "the import"
-        what = "Retraining runs in the background, takes what is settled out of the queues, and alters no decision."
         sources = "The audit has yet to take up a change of sources. " * in_use.after(newest).has_other_sources
-        st.markdown(f"{news} since {since}. {sources}{what}")
+        st.markdown(f"{news} since {since}. {sources}")
     if is_pressed:
         attempt(lambda: retrain(project))
     if not older:
@@ -51,9 +50,9 @@ def retrain_tool(project: Project, in_use: PredictionsInUse) -> None:
         return {"title": title, "rows": rows, "note": note}
 
     changed = counted(int(np.count_nonzero(differ(newest.annotations, older[0].annotations, RELABELLING))), "label")
-    says = "How often the out-of-fold prediction agrees with gold"
+    says = "How often a model that never saw the document agrees with gold"
     if project.corpus.allows_several:
-        says = "The micro-F1 of the out-of-fold predictions against gold"
+        says = "The micro-F1 of a model that never saw the document, against gold"
     section("Before and after", f"{says}. {changed} changed in between.")
     corrected = in_use.trained_corpus.annotations
     cards = [

@@ -22,11 +22,11 @@ from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.queues.filters import Filter, matching
 
 _PLACES = {
-    Place.OPENING: "Opening passage",
+    Place.OPENING: "First sentences",
     Place.EARLY: "First third",
     Place.MIDDLE: "Middle third",
     Place.LATE: "Last third",
-    Place.CLOSING: "Closing passage",
+    Place.CLOSING: "Last sentences",
 }
 _WAYS = {
     "add": "Add a topic",

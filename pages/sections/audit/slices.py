@@ -1,10 +1,10 @@
-"""Slices: the share of suspect labels by vendor, batch, annotator, document or any other column."""
+"""Breakdown: the share of likely errors by vendor, batch, annotator, document or any other column."""
 
 import streamlit as st
 
 from pages.sections.audit.links import HANDLERS, link, share_data
 from pages.widgets import components, url_state
-from pages.widgets.filters import column_box
+from pages.widgets.filters import column_box, filter_row
 from pages.widgets.progress import awaited
 from pages.widgets.sentence_list import page_of
 from pages.widgets.text import counted, plain
@@ -26,18 +26,18 @@ def slices_tool(project: Project, in_use: PredictionsInUse) -> None:
     column = url_state.read("by", found.columns, next(iter(found.compared), DOCUMENT))
     slices, caveat = found.slices(column), slicer_of(project).by(column).caveat
     flagged = sum(one.stands_out for one in slices)
-    with st.container(horizontal=True, vertical_alignment="center", key="filters"):
+    with filter_row():
         column_box(project, label_visibility="collapsed", width=190)
         if not caveat:
             verdict = f"**{flagged:,} stand{'s' * (flagged == 1)} out**" if flagged else "None stands out"
-            st.markdown(f"{counted(len(slices), 'slice')}. {verdict}, allowing for their number and their topics.")
+            st.markdown(f"{counted(len(slices), 'value')}. {verdict}, allowing for their number and their topics.")
     if caveat:
         st.info(plain(caveat), icon=":material/info:")
     if not slices:
         return
     if len(slices) > _PAGE:
         slices = by_sureness(slices)
-        st.caption("The surest to be bad come first, so that one suspect label of one does not lead.")
+        st.caption("The surest to be bad come first, so that one likely error in one label does not lead.")
     table = st.container()
     rows = [
         {

@@ -34,14 +34,18 @@ from topiclens.project.team.sources import GOLD, brought
 from topiclens.project.wording import label_name
 
 
-def differences_section(project: Project, in_use: PredictionsInUse) -> None:
+def differences_purpose(project: Project) -> str:
+    said = "See where two sets of labels differ. Click a cell to read its sentences."
     if project.reviewer.may(Right.MANAGE_CORPORA) and not brought(project):
-        link = url_state.link_to_page("compare", {"section": "sources"})
-        st.caption(f"Have a second set of labels, from a vendor, an expert or a model? [Bring it in]({link}).")
+        return f"{said} To compare with a vendor's or an expert's labels, upload them under **Sources**."
+    return said
+
+
+def differences_section(project: Project, in_use: PredictionsInUse) -> None:
     if (sides := chosen_sides(project, in_use)) is None:
         return
     if not (found := sides.comparison).sentences:
-        st.info("No sentence has a label from both of these sources.", icon=":material/info:")
+        st.info("No sentence has a label from both of these sources. Choose another.", icon=":material/info:")
         return
     bulk.undo_note(project, BULK)
     sizes = np.maximum(found.table.sum(axis=0), found.table.sum(axis=1))[:-1]

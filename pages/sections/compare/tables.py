@@ -75,10 +75,10 @@ def slices_table(project: Project, sides: Sides) -> None:
         return
     slicer = slicer_of(project)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        section("By slice", "Those that differ most, with small ones given less weight.")
+        section("By column", "Those that differ most, with small ones given less weight.")
         column = url_state.read_optional("across", slicer.columns) or slicer.columns[-1]
         binding = url_state.bound("across", column, then=lambda: url_state.forget("slice"), key=f"-{project.id}")
-        st.selectbox("Slice by", slicer.columns, label_visibility="collapsed", width=190, **binding)
+        st.selectbox("Column", slicer.columns, label_visibility="collapsed", width=190, **binding)
     if (slicing := slicer.by(column)).names_rows:
         st.caption(plain(slicing.caveat or ""))
         return

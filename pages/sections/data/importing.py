@@ -14,7 +14,7 @@ from pages.widgets import components, url_state
 from pages.widgets.actions import on_click, on_click_in
 from pages.widgets.progress import working
 from pages.widgets.section import section
-from pages.widgets.text import bullets, counted, plain
+from pages.widgets.text import counted, plain
 from pages.widgets.upload import forget_upload, upload
 from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.corpus.annotation import NO_SENTIMENT, Annotation, Annotations
@@ -41,17 +41,13 @@ _EXAMPLE = [
 def import_section(visit: Visit) -> None:
     label = (
         "Text, labelled or not, as CSV, TSV, Excel, Parquet, JSON, plain text or the export of an annotation tool, "
-        "loose or in a .zip or .7z. Nothing is stored before you confirm."
+        "loose or in a .zip or .7z."
     )
     if (uploaded := upload(label, "import", with_sources=True)) is None:
         if "import" not in st.session_state:
             _first_steps(visit)
         return
     file_name, reading = uploaded
-    with st.container(key="progress-reading"):
-        st.markdown(plain(reading.summary))
-        if reading.warnings:
-            st.warning(bullets(reading.warnings))
     corpus = reading.corpus
     if groups := similar_labels(corpus):
         merges = "; ".join(f"{', '.join(map(repr, others))} into {first!r}" for first, *others in groups[:5])

@@ -18,7 +18,7 @@ def changes_section(project: Project, in_use: PredictionsInUse) -> None:
     if not in_use.results.sequential or (predictions := in_use.predictions()) is None:
         return
     truth = _truth(project, as_delivered=True)
-    section("Changes inside sentences", "How well the sentences that hold a change are found, out of fold.")
+    section("Changes inside sentences", "How well the sentences that hold a change are found.")
     if not truth.is_mixed.any():
         st.caption(_judged_here(project, predictions.changes > 0))
         return

@@ -49,11 +49,8 @@ def confusion_section(project: Project, in_use: PredictionsInUse) -> None:
     )
     left, right = map_and_panel("confusion", topics)
     with left:
-        says = "Gold labels against the predictions of a model that never saw them. Click a cell to read its sentences."
-        if has_sets:
-            says = "Each gold topic against what was predicted in its place, out of fold. The column Nothing has the"
-            says += " missed topics, and the row Nothing the extra ones. Click a cell to read its sentences."
-        section("Confusion matrix", says)
+        more = "The column Nothing has the missed topics, and the row Nothing the extra ones." if has_sets else None
+        section("Confusion matrix", "Gold labels against the predictions. Click a cell to read its sentences.", more)
         heatmap(
             project,
             "confusion",

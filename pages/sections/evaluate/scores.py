@@ -40,7 +40,8 @@ def scores_section(project: Project, in_use: PredictionsInUse, contenders: list[
     bar = "A bar is a topic's F1." if has_sets else "A bar is a topic's accuracy, and the line is MaxEnt's over all."
     section(
         "Scores",
-        f"Out of fold and in per cent, at α = {alpha_text(PAPER_ALPHA)} unless a row says otherwise. "
+        "In per cent, on documents that the model never saw.",
+        f"They are at the paper's α of {alpha_text(PAPER_ALPHA)}, unless a row says otherwise. "
         f"{bar} Macro-F1 counts every topic the same.",
     )
     if (folds := in_use.results.folds()) and (notes := folds.notes()):
@@ -74,8 +75,9 @@ def scores_section(project: Project, in_use: PredictionsInUse, contenders: list[
         components.show("models", data, on={"run": run, "remove": remove})
         if has_sets:
             st.caption(
-                "A model marked “one topic” can say neither several nor none. Only First choice compares it like for "
-                "like: of the sentences with a topic, those that have the model's likeliest one."
+                "Compare a model that is marked “one topic” by First choice.",
+                help="It can say neither several topics nor none. First choice counts, of the sentences with a topic, "
+                "those that have the model's likeliest one.",
             )
         if rare := viewed.get("rarely_predicted"):
             said = plain(rarely_predicted_text(rare))

@@ -25,20 +25,24 @@ def ask(project: Project) -> Question:
     """Draw the filters, and return what they say."""
     columns = columns_of(project)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        topic = url_state.filter_box("Topic", "topic", _subject_titles(project), _start_again, placeholder="All topics")
+        subjects = _subject_titles(project)
+        topic = url_state.filter_box("Topic", "topic", subjects, _start_again, placeholder="All topics", width=260)
         titles = {name: name for name in columns.offered} | {_NOTHING: "Nothing"}
         by = url_state.read("by", titles, columns.usual or _NOTHING)
-        binding = url_state.bound("by", by, _start_again, key=f"-{project.id}")
-        st.selectbox("Compare by", list(titles), format_func=titles.__getitem__, **binding)
-        search = url_state.text_box("Containing", "search", _start_again, placeholder="Any words")
+        if columns.offered:
+            binding = url_state.bound("by", by, _start_again, key=f"-{project.id}")
+            st.selectbox("Compare by", list(titles), format_func=titles.__getitem__, width=260, **binding)
+        is_gold_only = bool(url_state.read_optional("gold", ["1"]))
         on = sum(url_state.get(_FILTER + name) in columns[name].numbers for name in columns.offered)
+        on += is_gold_only + bool(url_state.get("search"))
         with st.popover(f"Filters ({on})" if on else "Filters", icon=":material/filter_list:", key="insight-filters"):
             where = [(name, value) for name in columns.offered if (value := _value_box(columns[name]))]
+            search = url_state.text_box("Containing", "search", _start_again, placeholder="Any words")
             counting = url_state.read_optional("opinions", _COUNTING) or ""
             binding = url_state.bound("opinions", counting, _start_again)
             st.selectbox("Show sentiment", list(_COUNTING), format_func=_COUNTING.__getitem__, **binding)
-        st.session_state["gold-alone"] = is_gold_only = bool(url_state.read_optional("gold", ["1"]))
-        st.toggle("Gold alone", key="gold-alone", on_change=_switch_gold, help="Only what is labelled, and no guess.")
+            st.session_state["gold-alone"] = is_gold_only
+            st.toggle("Gold labels alone, with no guess", key="gold-alone", on_change=_switch_gold)
     with_sentiment = counting == "yes" if counting else None
     return Question(topic, None if by == _NOTHING else by, tuple(where), search, is_gold_only, with_sentiment)
 

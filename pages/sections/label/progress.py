@@ -40,7 +40,8 @@ def progress_section(project: Project, in_use: PredictionsInUse) -> None:
     with left:
         section(
             "How often the guess is right",
-            f"Scored only on the sentences that the queue draws at random, one in {RANDOM_EVERY}: the others are "
+            "On sentences that the queue drew at random.",
+            f"That is one in {RANDOM_EVERY}: the others are "
             "chosen for being hard. No model is scored on a label that it has seen."
             + " A guess is right if it has all of a sentence's topics, and no other."
             * project.corpus.allows_several,

@@ -27,6 +27,7 @@ _PROGRESS = {"See the progress": lambda: url_state.write("section", "progress")}
 
 
 def queue_section(project: Project, in_use: PredictionsInUse) -> None:
+    _choose_order("queue")
     if (guess := current_guess(project)) is None:
         return
     queue = _held(project, "queue", lambda: Queue(LABELLING, [], {"visit": uuid4().hex}))
@@ -43,15 +44,21 @@ def queue_section(project: Project, in_use: PredictionsInUse) -> None:
 
 
 def unsure_section(project: Project, in_use: PredictionsInUse) -> None:
+    _choose_order("unsure")
     if (guess := current_guess(project)) is None:
         return
     least = least_confidence()
     queue = _held(project, f"unsure {least}", lambda: unsure_queue(project, guess, least, visit=uuid4().hex))
     if not queue.items:
-        st.info(f"The model is at least {least}% sure of every open sentence.")
+        st.info(f"The model is at least {least}% sure of every open sentence. Store its guesses under **Finish**.")
         return
-    st.caption(f"The open sentences of which the model is less than {least}% sure, the least sure first.")
     _show(project, in_use, guess, queue, None)
+
+
+def _choose_order(chosen: str) -> None:
+    titles = {"queue": "What teaches most", "unsure": f"The least sure, below {least_confidence()}%"}
+    binding = url_state.bound("section", chosen, key="-order")
+    st.selectbox("Ask for", titles, format_func=titles.__getitem__, label_visibility="collapsed", width=240, **binding)
 
 
 def forget_queue() -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.widgets import components, url_state
 from pages.widgets.actions import do, on_click
-from pages.widgets.questions import do_or_ask
+from pages.widgets.questions import do_or_ask, show_question
 from pages.widgets.reading.guess import current_guess, guess_source
 from pages.widgets.section import section
 from topiclens.formats.topic_lists import LAPTOP_TOPICS, read_topic_list, topic_list
@@ -24,6 +24,7 @@ _PREVIEWED = 30
 
 
 def topics_section(project: Project) -> None:
+    show_question()
     left, right = st.columns(2, gap="large")
     with left:
         _list(project)

@@ -99,10 +99,15 @@ def choose_document(project: Project, in_use: PredictionsInUse, filter_row: Delt
     return choice
 
 
-def search_note(choice: Choice) -> list[str]:
-    if not choice.query and not choice.narrowed:
-        return []
-    return [f"**{counted(len(choice.order), 'document')} found.**" if choice.order else "**No document matches.**"]
+def purpose(choice: Choice, is_pasted: bool) -> str:
+    """What to do here, or what a search has found."""
+    if is_pasted:
+        return "A model that has learned from this corpus has labelled your text. Point at a word to see why."
+    if choice.query or choice.narrowed:
+        return f"**{counted(len(choice.order), 'document')} found.**" if choice.order else "**No document matches.**"
+    if choice.is_listing:
+        return "Click a column's name to sort the documents, and a document to read it."
+    return "Read a document and correct its labels: click a sentence, and then its topic on the right."
 
 
 def open_document(document_id: str) -> None:
@@ -156,7 +161,7 @@ def _ordered(
         found = documents_matching(project.searchable(query), query, narrowed and narrowed.passes)
         order, remarks = (counts.in_order(found, *sorting) if counts else found).tolist(), {}
         if noted is not None:
-            noun = "change" if sorting.order == "changes" else "suspect"
+            noun = "change" if sorting.order == "changes" else "likely error"
             remarks = {document: f" · {counted(int(noted[document]), noun)}" for document in order}
         st.session_state["document-list"] = identity, order, remarks
     return st.session_state["document-list"][1:]  # type: ignore[no-any-return]

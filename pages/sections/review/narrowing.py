@@ -3,18 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.widgets import url_state
 from pages.widgets.current import page_state
-from pages.widgets.filters import queue_filter
+from pages.widgets.filters import filter_boxes, filter_button, filter_row
 from topiclens.arrays import Bools
 from topiclens.project import Project
 from topiclens.project.predictions.in_use import PredictionsInUse
 from topiclens.project.queues.filters import EVERYTHING, Filter, matching_now
-
-_PARAMETERS = ("by", "value", "gold", "status")
 
 
 class Narrowing(NamedTuple):
@@ -28,18 +24,10 @@ def narrowing(
     project: Project, in_use: PredictionsInUse, row: DeltaGenerator, then: Callable[[], None]
 ) -> Narrowing | None:
     """Draw the button here and the boxes in `row`. Edits do not change what passes, so "next" holds still."""
-    state = page_state()
-    is_open = state["is-filtering"] = state.get("is-filtering") or any(map(url_state.get, _PARAMETERS))
-
-    def switch() -> None:
-        page_state()["is-filtering"] = not is_open
-        url_state.forget(*_PARAMETERS)
-
-    icon, hint = ("filter_list_off", "Remove the filter") if is_open else ("filter_list", "Filter the documents")
-    # "opens-" tells `web/focus.js` that the text is not to have the keys back yet.
-    st.button(f":material/{icon}:", help=hint, key="closes-filter" if is_open else "opens-filter", on_click=switch)
-    with row:
-        chosen = queue_filter(project, then)._replace(batch=0) if is_open else EVERYTHING
+    state, chosen = page_state(), EVERYTHING
+    if filter_button():
+        with row, filter_row():
+            chosen = filter_boxes(project, then)._replace(batch=0)
     if chosen == EVERYTHING:
         state.pop("narrowing", None)
         return None

@@ -27,12 +27,13 @@ def overlap_section(project: Project) -> None:
     with left:
         section(
             "Vocabulary overlap",
-            "Of the words that either topic uses, the per cent that both use (PVO). Click a pair to compare its words.",
+            "Of the words that either topic uses, the per cent that both use. Click a pair to compare its words.",
+            "The paper calls this PVO, the percentage of vocabulary overlap. Topics that share many words are confused.",
         )
         heatmap(project, "overlap", topics, cell, steps=[{"cells": crop(words.overlaps, topics).tolist()}], mean=mean)
         note_left_out(sizes)
     comparison = words.compare(*cell)
-    title = f"PVO {comparison.pvo:.1f}%: {comparison.in_both:,} of {comparison.in_either:,} words"
+    title = f"{comparison.pvo:.1f}% shared: {comparison.in_both:,} of {comparison.in_either:,} words"
     with right:
         cell_heading(project, "overlap", cell, title, ("First", "Second"))
         pair_words(project, *cell, comparison, key="pair-words")

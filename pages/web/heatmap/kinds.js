@@ -77,7 +77,7 @@ const sources = ({ titles: [rows, columns] }) => ({
 
 const overlap = {
   title: "Vocabulary overlap",
-  summary: (_, { mean }) => tile("Mean PVO", `${mean.toFixed(1)}%`),
+  summary: (_, { mean }) => tile("Mean overlap", `${mean.toFixed(1)}%`),
   modes: [
     {
       painter({ cells }) {
@@ -88,7 +88,7 @@ const overlap = {
           joint: "and",
           cell(row, column) {
             const value = cells[row][column];
-            const said = `PVO ${value.toFixed(1)}%`;
+            const said = `${value.toFixed(1)}% of the words are shared`;
             if (row === column) return { value, said, tone: "void" };
             return { value, said, text: value.toFixed(0), strength: 0.04 + 0.96 * ratio(value - least, most - least) };
           },

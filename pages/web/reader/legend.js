@@ -17,8 +17,8 @@ const entry = ([mark, ...meaning]) => el("li", {}, el("span.mark", {}, mark), el
 /** @param {{hasGold: boolean, hasDoubts: boolean, hasSpans: boolean}} page */
 export function shortLegend({ hasGold, hasDoubts, hasSpans }) {
   const items = [
-    hasDoubts && [doubt(), "doubted label: ", key("]"), " next, ", key("a"), " accept, ", key("↵"), " keep"],
-    [tint(), hasGold ? "the model's topic; gold is on the left" : "the model's topic"],
+    hasDoubts && [doubt(), "likely error: ", key("]"), " next, ", key("a"), " accept, ", key("↵"), " keep"],
+    [tint(), hasGold ? "the model's topic; the gold label is on the left" : "the model's topic"],
     [change(), "a change in the sentence"],
     hasSpans && [goldChange(), "gold span"],
   ];
@@ -35,7 +35,7 @@ export function wholeLegend(statuses, { allowsSeveral, showsSentiment }) {
     [el("b", {}, "Topic"), allowsSeveral ? "On the left: the gold topics, the main one first." : "On the left: the gold label."],
     ...(showsSentiment ? [[el("span.signs", {}, signs), "A topic's sentiment: positive, negative, neutral or mixed."]] : []),
     ...(showsSentiment ? [[guessedSign(0), "A guess at it, for English text, and neutral where unsure. It is never gold. Guesses learn from your corrections at the next training."]] : []),
-    [doubt(), "The audit doubts the gold label, and offers the topic beside it. It turns grey once you have decided."],
+    [doubt(), "A likely error: the audit doubts the gold label, and offers the topic beside it. It turns grey once you have decided."],
     [el("b", {}, "→"), "The sentence has no label, and the model offers this one."],
     [tint(), "The model's topic. In the calm view, words that agree with gold have none until you select them, and a pale tint asks for nothing. Point at a word to see why it got its topic."],
     [el("small.muted", {}, "Model: Topic"), "The model differs from gold, but the audit does not doubt the label."],

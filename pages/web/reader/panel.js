@@ -30,16 +30,8 @@ export class Panel {
         {},
         Object.entries(labels).map((entry) => this.#button(...entry)),
       );
-    this.commands = grid("commands", {
-      keep: "Keep",
-      accept: "Accept",
-      unsure: "Unsure",
-      comment: "Comment",
-      undo: "Undo",
-      redo: "Redo",
-      aside: "Set aside",
-    });
-    this.sets = grid("sets", { noTopic: "No topic", main: "Main", sentiment: "Sentiment" });
+    this.commands = grid("commands", { keep: "Keep", accept: "Accept", unsure: "Unsure", undo: "Undo" });
+    this.sets = grid("sets", { noTopic: "No topic", sentiment: "Sentiment" });
     this.hint = el("p.hint.muted", {}, el("kbd", {}, "⇧"), " and a key adds or removes");
     this.splits = grid("splits", { acceptSplit: "Split", rejectSplit: "Whole", splitLeft: "◂", splitRight: "▸" });
     this.topics = el("div.topics", { role: "toolbar", ariaOrientation: "vertical", ariaLabel: "Topics" });
@@ -47,16 +39,21 @@ export class Panel {
     this.guideline = el("div.guideline");
     this.metadata = el("dl.metadata", { hidden: true, tabIndex: 0, ariaLabel: "Other columns of the sentence" });
     this.head = el("header", {}, this.target, this.saving);
-    const foot = grid("foot", { previous: "↑", next: "↓", clear: "Reset", find: "Find", help: "Keys" });
-    this.editing = [this.head, this.commands, this.splits, foot];
+    const rest = { comment: "Comment", redo: "Redo", aside: "Set aside", clear: "Reset", previous: "Up", next: "Down" };
+    const more = el("div.more", { hidden: true }, grid("commands", { ...rest, main: "Main" }), this.splits);
+    const onclick = () => opener.setAttribute("aria-expanded", !(more.hidden = !more.hidden));
+    const opener = el("button", { onclick, "aria-expanded": false, "aria-label": "More commands" }, "More");
+    const foot = grid("foot", { find: "Find", help: "Keys" });
+    foot.prepend(opener);
+    this.editing = [this.head, this.commands, foot];
     this.node = el(
       "aside.panel",
       { "aria-label": "Labelling" },
       this.head,
       this.commands,
       this.sets,
-      this.splits,
       foot,
+      more,
       this.hint,
       this.topics,
       this.guideline,
@@ -93,6 +90,7 @@ export class Panel {
       fill(this.topics, el("p.muted", {}, "There are no topics yet."), addTopicButton(this.reader));
     for (const node of this.editing) node.hidden = !data.hasGold;
     for (const command of ["noTopic", "main", "sentiment"]) this.#buttons[command].hidden = !isOffered(command, data);
+    this.#buttons.accept.hidden = data.isBlind;
     this.sets.hidden = !data.hasGold || !(data.allowsSeveral || data.showsSentiment);
     this.hint.hidden = !data.hasGold || !data.allowsSeveral;
     this.guideline.hidden = !first;

@@ -101,8 +101,8 @@ export class Toolbar {
     const { data, sheet } = this.reader;
     if (!data.isAudited) return null;
     const open = sheet.tally.asking.size;
-    const title = "Labels that the audit doubts, and that nobody has reviewed";
-    return figure(open ? "doubts.some" : "doubts", open.toLocaleString("en"), "to decide (≠)", title);
+    const title = "Labels that a model doubts, and that nobody has reviewed";
+    return figure(open ? "doubts.some" : "doubts", open.toLocaleString("en"), open === 1 ? "likely error (≠)" : "likely errors (≠)", title);
   }
 
   #guessFigure() {

@@ -3,10 +3,6 @@ import { el, fill } from "../dom.js";
 import { topicOptions } from "./picker.js";
 
 const MARKS = "topiclens-marks";
-const VIEWS = {
-  calm: ["Calm", "Tint only the words on which the model and gold differ"],
-  all: ["All marks", "Tint every word by its predicted topic, and underline gold spans"],
-};
 
 /**
  * @typedef {object} Reader
@@ -28,15 +24,13 @@ export class View {
   /** @param {Reader} reader */
   constructor(reader) {
     this.reader = reader;
-    this.buttons = Object.entries(VIEWS).map(([value, [name, title]]) =>
-      el("button", { value, title, onclick: () => this.#choose(value) }, name),
-    );
-    this.marks = el("div.switch", { role: "group", "aria-label": "Marks" }, this.buttons);
+    const title = "Tint every word by its predicted topic, and underline gold spans";
+    this.marks = el("button.marks", { title, onclick: () => this.#choose(this.#marks === "all" ? "calm" : "all") }, "All marks");
     this.boxes = ["Focus on a topic", "Focus on a second topic"].map((name) => this.#box(name));
     this.count = el("span.muted", { role: "status" });
     this.focusing = el("div.focusing", {}, el("span.muted", {}, "Focus"), this.boxes, this.count);
     const legend = el("button", { onclick: () => reader.dialogs.legend() }, "Legend");
-    this.node = el("div.view", {}, this.marks, this.focusing, legend);
+    this.node = el("div.view", {}, this.focusing, this.marks, legend);
   }
 
   update() {
@@ -99,7 +93,7 @@ export class View {
 
   #show() {
     this.reader.root.classList.toggle("calm", this.#marks === "calm" && !this.marks.hidden);
-    for (const button of this.buttons) button.setAttribute("aria-pressed", button.value === this.#marks);
+    this.marks.setAttribute("aria-pressed", this.#marks === "all");
     this.boxes.forEach((box, at) => (box.value = this.focus[at] ?? ""));
     this.boxes[1].hidden = !this.focus.length;
   }

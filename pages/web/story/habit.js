@@ -26,7 +26,7 @@ function positions(topic, counts, most) {
  */
 function evidence({ openings, likeOther, example }, [first, second]) {
   const found = [
-    strong(`${number(likeOther)} of ${counted(openings, "opening")}`),
+    strong(`${number(likeOther)} of ${counted(openings, "first passage")}`),
     ...[" labelled ", named(first), likeOther === 1 ? " reads" : " read", " more like ", named(second)],
   ];
   if (!example) return [openings > 0 && el("p", {}, found, ": too few to suspect a habit."), el("p", {}, OFFER)];
@@ -50,7 +50,7 @@ export function habitSlide({ topics, suspects }, send) {
   const two = pair.map((topic) => topics[topic]);
   const most = Math.max(1, ...suspects.positions.flat());
   const ways = [
-    example ? toolLink(links.openings, send, "Review the openings") : toolLink(links.overview, send, "Open the audit"),
+    example ? toolLink(links.openings, send, "Review the first sentences") : toolLink(links.overview, send, "Open the audit"),
     toolLink(links.pair, send, "See the evidence"),
   ];
   ways[0].classList.add("primary");

@@ -79,9 +79,9 @@ export function mixupsSlide(story) {
       el("td", {}, `${pvo.toFixed(0)}%`),
     ),
   );
-  const head = el("tr", {}, ["The most confused pairs", "Mistaken", "PVO"].map((name) => el("th", { scope: "col" }, name)));
+  const head = el("tr", {}, ["The most confused pairs", "Mistaken", "Shared"].map((name) => el("th", { scope: "col" }, name)));
   const leftOut = mixups.leftOut > 0 && `The ${counted(mixups.leftOut, "smallest topic")} ${mixups.leftOut > 1 ? "are" : "is"} left out.`;
-  const means = mixups.thirds.length > 0 && "The three lines are the means of the lowest, middle and highest third by PVO. ";
+  const means = mixups.thirds.length > 0 && "The three lines are the means of the lowest, middle and highest third by shared words. ";
   const key = el("p.aside", {}, "Each dot is a pair of topics. ", means, leftOut);
   const doubt = mixups.correlation === null ? "Do shared words foretell confusion?" : "Here, shared words say little about confusion";
   return {

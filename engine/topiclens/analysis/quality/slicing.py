@@ -46,13 +46,13 @@ class Slicing:
     def caveat(self) -> str | None:
         """Why there is nothing to compare, if that is so."""
         if self.names_rows:
-            return f"Nearly every sentence has its own value of {self.column!r}, so there are no slices to compare."
+            return f"Nearly every sentence has its own value of {self.column!r}, so there is nothing to compare."
         if len(self.values) == 1:
-            return f"{self.column!r} is {self.values[0]!r} throughout, so there is no other slice to compare with."
+            return f"{self.column!r} is {self.values[0]!r} throughout, so there is no other value to compare with."
         if self.is_selective:
             return (
                 "The audit judges only the votes for the imported label, and many are for another. So these annotators "
-                "have no suspect share: compare them by their agreement."
+                "have no share of likely errors: compare them by their agreement."
             )
         return None
 
@@ -95,7 +95,9 @@ class Slicer:
 def column_named(name: str, columns: Sequence[str]) -> str:
     """One of `columns`, whatever the letter case. An unknown name raises an error that lists them."""
     if not (alike := [column for column in columns if _folded(column) == _folded(name)]):
-        raise TopicLensError(f"There is no column {name!r} to slice by. There are {', '.join(map(repr, columns))}.")
+        raise TopicLensError(
+            f"There is no column {name!r} to break the labels down by. There are {', '.join(map(repr, columns))}."
+        )
     return name if name in alike else alike[0]
 
 

@@ -83,14 +83,14 @@ def next_step(found: Overview) -> NextStep:
 def _outlook(found: Overview) -> str:
     ahead = found.outlook
     if not ahead.reviews:
-        return "Every suspect label has been reviewed." if found.findings.suspects.size else "No label is suspect."
+        return "Every likely error has been reviewed." if found.findings.suspects.size else "No label looks wrong."
     if ahead.reviews == 1:
-        return "One suspect is left to review."
+        return "One likely error is left to review."
     basis = "That is only the model's guess."
     if ahead.tried:
         basis = f"Since the last training, {counted(ahead.tried, 'review')} found {ahead.found:,}."
     finds = f"{ahead.low} to {ahead.high} errors" if ahead.low < ahead.high else counted(ahead.low, "error")
-    return f"The next {ahead.reviews} reviews of suspects would probably find {finds}. {basis}"
+    return f"The next {ahead.reviews} reviews would probably find {finds}. {basis}"
 
 
 def _measured(rate: Estimate, enough: int) -> Verdict:

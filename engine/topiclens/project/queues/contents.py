@@ -180,7 +180,7 @@ def _twins_queue(in_use: PredictionsInUse, chosen: Filter) -> Queue:
 
     def item(at: int, twin: int, count: int, is_outvoted: bool) -> QueueItem:
         annotations, quoted = corpus.annotations, shorten(corpus.texts[twin], _QUOTED, placeholder="…")
-        who = f"{count:,} twins are" if count > 1 else "Its twin is"
+        who = f"{count:,} near-duplicates are" if count > 1 else "Its near-duplicate is"
         reason = f"{who} labelled {label_name(project.gold, annotations[twin])}: “{quoted}”"
         is_offered = is_outvoted and annotations.sizes[twin] == 1
         return QueueItem(range(at, at + 1), reason, int(corpus.labels[twin]) if is_offered else None)

@@ -1,0 +1,87 @@
+"""A change inside a sentence, a likely error, and what reviewers like and dislike: each a way to more of its kind."""
+
+from typing import Any
+
+import streamlit as st
+
+from pages.server.cells import place_of
+from pages.server.rows import word_pieces
+from pages.server.states import annotation_data
+from pages.widgets import components
+from pages.widgets.progress import awaited
+from topiclens.analysis.insights.mentions import KINDS, NEGATIVE, POSITIVE
+from topiclens.analysis.insights.quotes import typical_points
+from topiclens.analysis.insights.selection import Part, Question, Selection
+from topiclens.project import Project, highlights
+from topiclens.project.insights import has_mentions, select
+from topiclens.project.memo import remembered
+from topiclens.project.predictions.in_use import Pending, PredictionsInUse
+
+_Data = dict[str, Any]
+
+
+def found_section(project: Project, in_use: PredictionsInUse) -> None:
+    """The cards fill in one by one, under one progress bar."""
+    change, error = highlights.change(project, in_use), highlights.error(project, in_use)
+    selection = select(project, in_use, Question()) if has_mentions(project) else None
+    awaited(next((one for one in (change, error, selection) if isinstance(one, Pending)), None))
+    data = {
+        "topics": components.topics_data(project),
+        "change": _change(project, change) if isinstance(change, highlights.Change) else None,
+        "error": _error(project, error) if isinstance(error, highlights.Error) else None,
+        "opinions": _opinions(selection) if isinstance(selection, Selection) else None,
+    }
+    if data["change"] or data["error"] or data["opinions"]:
+        components.show("highlights", data, on=components.PAGE_HANDLERS)
+    elif not any(isinstance(one, Pending) for one in (change, error, selection)):
+        st.info("Nothing stands out in this corpus yet. Read it under **Review**.", icon=":material/info:")
+
+
+def _source(project: Project, sentence: int) -> _Data:
+    place = place_of(project.corpus, sentence)
+    return {"name": place["document"], "link": components.page_link("review", **place)}
+
+
+def _change(project: Project, change: highlights.Change) -> _Data:
+    words = word_pieces(project.corpus.texts[change.sentence])
+    stops = [run.first_word for run in change.runs[1:]]
+    return {
+        "runs": [
+            {"topic": run.topic, "text": "".join(words[run.first_word : stop])}
+            for run, stop in zip(change.runs, [*stops, len(words)], strict=True)
+        ],
+        "source": _source(project, change.sentence),
+        "count": change.queued,
+        "link": components.page_link("audit", tool="mixed"),
+    }
+
+
+def _error(project: Project, error: highlights.Error) -> _Data:
+    return {
+        "text": project.corpus.texts[error.sentence],
+        "judged": annotation_data(error.judged),
+        "offered": annotation_data(error.offered),
+        "source": _source(project, error.sentence),
+        "count": error.queued,
+        "link": components.page_link("audit", tool="errors"),
+    }
+
+
+def _opinions(selection: Selection) -> _Data | None:
+    def points(sentiment: int) -> list[_Data]:
+        return [
+            {
+                "topic": quote.topic,
+                "quote": quote.clause,
+                "mentions": mentions,
+                "link": components.page_link("insights", quotes="1", row=str(quote.topic), sentiment=KINDS[sentiment]),
+            }
+            for quote, _, mentions in remembered(typical_points)(selection, Part(sentiment=sentiment))
+        ]
+
+    if not selection.has_sentiment:
+        return None
+    mentions = selection.mentions
+    is_guessed = bool((mentions.is_sentiment_guessed | mentions.is_topic_guessed).any())
+    link = components.page_link("insights")
+    return {"likes": points(POSITIVE), "dislikes": points(NEGATIVE), "isGuessed": is_guessed, "link": link}
