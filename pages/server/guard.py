@@ -25,6 +25,7 @@ _POLICY_VIOLATION = 1008
 # The app's own code. A page that is still loading when its token is revoked needs it, to notice that.
 _CODE = ("/static/", "/api/web/")
 _OWN_ROUTES, _UPLOADS = "/api/", "/_stcore/upload_file/"
+_START = "/start"  # where the bare address leads in the demo, and on the first visit to a workspace
 _READING = ("GET", "HEAD")
 _PROXY_HEADERS = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
 

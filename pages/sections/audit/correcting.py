@@ -41,7 +41,7 @@ QUEUES = {
     ),
     "mixed": Looking(
         origins.MIXED,
-        "The topic seems to change inside these. **+** accepts a change, **−** rejects it, and **,** and **.** move it.",
+        "The topic may change in these. **+** accepts a change, **−** rejects it, and **,** and **.** move it.",
         mixed_tool,
     ),
 }

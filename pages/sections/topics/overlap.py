@@ -28,7 +28,7 @@ def overlap_section(project: Project) -> None:
         section(
             "Vocabulary overlap",
             "Of the words that either topic uses, the per cent that both use. Click a pair to compare its words.",
-            "The paper calls this PVO, the percentage of vocabulary overlap. Topics that share many words are confused.",
+            "The paper calls this PVO, the percentage of vocabulary overlap. Models confuse topics that share words.",
         )
         heatmap(project, "overlap", topics, cell, steps=[{"cells": crop(words.overlaps, topics).tolist()}], mean=mean)
         note_left_out(sizes)
