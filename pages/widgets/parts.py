@@ -59,6 +59,9 @@ def _tabs(name: str, parts: Parts, chosen: str) -> None:
     for one, part in parts.items():
         if part.place == "tab" or one == chosen:
             opened_by.setdefault(part.title, one)
+    if len(opened_by) == 1:
+        st.title(parts[chosen].title, anchor=False, width="content")
+        return
     st.segmented_control(
         name.capitalize(),
         list(opened_by.values()),

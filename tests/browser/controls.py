@@ -8,7 +8,7 @@ OPENERS = """
         input:not([type=radio], [type=checkbox], [type=range], [type=file])
     ), [class*=st-key-opens-] button, .reader select,
     .reader button:is(:text-is("Legend"), :text-is("Show the estimate"), [aria-label="Edit the guideline"]),
-    .reader button:has(:text-is("Comment"), :text-is("Find"), :text-is("Keys"))
+    .reader button:has(:text-is("Find"), :text-is("Keys"))
 """
 # Not an expander's arrow, which changes as it opens: it would be clicked again, and close over its controls.
 NAMES = """nodes => nodes.map(node =>
@@ -74,6 +74,20 @@ def download(page, name):
 def choose(page, box, option):
     page.get_by_role("combobox", name=box).click()
     page.get_by_role("option", name=option, exact=True).click()
+
+
+def open_menu_page(page, name):
+    page.get_by_role("button", name="Method").click()
+    page.get_by_role("link", name=name).click()
+
+
+def open_more_tool(page, name):
+    page.get_by_role("button", name="More tools").click()
+    page.get_by_role("menuitem", name=name).click()
+
+
+def open_settings(page):
+    page.get_by_role("button", name="Settings").click()
 
 
 def expect_exports_alone(page):

@@ -13,6 +13,7 @@ AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
 PAGES = {  # each with something that it draws late
     "/": ".figure.doubts",
+    "/start": ".highlights .error",
     "/?list=1": "tr.total",
     "/audit?tool=errors": ".card",
     "/audit?tool=overview": "div.overview",

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from tests.browser.controls import choose
+from tests.browser.controls import choose, open_menu_page, open_settings
 from tests.browser.reader import drag_alpha, open_coloured, press, row, wait_until_saved
 
 
@@ -73,13 +73,13 @@ def test_back_takes_back_one_change_on_the_review_page(server, page, sample):
     expect_address(page, "/", document=sample.ids[2])
     page.go_back()
     expect(title).to_have_text(sample.ids[1])
-    page.get_by_role("button", name="Compare").click()
-    page.get_by_role("radiogroup", name="Compare with").get_by_text("HMM", exact=True).click()
+    open_settings(page)
+    choose(page, "A second model", "HMM")
     expect_address(page, "/", compare="hmm", document=sample.ids[1])
     press(page, "Escape")
-    expect(page.get_by_role("radiogroup", name="Compare with")).to_have_count(0)
+    expect(page.get_by_role("combobox", name="A second model")).to_have_count(0)
     page.go_back()  # the closed popover must not bring its choice back
-    expect(page.get_by_role("button", name="Compare")).to_be_visible()
+    expect(page.locator(".columns")).to_be_hidden()
 
     page.get_by_role("button", name=re.compile("Documents$")).click()
     page.get_by_role("button", name="Changes", exact=True).click()
@@ -125,7 +125,7 @@ def test_quick_turns_are_each_one_step(server, page, sample):
 
 def test_back_returns_across_pages_to_a_cell_and_to_a_search(server, page):
     open_coloured(page, f"{server.url}/?alpha=10")
-    page.get_by_role("link", name="Evaluate").click()
+    open_menu_page(page, "Evaluate")
     expect_address(page, "/evaluate", alpha="10", document=None)
     assert steps(page) == 3
 
@@ -158,7 +158,7 @@ def test_back_returns_across_pages_to_a_cell_and_to_a_search(server, page):
     expect(sentences.first).to_have_text(first)
     page.get_by_role("link", name="Review", exact=True).click()
     expect_address(page, "/", cell=None)
-    page.get_by_role("link", name="Evaluate").click()
+    open_menu_page(page, "Evaluate")
     expect_address(page, "/evaluate", cell="1-1")
     expect(sentences.first).to_have_text(first)
 
@@ -166,7 +166,7 @@ def test_back_returns_across_pages_to_a_cell_and_to_a_search(server, page):
     page.get_by_label("Text", exact=True).fill("the")
     press(page, "Enter")
     expect_address(page, "/audit", search="the", gold=None)
-    choose(page, "Position", "Opening passage")
+    choose(page, "Position", "First sentences")
     expect_address(page, "/audit", position="opening")
     found = page.get_by_role("heading", name="sentences").text_content()
     page.locator(".sentences a").first.click()
@@ -190,10 +190,10 @@ def test_a_queue_resumes_after_another_tool_and_after_a_reload(server, page):
     wait_until_saved(page)
     # The reader asks for more just as the visitor leaves, so the request is still unanswered on their return.
     leave = "(tab, row) => { tab.click(); row.row.reader.send('more', 120); }"
-    page.get_by_role("radio", name="Mixed sentences").evaluate(leave, page.locator(".row").first.element_handle())
-    expect(page.get_by_text("accepts a change")).to_be_visible()
-    page.get_by_role("radio", name="Likely errors").click()
-    expect(page.get_by_text("accepts a change")).to_have_count(0)
+    page.get_by_role("radio", name="Export and report").evaluate(leave, page.locator(".row").first.element_handle())
+    expect(page.get_by_text("Download the corpus")).to_be_visible()
+    page.get_by_role("radio", name="Correct").click()
+    expect(page.get_by_text("Download the corpus")).to_have_count(0)
     expect_address(page, "/audit", tool="errors")
     expect(page.locator(".reader")).to_be_focused()
     expect_passage(31)

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.controls import choose, download
+from tests.browser.controls import choose, download, open_more_tool
 from tests.browser.reader import press, wait_until_saved
 from topiclens import Corpus, write_corpus
 
@@ -23,7 +23,7 @@ def test_from_a_scorecard_to_its_queue_and_no_vote_in_blind_work(serve, page, tm
     assert any(b"Sentence" in frame or b"d4" in frame for frame in received)
     assert not any(b"rater-" in frame or b"lot-" in frame for frame in received)
 
-    page.get_by_role("radio", name="Annotators").click()
+    open_more_tool(page, "Annotators")
     expect(page.get_by_role("row").nth(1)).to_contain_text("rater-max1283.3%")  # 20 of 24 pairs
     page.get_by_role("link", name="rater-max").click()
     assert download(page, "Download as CSV").count(b"both other annotators") == 2

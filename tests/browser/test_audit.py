@@ -5,15 +5,10 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.controls import choose, download, expect_idle, run_again
+from tests.browser.controls import choose, download, expect_idle, open_more_tool, run_again
 from tests.browser.reader import press, row, stored, topic_key, wait_until_saved
 from topiclens import Corpus, write_corpus
 from topiclens.project.reviewed import reviewed
-
-
-def open_tool(page, task, name):
-    page.get_by_role("radio", name=task).click()
-    page.get_by_role("radio", name=name).click()
 
 
 def test_the_audit_of_summary_against_introduction_through_to_export(server, page, answer_key):
@@ -31,7 +26,7 @@ def test_the_audit_of_summary_against_introduction_through_to_export(server, pag
     expect(page.locator(".evidence")).to_contain_text(re.compile("Predicted as the other.*If they were merged"))
     expect(page.locator(".overview")).to_have_count(0)  # it has the same sentence, and stays until the run ends
     expect(page.get_by_text(f"also opens {len(planted | verdicts)}.")).to_be_visible()
-    page.get_by_role("button", name="Review the openings").click()
+    page.get_by_role("button", name="Review the first sentences").click()
 
     expect(page.locator(".card")).to_have_count(len(planted | verdicts))
     listed = [text.split(" · ")[0] for text in page.locator(".card > header a").all_text_contents()]
@@ -90,7 +85,7 @@ def test_bulk_relabel_history_and_the_blind_sample(server, page, sample):
     expect(page.get_by_role("button", name="Undo")).to_be_visible()
     assert reviewed(stored(server).gold()).sum() == found - 1
 
-    open_tool(page, "Manage", "History")
+    open_more_tool(page, "History")
     page.get_by_role("button", name="Revert", exact=True).first.click()
     expect(page.get_by_text("Saved: Reverted")).to_be_visible()
     assert reviewed(stored(server).gold()).sum() == found - 2
@@ -102,7 +97,7 @@ def test_bulk_relabel_history_and_the_blind_sample(server, page, sample):
     expect(page.get_by_text(f"Reverted a bulk edit of {found - 2} sentences")).to_be_visible()
     assert not reviewed(stored(server).gold()).any()
 
-    open_tool(page, "Assess", "Blind sample")
+    page.get_by_role("radio", name="Blind sample").click()
     expect(page.locator(".card.current")).to_be_visible()
     expect(page.locator(".cards :is(.topic, .suggestion, a, [data-topic])")).to_have_count(0)
     text = page.locator(".row.selected p").text_content()

@@ -7,6 +7,7 @@ from filelock import FileLock
 from playwright.sync_api import expect
 from scipy.stats import ttest_rel
 
+from tests.browser.controls import choose, open_menu_page, open_settings
 from tests.browser.reader import row
 from tests.helpers import work_here
 from topiclens.jobs.results import Results
@@ -83,8 +84,8 @@ def test_the_scores_take_word_lists_and_slow_models_can_be_cancelled(url, page, 
 
 def test_two_models_in_the_reader_their_top_words_and_outlines(url, page, corpus, results):
     page.goto(f"{url}/?model=maxent")
-    page.get_by_role("button", name="Compare").click()
-    page.get_by_role("radiogroup", name="Compare with").get_by_text("HMM", exact=True).click()
+    open_settings(page)
+    choose(page, "A second model", "HMM")
     expect(page).to_have_url(re.compile("compare=hmm"))
 
     differs = (results["maxent"].predictions().topics != results["hmm"].predictions().topics)[:20]
@@ -92,12 +93,14 @@ def test_two_models_in_the_reader_their_top_words_and_outlines(url, page, corpus
     expect(page.locator(".figure.differing b")).to_have_text(f"{differs.sum()} of 20")
     expect(page.locator(".columns b")).to_have_text(["MaxEnt", "HMM"])
     expect(row(page, 1).locator("p")).to_have_text([corpus.texts[0]] * 2)
-    expect(page.get_by_role("slider", name="α")).to_be_enabled()  # for the HMM alone
-    page.get_by_text("Nothing", exact=True).click()
+    expect(page.get_by_role("slider", name="α")).to_be_visible()  # for the HMM alone
+    page.go_back()
     expect(row(page, 1).locator("p")).to_have_count(1)
     assert "compare" not in page.url
+    expect(page.get_by_role("slider", name="α")).to_be_hidden()
+    page.keyboard.press("Escape")
 
-    page.get_by_role("link", name="Topics").click()
+    open_menu_page(page, "Topics")
     expect(page.get_by_text("as counted in the gold labels")).to_be_visible()
     expect(page.locator(".outline li").first).to_contain_text(re.compile("opens.*(Introduction|Summary)"))
     page.get_by_text("MaxEnt beside the CRF").click()

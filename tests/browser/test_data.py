@@ -29,6 +29,7 @@ def upload(page, name, text, encoding="utf-8"):
 
 def import_sheet(page, text):
     upload(page, "recipes.csv", text, "cp1252")
+    page.get_by_text("Change how the file is read").click()
     for role, column, outcome in (("Label", "Kind", "4 topics"), ("Document id", "Dish", "5 sentences in 2 documents")):
         choose(page, f"{role} column", column)
         expect(page.get_by_role("heading", name=outcome)).to_be_visible()
@@ -93,7 +94,8 @@ def test_the_preview_warns_and_asks_and_no_action_reaches_another_corpus(server,
     expect(page.get_by_role("heading", name="1 decision to place")).to_be_hidden()
     assert workspace.ledger(project.id).gold().corpus.labels.tolist() == [1, 0, 2, 1, 1]
 
-    page.get_by_role("radio", name="Label new text").click()
+    page.get_by_role("link", name="Label").click()
+    expect(page.get_by_role("heading", name="New text")).to_be_visible()
     upload(page, "mine.txt", "The soup was cold.")
     add = page.get_by_role("button", name="Add to the corpus stay")
     expect(add).to_be_visible(timeout=60_000)
@@ -137,12 +139,13 @@ def test_new_text_is_labelled_downloaded_and_gold_only_once_confirmed(server, pa
 def test_new_text_is_labelled_by_the_model_that_was_retrained_on_this_page(server, page):
     workspace = Workspace(server.workspace)
     project = opened(workspace, workspace.import_corpus(tiny_reviews(), "tiny"))
-    page.goto(f"{server.url}/data?section=new&model=maxent")
+    page.goto(f"{server.url}/label?section=new&model=maxent")
     upload(page, "mine.txt", "The speakers give loud bass.")
     expect(gold(page, 1)).to_have_text("Sound")
     decide(project, [Edit(at, "label", 0) for at in range(36) if at % 6 > 3])
-    page.get_by_role("radio", name="Export and manage").click()
-    page.get_by_role("radio", name="Label new text").click()
+    page.get_by_role("link", name="Data").click()
+    expect(page.get_by_role("radio", name="Import")).to_be_visible()
+    page.get_by_role("link", name="Label").click()
     page.get_by_role("button", name="Retrain now").click()
     upload(page, "mine.txt", "The speakers give loud bass.")
     expect(gold(page, 1)).to_have_text("Display")

@@ -7,14 +7,14 @@ from urllib.parse import parse_qs, urlsplit
 import psutil
 from playwright.sync_api import expect
 
-from tests.browser.controls import download, expect_exports_alone
+from tests.browser.controls import download, expect_exports_alone, open_menu_page
 from tests.browser.reader import open_coloured, press, row, wait_until_saved
 from tests.browser.server import Server
 from tests.helpers import tiny_reviews
 from topiclens import write_corpus
 
 
-def test_the_demo_opens_on_the_story_which_leads_to_what_it_promises_in_a_private_copy(
+def test_the_demo_opens_on_what_was_found_and_leads_to_the_story_in_a_private_copy(
     serve, new_page, answer_key, tmp_path, monkeypatch
 ):
     (tmp_path / "temporary").mkdir()
@@ -22,6 +22,10 @@ def test_the_demo_opens_on_the_story_which_leads_to_what_it_promises_in_a_privat
     monkeypatch.setenv("TOPICLENS_WORKSPACE", str(tmp_path / "real"))
     server, page = serve("--demo"), new_page()
     page.goto(server.url)
+    for found in ("The topic changes inside a sentence", "This label looks wrong", "What they dislike"):
+        expect(page.get_by_role("heading", name=found)).to_be_in_viewport()
+    expect(page.get_by_role("link", name="Bring a file")).to_have_count(0)
+    page.get_by_role("link", name="See how the method works").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("one label")
     expect(page.get_by_text("model-written")).to_be_in_viewport()
     expect(page.get_by_text("your own copy")).to_be_in_viewport()
@@ -43,15 +47,15 @@ def test_the_demo_opens_on_the_story_which_leads_to_what_it_promises_in_a_privat
     assert len(scopes) == 2
     other.close()
 
-    page.get_by_role("link", name="Story").click()
+    open_menu_page(page, "Story")
     page.get_by_role("button", name="7 The audit").click()
     expect(page.locator(".finding")).to_contain_text(
-        f"of {len(answer_key['openings']) + len(answer_key['verdict_openings'])} openings"
+        f"of {len(answer_key['openings']) + len(answer_key['verdict_openings'])} first passages"
     )
     page.get_by_role("link", name="See the evidence").click()
     expect(page.locator('[class*="st-key-habit-"]').first).to_contain_text("Summary/Verdict")
     expect(page.get_by_role("combobox", name="Second topic")).to_have_value("Introduction")
-    expect(page.get_by_role("button", name="Review the openings")).to_be_visible()
+    expect(page.get_by_role("button", name="Review the first sentences")).to_be_visible()
 
     page.get_by_role("link", name="Data").click()
     expect_exports_alone(page)

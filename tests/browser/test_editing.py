@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.controls import open_menu_page
 from tests.browser.reader import gold, open_coloured, press, row, stored, topic_key, wait_until_saved
 
 
@@ -78,7 +79,7 @@ def test_fast_keys_survive_a_reload_a_page_change_and_a_killed_server(server, pa
     expect(page.locator(".row.selected")).to_have_attribute("data-sentence", "16")
 
     type_labels(15, 30)
-    page.get_by_role("link", name="Topics").click()
+    open_menu_page(page, "Topics")
     expect(page.locator(".row")).to_have_count(0)
     open_coloured(page, f"{address}&sentence=31")
 

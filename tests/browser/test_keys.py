@@ -4,11 +4,12 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.controls import choose, expect_idle, go, type_at_every_control
+from tests.browser.controls import choose, expect_idle, go, open_settings, type_at_every_control
 from tests.browser.reader import open_coloured, press, row, stored, wait_until_saved
 
 PAGES = {  # each with something that it draws late
     "/story": "section.story",
+    "/start": ".highlights .error",
     "/": ".figure.doubts",
     "/?list=1": "tr.total",
     "/audit?tool=overview": "div.overview",
@@ -29,12 +30,12 @@ PAGES = {  # each with something that it draws late
     "/label?section=queue": None,
     "/label?section=progress": None,
     "/label?section=unsure": None,
+    "/label?section=new": "[data-testid=stFileUploader]",
     "/topics": "td.cell",
     "/team?section=overview": None,
     "/team?section=share": ".st-key-share-out",
     "/team?section=work": None,
     "/data?section=import": "[data-testid=stFileUploader]",
-    "/data?section=new": "[data-testid=stFileUploader]",
     "/data?section=corpus": None,
     "/compare?section=differences": "td.cell",
     "/compare?section=better": None,
@@ -43,7 +44,7 @@ PAGES = {  # each with something that it draws late
     "/evaluate": ".sentences",
 }
 """The queues of Label and Team need other workspaces, and are typed at in the tests of those pages."""
-TAB_ROWS = "[role=radiogroup]:is([aria-label=Task], [aria-label=Tool], [aria-label=Section])"
+TAB_ROWS = "[role=radiogroup]:is([aria-label=Tool], [aria-label=Section])"
 
 
 def test_typing_after_opening_any_control_decides_nothing(server, page):
@@ -51,8 +52,8 @@ def test_typing_after_opening_any_control_decides_nothing(server, page):
     tried, offered, visited, tabs = set(), set(), set(), page.locator(TAB_ROWS)
     for path, last in PAGES.items():
         go(page, path)
-        if part := re.search(r"(tool|section)=(\w+)", path):
-            expect(page.locator(f".st-key-{'tool' if part[1] == 'tool' else 'part'}-{part[2]}")).to_be_attached()
+        if part := re.search(r"(?:tool|section)=(\w+)", path):
+            expect(page.locator(f".st-key-part-{part[1]}")).to_be_attached()
         if last:
             expect(page.locator(last).first).to_be_visible()
         type_at_every_control(page, tried)
@@ -60,7 +61,7 @@ def test_typing_after_opening_any_control_decides_nothing(server, page):
         visited.update(tabs.get_by_role("radio", checked=True).all_inner_texts())
     assert offered == visited >= {"History", "Settle"}, "Every tool and section needs a line in PAGES"
     names = " ".join(name for name, _ in tried)
-    assert all(name in names for name in ("Compare", "Search documents", "Legend", "Show the estimate", "Status"))
+    assert all(name in names for name in ("Settings", "More tools", "Search", "Legend", "estimate", "Status"))
     assert not stored(server).history()
     assert not stored(server).answered()
 
@@ -68,7 +69,7 @@ def test_typing_after_opening_any_control_decides_nothing(server, page):
 def test_the_text_has_the_keys_again_once_a_control_is_done_with(server, page, sample):
     open_coloured(page, server.url)
     reader, title, note = page.locator(".reader"), page.locator(".title h1"), page.locator(".keys-off")
-    page.get_by_role("button", name="Compare").click()
+    open_settings(page)
     expect(note).to_be_visible()
     page.mouse.click(10, 500)
     expect(reader).to_be_focused()

@@ -5,6 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.controls import open_menu_page, open_settings
 from tests.browser.reader import drag_alpha, gold, open_coloured, press, row
 
 
@@ -22,7 +23,8 @@ def test_a_cold_deep_link_opens_its_sentence_and_settings(server, page, sample):
     expect(selected).to_be_in_viewport()
     expect(gold(page, 21)).to_have_text(sample.topics[sample.labels[sample.starts[document] + 20]])
     expect(page.locator(".alpha output")).to_contain_text("α = 10")
-    expect(page.get_by_role("button", name="Viterbi")).to_have_attribute("aria-pressed", "true")
+    open_settings(page)
+    expect(page.get_by_role("combobox", name="Decoder")).to_have_value(re.compile("^Viterbi"))
 
     open_coloured(page, f"{server.url}/?corpus=99&document=gone&sentence=x&alpha=3&model=none")
     expect(page.locator(".title h1")).to_have_text(sample.ids[0])
@@ -39,7 +41,7 @@ def test_dragging_alpha_recolours_before_release_and_the_other_pages_follow(serv
 
     page.mouse.up()
     expect(page).to_have_url(re.compile("alpha=2000"))
-    page.get_by_role("link", name="Evaluate").click()
+    open_menu_page(page, "Evaluate")
     expect(page).to_have_url(re.compile("evaluate.*alpha=2000"))
 
 

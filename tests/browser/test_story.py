@@ -4,7 +4,6 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.controls import choose
 from tests.browser.reader import press
 from topiclens import MeHmm, evaluate
 
@@ -52,7 +51,9 @@ def test_the_steps_fit_a_projector_have_addresses_and_take_a_pasted_text(server,
     expect(page.locator(".lead")).to_contain_text("turn from Display to Sound")
     expect(page.locator(".staff").first).to_contain_text("<b>screen</b>")
 
-    choose(page, "Corpus", page.get_by_role("combobox", name="Corpus").input_value())
-    expect(page.get_by_role("listbox")).to_have_count(0)
+    page.get_by_role("button", name="Paste").click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    press(page, "Escape")
+    expect(page.locator("section.story")).to_be_focused()
     press(page, "ArrowRight")
     expect_step(2)

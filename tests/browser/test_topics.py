@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.controls import open_menu_page
 from tests.helpers import finish, make_corpus, opened
 from topiclens import Corpus
 from topiclens.corpus.tokens import split_words
@@ -33,7 +34,7 @@ def test_a_pair_shows_its_words_and_transitions_follow_a_drag(server, page, samp
     cell(page, "overlap", noise, sound).click()
     panel = page.locator(".st-key-panel-overlap")
     both, either = len(one & other), len(one | other)
-    expect(panel.locator(".pair-title")).to_have_text(f"PVO {both / either:.1%}: {both:,} of {either:,} words")
+    expect(panel.locator(".pair-title")).to_have_text(f"{both / either:.1%} shared: {both:,} of {either:,} words")
     expect(panel.locator(".pair-title")).to_be_in_viewport()
     shared, noisy, sounding = (panel.locator(".words").nth(at).locator("bdi") for at in range(3))
     expect(noisy).to_contain_text(["fan"])
@@ -79,7 +80,7 @@ def test_markup_stays_literal_with_a_model_and_without(serve, page, tmp_path):
     expect(page.locator(".sentences p")).to_have_text([TEXTS[0]] * 2)
     expect(page.locator(".sentences a").first).to_have_text("**r1** · 1")
 
-    page.get_by_role("link", name="Topics").click()
+    open_menu_page(page, "Topics")
     expect(page.get_by_text("MaxEnt has none")).to_be_visible()
     expect(page.locator(".st-key-top-words h3")).to_have_text(list(enough.topics))
 

@@ -28,7 +28,7 @@ from topiclens.project.versions import add_for_review
 def new_text_section(project: Project, in_use: PredictionsInUse) -> None:
     label = (
         "Plain text, one document a file, or any format that can be imported. "
-        f"It is labelled by a model trained on {plain(project.stored.name)}."
+        "To label text with topics of your own instead, import it under **Data**."
     )
     uploaded = upload(label, "new-text")
     guess, model = _awaited_model(project, in_use)

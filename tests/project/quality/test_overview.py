@@ -47,7 +47,7 @@ def test_the_overview_the_report_and_the_command_agree(audited, delivery, tmp_pa
     found, report = overview(project, predictions_in_use(project)), render_report(project).decode()
     summary, details = report.split('<article class="details">')
     assert found.findings.total.share == checked["suspect_share"]
-    assert f"<b>{found.findings.total.suspects}</b>suspect ({checked['suspect_share']:.1%} of 3,890 labels)" in summary
+    assert f"<b>{found.findings.total.suspects}</b>likely errors ({checked['suspect_share']:.1%} of 3,890" in summary
     for column, own in ("vendor", found.slices("vendor")), ("topic", found.findings.topics.values()):
         rows = [(one["value"], one["suspect_share"], one["low"], one["high"]) for one in checked["slices"][column]]
         assert [(one.value, one.share, one.low, one.high) for one in own] == rows

@@ -34,4 +34,4 @@ def test_the_command_runs_the_audit_and_the_report_shows_twins(workspace, tmp_pa
     workspace.import_corpus(make_corpus(*documents, [("The screen is bright and sharp.", "Sound")]), "reviews")
     assert run_cli("report", "reviews", "--out", tmp_path / "out.html", "--workspace", workspace.folder).code == 0
     report = (tmp_path / "out.html").read_text(encoding="utf-8")
-    assert "<b>1</b>suspect" in report and "in 12 twins" in report
+    assert "<b>1</b>likely error (" in report and "in 12 near-duplicates" in report
