@@ -12,7 +12,7 @@ from streamlit.web.cli import main
 
 from topiclens.jobs.job import stop_workers
 
-SETTINGS = ("TOPICLENS_WORKSPACE", "TOPICLENS_CORPUS")
+SETTINGS = ("TOPICLENS_WORKSPACE", "TOPICLENS_CORPUS", "TOPICLENS_ENCODER")
 
 
 def follow(answers):

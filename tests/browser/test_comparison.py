@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from scipy.stats import ttest_rel
 
 from tests.browser.controls import choose, open_menu_page, open_settings
-from tests.browser.reader import row
-from tests.helpers import work_here
+from tests.browser.reader import open_coloured, row
+from tests.helpers import tiny_reviews, work_here
 from topiclens.jobs.results import Results
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.store.trainings import trainings
@@ -105,3 +105,17 @@ def test_two_models_in_the_reader_their_top_words_and_outlines(url, page, corpus
     expect(page.locator(".outline li").first).to_contain_text(re.compile("opens.*(Introduction|Summary)"))
     page.get_by_text("MaxEnt beside the CRF").click()
     expect(page.locator(".word-pairs tr", has_text="Keyboard").locator("td").nth(1)).to_contain_text("key")
+
+
+def test_the_crf_trains_in_a_worker_and_then_reads_and_scores_a_plain_corpus(serve, page, tmp_path):
+    corpus, workspace = tiny_reviews(), Workspace(tmp_path / "workspace")
+    ledger = workspace.ledger(workspace.import_corpus(corpus, "tiny"))
+    open_coloured(page, f"{serve().url}/?model=crf")
+    expect(page.get_by_role("button", name="Settings: CRF")).to_be_visible()
+    expect(page.locator(".figure.agreement b")).to_have_text("100%")
+    tinted = page.locator(".row").evaluate_all("rows => rows.map(row => row.querySelector('.run').dataset.topic)")
+    assert list(map(int, tinted)) == corpus.labels[: corpus.starts[1]].tolist()
+
+    open_menu_page(page, "Evaluate")
+    expect(page.locator("tr.viewed")).to_contain_text(re.compile(r"CRF.*100\.0"))
+    assert Results(workspace, ledger, trainings(ledger)[0], "crf").folds_job.status().state == "done"
