@@ -30,8 +30,8 @@ def copies() -> ScratchCopies:
 def prepare() -> None:
     """Make what the first pages need, before the first visitor is let in. Work that fails is left to its page."""
     # Slow to import, and every server imports this module.
-    from topiclens.analysis.insights.selection import Question
-    from topiclens.project import insights, story
+    from topiclens.analysis.insights.selection import Question, Selection
+    from topiclens.project import highlights, insights, story
     from topiclens.project.queues.sentiments import awaited_doubts
 
     os.environ["TOPICLENS_VECTORS"] = str(copies().folder / "vectors")  # so that they go with the demo
@@ -46,6 +46,9 @@ def prepare() -> None:
         if not _finish(found.job):
             break
     _finish(*doubts)
+    highlights.change(project, in_use)
+    if insights.has_mentions(project) and isinstance(found := insights.select(project, in_use, Question()), Selection):
+        highlights.opinions(found)  # for the libraries that it loads
     if story.is_ready(paper := story.paper_predictions(project)):
         story.chosen_passage(project, paper)
 

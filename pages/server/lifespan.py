@@ -19,7 +19,6 @@ from topiclens.analysis.search import documents_matching
 from topiclens.encoder import Encoder
 from topiclens.errors import TopicLensError
 from topiclens.project import Project
-from topiclens.project.corpora import corpora_of
 from topiclens.project.predictions.encoding import unfinished_encoding
 from topiclens.project.predictions.in_use import PredictionsInUse, follow_encoder, latest_trainings
 from topiclens.project.team.roles import OWNER
@@ -67,7 +66,9 @@ def _warm_up() -> None:
     """While the browser loads Streamlit, load the corpus and start training. Then get ready for a search."""
     with suppress(TopicLensError):  # the page meets the same error, and shows it
         workspace = served_workspace()
-        project = Project.open(workspace, opening_corpus(corpora_of(workspace)).id, OWNER)
+        if not (corpora := workspace.corpora()):  # it stays empty, so that the first visit is known for one
+            return
+        project = Project.open(workspace, opening_corpus(corpora).id, OWNER)
         unfinished_encoding(project)
         follow_encoder(project)
         in_use = PredictionsInUse(project, latest_trainings(project)[0])

@@ -1,13 +1,13 @@
 // What was found, on the Start page: a change inside a sentence, a likely error, and what reviewers like and dislike.
 import { component, counted, el, fill, topicChip } from "./dom.js";
 import { annotationChips } from "./reader/annotations.js";
-import { toolLink } from "./shares.js";
+import { number, toolLink } from "./shares.js";
 
 /**
  * @import {Link, Send} from "./shares.js"
  * @import {Annotation, Topic} from "./reader/annotations.js"
  * @typedef {{source: {name: string, link: Link}, count: number, link: Link}} Example
- * @typedef {{topic: number, quote: string, mentions: number, link: Link}} Point
+ * @typedef {{name: string, topic: number, quote: string, counted: number, mentions: number, link: Link}} Point
  * @typedef {object} Data
  * @property {Topic[]} topics
  * @property {Example & {runs: {topic: number, text: string}[]} | null} change
@@ -58,16 +58,15 @@ function errorCard({ error, topics }, send) {
 /** @type {Card} */
 function opinionsCard({ opinions, topics }, send) {
   if (!opinions) return null;
-  const most = Math.max(...[...opinions.likes, ...opinions.dislikes].map((one) => one.mentions));
   /** @type {(point: Point) => HTMLElement} */
-  const row = ({ topic, quote, mentions, link }) =>
+  const row = ({ name, topic, quote, counted: count, mentions, link }) =>
     el(
       "li",
       {},
-      topicChip(topics[topic]),
-      el("i.bar", { "--share": `${(100 * mentions) / most}%` }),
-      toolLink(link, send, counted(mentions, "mention")),
-      el("q", { dir: "auto", title: quote }, quote.replace(/[,;:]\s*$/, "")),
+      topicChip({ ...topics[topic], name }),
+      el("span.bar", {}, el("i", { "--share": `${(100 * count) / mentions}%` })),
+      toolLink(link, send, `${number(count)} of ${counted(mentions, "mention")}`),
+      el("q", { dir: "auto", title: quote }, quote),
     );
   /** @type {(kind: string, title: string, points: Point[]) => unknown} */
   const list = (kind, title, points) => points.length > 0 && el(`div.${kind}`, {}, el("h2", {}, title), el("ul", {}, points.map(row)));

@@ -78,7 +78,7 @@ def choose(page, box, option):
 
 def open_menu_page(page, name):
     page.get_by_role("button", name="Method").click()
-    page.get_by_role("link", name=name).click()
+    page.get_by_role("menuitem", name=name).click()
 
 
 def open_more_tool(page, name):

@@ -35,7 +35,7 @@ def test_the_app_opens_the_sample_from_any_folder_on_loopback_only(kind, page, s
         wheel.extractall(tmp_path / "site")
     monkeypatch.chdir(tmp_path)
     with kind(tmp_path / "workspace") as server:
-        page.goto(server.url)
+        page.goto(f"{server.url}/?corpus=1")
         expect(page.locator(".row p").first).to_have_text(sample.texts[0])
         expect(page.locator(".guideline p")).not_to_have_text("No guideline yet.")
         process = psutil.Process(server.process.pid)

@@ -40,7 +40,7 @@ def test_thirty_topics_fit_and_every_one_is_reached_by_keys(serve, new_page, tmp
     expect(search).to_be_in_viewport()  # so the selected first sentence is not under the toolbar
 
     page.get_by_role("button", name="Method").press("Enter")
-    page.get_by_role("link", name="Evaluate").press("Enter")
+    page.get_by_role("menuitem", name="Evaluate").press("Enter")
     expect(page.locator('[data-kind="confusion"] th[scope="row"]')).to_have_count(30)
     expect(page.locator('[data-kind="confusion"] tbody .margin').first).to_have_text("5")
     page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")

@@ -28,7 +28,9 @@ def check(
     source: CorpusArgument,
     by: Annotated[
         list[str] | None,
-        typer.Option(metavar="COLUMN", help="Slice by an imported column, annotator, document or topic. Repeatable."),
+        typer.Option(
+            metavar="COLUMN", help="Break it down by an imported column, annotator, document or topic. Repeatable."
+        ),
     ] = None,
     max_suspects: Annotated[
         str | None, typer.Option(metavar="SHARE", help="Exit with code 3 above this share, such as 0.05 or 5%.")
@@ -38,7 +40,7 @@ def check(
     *,
     flags: ReadFlags,
 ) -> None:
-    """Say how many labels are suspect, and where.
+    """Say how many labels are likely errors (suspect), and where.
 
     --json prints sentences, suspect_share with its low and high, and slices, all as fractions. slices has a list for
     each --by column, of value, sentences, suspect_share, low, high, expected_share and stands_out. With several

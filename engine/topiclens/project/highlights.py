@@ -1,9 +1,14 @@
-"""What a newcomer is shown first: a clear change inside a sentence, and a clear case of a wrong label."""
+"""What a newcomer is shown first: a change inside a sentence, a wrong label, and what is liked and disliked."""
 
 from typing import NamedTuple
 
+from topiclens.analysis.insights.answer import Share, ranked_shares
+from topiclens.analysis.insights.mentions import NEGATIVE, POSITIVE
+from topiclens.analysis.insights.quotes import Quote, typical_points
+from topiclens.analysis.insights.selection import Selection
 from topiclens.analysis.sentence_predictions import PredictedRun
 from topiclens.corpus.annotation import Annotation
+from topiclens.project.memo import remembered
 from topiclens.project.predictions.advice import advice
 from topiclens.project.predictions.in_use import Pending, PredictionsInUse
 from topiclens.project.project import Project
@@ -12,6 +17,7 @@ from topiclens.project.story import clearest_change
 from topiclens.project.visibility import is_withheld, items_in_sight
 
 _CANDIDATES = 20
+_TOPICS = 3
 _LENGTHS = range(40, 140)  # characters: long enough to judge, and short enough to take in at a glance
 
 
@@ -28,6 +34,11 @@ class Error(NamedTuple):
     offered: Annotation
     queued: int
     """The sentences in the queue of likely errors."""
+
+
+class Opinion(NamedTuple):
+    share: Share
+    quote: Quote
 
 
 def change(project: Project, in_use: PredictionsInUse) -> Change | Pending | None:
@@ -60,6 +71,19 @@ def error(project: Project, in_use: PredictionsInUse) -> Error | Pending | None:
         return is_swap, len(project.corpus.texts[one.sentence]) in _LENGTHS
 
     return max(found, key=plainness, default=None)
+
+
+@remembered
+def opinions(selection: Selection) -> tuple[list[Opinion], list[Opinion]]:
+    """The topics that are liked most for their size, and those that are disliked most. None is in both lists."""
+    liked, disliked = (ranked_shares(selection, one) for one in (POSITIVE, NEGATIVE))
+
+    def leading(own: list[Share], others: list[Share]) -> list[Opinion]:
+        against = {one.part.subject: one.low - one.usual for one in others}
+        shares = [one for one in own if one.low - one.usual > against.get(one.part.subject, -1)][:_TOPICS]
+        return [Opinion(one, typical_points(selection, one.part, most=1)[0].quote) for one in shares]
+
+    return leading(liked, disliked), leading(disliked, liked)
 
 
 def _size_in_sight(project: Project, queue: Queue) -> int:

@@ -87,7 +87,8 @@ def clearest_change(results: Results, labels: Ints) -> int:
     """It takes no project, so that the demo's visitors share what was prepared for them."""
     if (predictions := results.predictions()) is None:
         raise TopicLensError(_LOST)
-    return clearest_sentence(results.gold.corpus.with_labels(labels), predictions, partial(_held_out, results))
+    corpus = results.gold.corpus.with_annotations(results.gold.merges.annotations(results.training.annotations))
+    return clearest_sentence(corpus.with_labels(labels), predictions, partial(_held_out, results))
 
 
 def _held_out(results: Results, sentence: int) -> SentenceContext:

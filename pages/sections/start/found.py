@@ -9,12 +9,9 @@ from pages.server.rows import word_pieces
 from pages.server.states import annotation_data
 from pages.widgets import components
 from pages.widgets.progress import awaited
-from topiclens.analysis.insights.mentions import KINDS, NEGATIVE, POSITIVE
-from topiclens.analysis.insights.quotes import typical_points
-from topiclens.analysis.insights.selection import Part, Question, Selection
+from topiclens.analysis.insights.selection import Question, Selection
 from topiclens.project import Project, highlights
 from topiclens.project.insights import has_mentions, select
-from topiclens.project.memo import remembered
 from topiclens.project.predictions.in_use import Pending, PredictionsInUse
 
 _Data = dict[str, Any]
@@ -68,20 +65,20 @@ def _error(project: Project, error: highlights.Error) -> _Data:
 
 
 def _opinions(selection: Selection) -> _Data | None:
-    def points(sentiment: int) -> list[_Data]:
-        return [
-            {
-                "topic": quote.topic,
-                "quote": quote.clause,
-                "mentions": mentions,
-                "link": components.page_link("insights", quotes="1", row=str(quote.topic), sentiment=KINDS[sentiment]),
-            }
-            for quote, _, mentions in remembered(typical_points)(selection, Part(sentiment=sentiment))
-        ]
+    def row(opinion: highlights.Opinion) -> _Data:
+        (subject, *_), quote = opinion.share.part, opinion.quote
+        assert subject
+        return {
+            "name": subject.name,
+            "topic": quote.topic,
+            "quote": " ".join(["…"] * bool(quote.before) + [quote.clause.strip(" ,;:")] + ["…"] * bool(quote.after)),
+            "counted": opinion.share.counted,
+            "mentions": opinion.share.mentions,
+            "link": components.page_link("insights", quotes="1", row=subject.key, sentiment=quote.kind),
+        }
 
-    if not selection.has_sentiment:
+    if not selection.has_sentiment or not any(found := highlights.opinions(selection)):
         return None
-    mentions = selection.mentions
-    is_guessed = bool((mentions.is_sentiment_guessed | mentions.is_topic_guessed).any())
-    link = components.page_link("insights")
-    return {"likes": points(POSITIVE), "dislikes": points(NEGATIVE), "isGuessed": is_guessed, "link": link}
+    likes, dislikes = ([row(one) for one in some] for some in found)
+    is_guessed = bool((selection.mentions.is_sentiment_guessed | selection.mentions.is_topic_guessed).any())
+    return {"likes": likes, "dislikes": dislikes, "isGuessed": is_guessed, "link": components.page_link("insights")}

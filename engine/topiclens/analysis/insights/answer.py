@@ -60,23 +60,40 @@ def _leading_topic(selection: Selection, sentiment: int | None) -> Finding | Non
     return _leader(selection, [(one.name, Part(one, None, sentiment)) for one in rows], "")
 
 
-def _leading_share(selection: Selection, sentiment: int) -> Finding | None:
-    """The topic whose share has the highest lower bound, so that no small one leads by luck.
+class Share(NamedTuple):
+    """Of a topic's mentions, those with one sentiment."""
 
-    None unless that bound is above the share among all topics.
-    """
+    part: Part
+    counted: int
+    mentions: int
+    usual: float
+    """The share among all topics."""
+    low: float
+    """The lower bound of its own."""
+
+
+def ranked_shares(selection: Selection, sentiment: int) -> list[Share]:
+    """The topics with more than the usual share. The highest lower bound is first, so no small one leads by luck."""
     if not (rows := [one for one in selection.rows if not one.is_catch_all]):
-        return None
+        return []
     tallies = np.array([selection.total(one) for one in rows])
     counts, totals = tallies[:, sentiment], tallies.sum(axis=1)
-    lows, _ = wilson_interval(counts / totals, totals)
-    first, usual = int(lows.argmax()), counts.sum() / totals.sum()
-    if lows[first] <= usual:
+    lows, usual = wilson_interval(counts / totals, totals)[0], float(counts.sum() / totals.sum())
+    return [
+        Share(Part(rows[at], None, sentiment), int(counts[at]), int(totals[at]), usual, float(lows[at]))
+        for at in np.argsort(-lows, kind="stable")
+        if counts[at] / totals[at] > usual
+    ]
+
+
+def _leading_share(selection: Selection, sentiment: int) -> Finding | None:
+    """None unless a topic's share is surely above the usual one."""
+    first = next(iter(ranked_shares(selection, sentiment)), None)
+    if first is None or first.part.subject is None or first.low <= first.usual:
         return None
     claim = f"draws the most {_NOUNS[sentiment]} for its size"
-    rival = f" That is {counts[first] / totals[first]:.0%}, against {usual:.0%} overall."
-    part = Part(rows[first], None, sentiment)
-    return Finding(rows[first].name, claim, int(counts[first]), int(totals[first]), part, rival)
+    rival = f" That is {first.counted / first.mentions:.0%}, against {first.usual:.0%} overall."
+    return Finding(first.part.subject.name, claim, first.counted, first.mentions, first.part, rival)
 
 
 def _leading_value(selection: Selection, sentiment: int | None) -> Finding | None:

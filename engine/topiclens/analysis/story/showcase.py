@@ -8,8 +8,9 @@ import numpy as np
 
 from topiclens.analysis.evaluation.sweep import Predictions
 from topiclens.analysis.sentence_predictions import document_of_texts
-from topiclens.arrays import Floats, Ints
+from topiclens.arrays import Bools, Floats, Ints
 from topiclens.corpus import UNLABELLED, Corpus
+from topiclens.corpus.annotation import SENTIMENTS, Annotations
 from topiclens.corpus.tokens import split_words
 from topiclens.models.base import Model
 from topiclens.models.settings import PAPER_ALPHA
@@ -52,6 +53,7 @@ def clearest_sentence(corpus: Corpus, predictions: Predictions, context: Callabl
     lengths = np.fromiter(map(len, corpus.texts), int, len(corpus.texts))
     wishes = (
         predictions.change_percent,
+        _is_contrast(corpus.annotations),
         predictions.topics == corpus.labels,
         (_LENGTHS[0] <= lengths) & (lengths <= _LENGTHS[1]),
         predictions.changes == 1,
@@ -59,6 +61,16 @@ def clearest_sentence(corpus: Corpus, predictions: Predictions, context: Callabl
     )
     candidates: list[int] = np.lexsort([-wish.astype(int) for wish in wishes])[:_CANDIDATES].tolist()
     return max(candidates, key=lambda at: _clarity(context(at).nearby(), int(corpus.labels[at])))
+
+
+def _is_contrast(annotations: Annotations) -> Bools:
+    """Two topics, of which one is praised and the other is not liked. Nobody needs that change explained."""
+
+    def has(name: str) -> Bools:
+        felt = annotations.sentences[annotations.sentiments == SENTIMENTS.index(name)]
+        return np.bincount(felt, minlength=len(annotations)) > 0
+
+    return (annotations.sizes == 2) & has("positive") & has("negative")
 
 
 def _clarity(context: SentenceContext, label: int) -> tuple[float, ...]:
