@@ -29,7 +29,7 @@ def check(
     by: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="COLUMN", help="Break it down by an imported column, annotator, document or topic. Repeatable."
+            metavar="COLUMN", help="Compare by a column, annotator, document or topic. Repeatable."
         ),
     ] = None,
     max_suspects: Annotated[
