@@ -60,7 +60,7 @@ def settings(project: Project, in_use: PredictionsInUse, own: Callable[[], None]
         job = in_use.results.job
         if job.slow and project.reviewer.may(Right.DIRECT_TRAINING) and job.status().state in ("idle", "running"):
             st.button("Stop training", icon=":material/stop_circle:", on_click=job.cancel)
-        if MODELS[in_use.model].sequential:
+        if in_use.follows_chain(in_use.model):
             binding = url_state.bound("decoder", in_use.decoder)
             st.selectbox("Decoder", list(_DECODERS), format_func=_DECODERS.__getitem__, **binding)
         if own:

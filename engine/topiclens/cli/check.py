@@ -28,9 +28,7 @@ def check(
     source: CorpusArgument,
     by: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="COLUMN", help="Compare by a column, annotator, document or topic. Repeatable."
-        ),
+        typer.Option(metavar="COLUMN", help="Compare by a column, annotator, document or topic. Repeatable."),
     ] = None,
     max_suspects: Annotated[
         str | None, typer.Option(metavar="SHARE", help="Exit with code 3 above this share, such as 0.05 or 5%.")

@@ -82,11 +82,11 @@ export function sentimentOfferChips([topic, sentiment], topics) {
  * @param {Annotation} own
  * @param {Annotation} offer
  * @param {Topic[]} topics
- * @param {boolean} allowsSeveral Else a topic can only replace the sentence's, which needs no words.
+ * @param {boolean} allowsSeveral One topic in the place of the sentence's only one needs no words.
  */
 export function offerChips(own, offer, topics, allowsSeveral) {
   const [added, removed] = [beyond(offer, own), beyond(own, offer)];
-  if (!own.topics || !allowsSeveral) {
+  if (!own.topics || !allowsSeveral || (own.topics.length === 1 && offer.topics?.length === 1)) {
     const chips = annotationChips(offer, topics, wrappingChip);
     return { chips: chips.length > 1 ? el("span.chips", {}, chips) : chips[0], said: spelt(offer, topics) };
   }

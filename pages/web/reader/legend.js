@@ -39,7 +39,7 @@ export function wholeLegend(statuses, { allowsSeveral, showsSentiment }) {
     [el("b", {}, "→"), "The sentence has no label, and the model offers this one."],
     [tint(), "The model's topic. In the calm view, words that agree with gold have none until you select them, and a pale tint asks for nothing. Point at a word to see why it got its topic."],
     [el("small.muted", {}, "Model: Topic"), "The model differs from gold, but the audit does not doubt the label."],
-    [change(), "The model sees a change inside the sentence: ", key("+"), " accepts it and ", key("-"), " rejects it. Drag α to see more or fewer."],
+    [change(), "The model sees a change inside the sentence: ", key("+"), " accepts it and ", key("-"), " rejects it."],
     [el("span.shift"), "The model shifts topic near the sentence's edge, or where the change is settled."],
     [goldChange(), "A gold span begins. Its words are underlined when selected, and under All marks."],
     ...Object.values(statuses).filter(([mark]) => mark),

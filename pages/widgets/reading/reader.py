@@ -82,11 +82,10 @@ def show_document(
     if guess:
         add_readings(rows, merged_predictions(guess.predictions(document), project.gold.merges))
         more |= guess_data(guess)
-    applies = any(MODELS[name].sequential for name in models)
     data = {
         **common_data(project, in_use, READER, models),
         **_names(project, document, search, first, compared),
-        "alpha": {**components.alpha_data(in_use), "applies": applies} if models else None,
+        "alpha": _alpha_data(in_use, models) if models else None,
         "cards": [{"number": 0, "rows": rows}],
         "cursor": cursor or first,
         "isAudited": advised is not None,
@@ -99,6 +98,12 @@ def show_document(
             {"document": one, "hasNext": one != upcoming[-1], **_names(project, one)} for one in upcoming[:_MOST_AHEAD]
         ]
     show(data, "document", on)
+
+
+def _alpha_data(in_use: PredictionsInUse, models: Sequence[str]) -> Data:
+    """An α that was set on another page can always be set back."""
+    is_set = in_use.step > 0 and any(MODELS[name].sequential for name in models)
+    return {**components.alpha_data(in_use), "applies": is_set or any(map(in_use.follows_chain, models))}
 
 
 def _names(project: Project, document: int, search: str = "", first: int = 1, compared: str | None = None) -> Data:
@@ -132,7 +137,7 @@ def show_new_text(
         **common_data(project, in_use, READER, [in_use.model] if model else []),
         "id": f"new {hash((title, *texts))}",
         "title": title,
-        "alpha": components.alpha_data(in_use) if model and not guess else None,
+        "alpha": _alpha_data(in_use, [in_use.model]) if model and not guess else None,
         "cards": [{"number": 0, "rows": rows}],
         "cursor": 1,
         "hasGold": False,

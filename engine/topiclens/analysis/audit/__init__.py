@@ -90,8 +90,8 @@ edit.
 
 Suspect. The edit must make a likelier set, and the chance of an error must be above 30%: at the learned rates, or at
 a rate of about 5% for that kind, because the models learn common errors as if they were right. No topic is too rare
-to judge, since its small share already protects it. Passages and habits are not used. After a merge, a doubt ends if
-its edit no longer applies.
+to judge, since its small share already protects it. Contested passages are not learned from, and where the main
+topics show a habit, that is the doubt. After a merge, a doubt ends if its edit no longer applies.
 """
 
 from topiclens.analysis.audit.habits import Habit, find_habits

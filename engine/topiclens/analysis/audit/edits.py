@@ -38,6 +38,7 @@ class Edits(NamedTuple):
 
 def rank_edits(
     corpus: Corpus,
+    trusted: Bools,
     folds: Folds,
     encoder: str | None,
     outside: Sequence[Floats],
@@ -50,7 +51,8 @@ def rank_edits(
     No topic is too rare to judge: an error seldom draws a rare one, so it takes much evidence to doubt it.
     """
     has, labelled = indicators(corpus), corpus.annotations.is_labelled
-    scores, has, rows = score_sets(corpus, has, folds, encoder, outside, report), has[:, :-1], np.arange(len(has))
+    scores = score_sets(corpus, has, trusted, folds, encoder, outside, report)
+    has, rows = has[:, :-1], np.arange(len(has))
     edits, votes = _all_edits(scores, has), None
     if cast:
         votes, context = from_sets(corpus, cast, has, logsumexp(edits.log_ratios, axis=1)), scores.context

@@ -1,8 +1,10 @@
 """The ranking of likely label errors."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
+from scipy.special import logit
 
 from topiclens.analysis.audit.base_models import from_encoder, from_text, out_of_fold, pool
 from topiclens.analysis.audit.edits import rank_edits
@@ -10,6 +12,7 @@ from topiclens.analysis.audit.habits import contested_passages
 from topiclens.analysis.audit.maxent import word_bags
 from topiclens.analysis.audit.scorers import by_neighbours, by_passage, by_text, labels_at
 from topiclens.analysis.audit.scoring import LEAST_CHANCE, LogProbs, against_label, chance_wrong, score_labels
+from topiclens.analysis.audit.set_models import indicators
 from topiclens.analysis.audit.sources import Ballot, ballots, from_sources
 from topiclens.analysis.audit.stacking import one_hot
 from topiclens.analysis.evaluation.folds import FOLDS, assign_folds, require_two_topics
@@ -52,11 +55,33 @@ def rank_errors(
     corpus, outside = corpus.select(order), [scores[sentences] for scores in outside]
     cast = ballots(corpus, [one.select(sentences) for one in sources])
     if corpus.allows_several:
-        found = rank_edits(corpus, assign_folds(corpus, fewest_documents=FOLDS), encoder, outside, cast, only, report)
+        found = _rank_sets(corpus, encoder, outside, cast, only, report)
     else:
         found = _rank(corpus, encoder, outside, cast, report)
     back = np.argsort(sentences)
     return Suspicion(**{name: values[back] for name, values in vars(found).items()})
+
+
+def _rank_sets(
+    corpus: Corpus,
+    encoder: str | None,
+    outside: Sequence[Floats],
+    cast: Sequence[Ballot],
+    only: Kind | None,
+    report: Progress,
+) -> Suspicion:
+    """A habit lies in whole passages, which sets do not see. So it is judged on the main topics, as with one topic."""
+    passages, folds = Passages.of(corpus), assign_folds(corpus, fewest_documents=FOLDS)
+    contested = contested_passages(passages, word_bags(corpus.tokens), len(corpus.topics))[passages.of_sentence]
+    trusted = corpus.annotations.is_labelled & ~contested
+    if not contested.any() or only not in (None, Kind.WRONG):
+        return rank_edits(corpus, trusted, folds, encoder, outside, cast, only, report)
+    edits = rank_edits(corpus, trusted, folds, encoder, outside, cast, only, lambda done: report(done / 2))
+    main = _rank(corpus, encoder, outside, (), lambda done: report((1 + done) / 2))
+    is_habit = (main.reason == Reason.HABIT) & ~indicators(corpus)[np.arange(len(contested)), main.suggested]
+    odds = logit(main.probability.clip(1e-6, 1 - 1e-6))
+    habits = replace(main, score=odds, kind_score=odds)
+    return Suspicion(**{name: np.where(is_habit, vars(habits)[name], own) for name, own in vars(edits).items()})
 
 
 def _rank(

@@ -41,15 +41,21 @@ class SetScores:
 
 
 def score_sets(
-    corpus: Corpus, has: Bools, folds: Folds, encoder: str | None, outside: Sequence[Floats], report: Progress
+    corpus: Corpus,
+    has: Bools,
+    trusted: Bools,
+    folds: Folds,
+    encoder: str | None,
+    outside: Sequence[Floats],
+    report: Progress,
 ) -> SetScores:
-    """`has` is the corpus's `indicators`, and `outside` is as for `rank_errors`."""
+    """`has` is the corpus's `indicators`, and `outside` is as for `rank_errors`. Only the `trusted` are learned from."""
     labelled, topics = corpus.annotations.is_labelled, len(corpus.topics)
     rates = ((has[:, :-1].sum(axis=0) + 0.5) / (labelled.sum() + 1)).astype(np.float32)
     models, kin = set_models(corpus, has, encoder), kinships(corpus.topics)
     report(0.3)
     everyone = [model for kind in models for model in kind]
-    scores = out_of_fold(everyone, topics + 1, labelled, folds, lambda done: report(0.3 + 0.55 * done))
+    scores = out_of_fold(everyone, topics + 1, trusted, folds, lambda done: report(0.3 + 0.55 * done))
     multinomial, ridge, by_name = np.split(scores, np.cumsum([len(kind) for kind in models[:2]]))
 
     text = [_same(np.log(rates @ alike)) for alike in (np.eye(topics, dtype=np.float32), *kin)]
@@ -62,7 +68,7 @@ def score_sets(
     traits = np.column_stack([np.ones(len(has)), lengths - lengths.mean(), *no_topic])
 
     together = [_with_others(has[:, :-1], pair) for pair in pairs]
-    weights = _fit([*text, *context, *together], traits, has[:, :-1], labelled)
+    weights = _fit([*text, *context, *together], traits, has[:, :-1], trusted)
     of_text, of_context, of_pairs, of_sizes = np.split(weights, np.cumsum([len(text), len(context), len(pairs)]))
     affinity = np.tensordot(of_pairs, np.reshape(pairs, (-1, topics, topics)), 1)
     one_more = traits @ of_sizes.reshape(SIZES, -1).T

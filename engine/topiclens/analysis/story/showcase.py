@@ -20,6 +20,7 @@ _CANDIDATES = 40
 _SHORTEST_PART = 5  # words
 _LENGTHS = (50, 150)  # characters: two clauses that a slide can show large
 _UNLIKE_COLOURS = 140  # apart in RGB: a projector washes out finer differences
+_CONTRASTS = ("but", "although", "though", "while", "whereas", "yet")
 _CONTEXT = 200  # sentences on either side, so that a very long document costs no more than a long one
 
 
@@ -90,6 +91,7 @@ def _clarity(context: SentenceContext, label: int) -> tuple[float, ...]:
         len(text) <= _LENGTHS[1],
         _SHORTEST_PART <= cut <= len(path) - _SHORTEST_PART,
         bool(tokens.is_clause_mark[own][cut - 1 : cut + 1].any() or tokens.is_conjunction[own][cut]),
+        split_words(text)[cut] in _CONTRASTS,
         dist(*(bytes.fromhex(topic_colour(int(topic))[1:]) for topic in path[[0, -1]])) >= _UNLIKE_COLOURS,
         min(lead[:cut].max(), -lead[cut:].min()),
     )

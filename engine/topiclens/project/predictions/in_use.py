@@ -18,7 +18,7 @@ from topiclens.jobs.document_predictions import document_predictions
 from topiclens.jobs.job import Job
 from topiclens.jobs.results import Results
 from topiclens.jobs.task import Task
-from topiclens.models.registry import DEFAULT_MODEL
+from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.models.settings import ALPHAS, Decoder
 from topiclens.project.memo import Once, remembered
 from topiclens.project.predictions.encoding import ready_encoder
@@ -67,6 +67,10 @@ class PredictionsInUse:
     def encoder(self) -> ChosenEncoder | None:
         """The sentence encoder that the default model and the audit use at this training."""
         return encoder_of(self.project.ledger.database, self.training.id)
+
+    def follows_chain(self, model: str) -> bool:
+        """Whether α and the decoder say where a topic changes. With sets, the default model's clauses keep to those."""
+        return MODELS[model].sequential and not (model == DEFAULT_MODEL and self.project.corpus.allows_several)
 
     def after(self, training: Training) -> Self:
         return replace(self, training=training)
