@@ -10,9 +10,9 @@ from topiclens.project.insights import select
 from topiclens.project.labels.editing import Edit, decide
 from topiclens.project.predictions.in_use import Pending, PredictionsInUse, latest_trainings
 
-SAID = {
-    "Food": "The soup and the bread at breakfast were served hot on day {}.",
-    "Room": "The bed and the shower in our suite were cleaned on day {}.",
+WORDS = {
+    "Food": ["soup", "bread", "steak", "salad", "coffee", "cake", "fish", "wine"],
+    "Room": ["bed", "shower", "carpet", "window", "pillow", "towel", "lamp", "door"],
 }
 
 
@@ -29,8 +29,12 @@ def in_use_of(workspace, corpus):
 
 def test_the_planted_error_is_shown_until_it_is_decided_and_plain_sentences_have_no_change(workspace):
     random = np.random.default_rng(0)
-    documents = [[(SAID[one].format(day), one) for one in random.choice([*SAID], 6).tolist()] for day in range(20)]
-    documents[7][2] = SAID["Food"].format(7), "Room"
+
+    def about(topic):
+        return " ".join(random.choice(WORDS[topic], 6)) + "."
+
+    documents = [[(about(one), one) for one in random.choice([*WORDS], 6).tolist()] for _ in range(20)]
+    documents[7][2] = about("Food"), "Room"
     project, in_use = in_use_of(workspace, corpus := make_corpus(*documents))
 
     error = answered(lambda: highlights.error(project, in_use), corpus)

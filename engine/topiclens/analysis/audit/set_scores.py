@@ -49,7 +49,7 @@ def score_sets(
     outside: Sequence[Floats],
     report: Progress,
 ) -> SetScores:
-    """`has` is the corpus's `indicators`, and `outside` is as for `rank_errors`. Only the `trusted` are learned from."""
+    """`has` is the corpus's `indicators`, and `outside` is as for `rank_errors`. It learns from the `trusted`."""
     labelled, topics = corpus.annotations.is_labelled, len(corpus.topics)
     rates = ((has[:, :-1].sum(axis=0) + 0.5) / (labelled.sum() + 1)).astype(np.float32)
     models, kin = set_models(corpus, has, encoder), kinships(corpus.topics)

@@ -71,7 +71,8 @@ def _is_contrast(annotations: Annotations) -> Bools:
         felt = annotations.sentences[annotations.sentiments == SENTIMENTS.index(name)]
         return np.bincount(felt, minlength=len(annotations)) > 0
 
-    return (annotations.sizes == 2) & has("positive") & has("negative")
+    is_contrast: Bools = (annotations.sizes == 2) & has("positive") & has("negative")
+    return is_contrast
 
 
 def _clarity(context: SentenceContext, label: int) -> tuple[float, ...]:
