@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from pages.widgets import callbacks
 from pages.widgets.text import plain
 from topiclens.errors import TopicLensError
 from topiclens.project import Project
@@ -36,6 +37,11 @@ def on_click_in(project: Project, name: str, action: Callable[[], object]) -> di
         action()
 
     return {"key": f"{name}-{project.id}", **on_click(checked)}
+
+
+def on_switch(name: str, is_on: bool, turn: Callable[[bool], object]) -> dict[str, Any]:
+    """Arguments that make a toggle `turn` what is stored, and show that after a refusal or a colleague's change."""
+    return callbacks.showing(name, is_on, lambda wanted: do(lambda: turn(wanted)))
 
 
 def do(action: Callable[[], object]) -> None:

@@ -62,6 +62,13 @@ def of_widget(name: str, value: Any, handle: Callable[[Any], None]) -> dict[str,
     return {"key": key, "on_change": listener}
 
 
+def showing(name: str, value: Any, handle: Callable[[Any], None]) -> dict[str, Any]:
+    """As `of_widget`, and it sets the widget to `value`. For one that stands for something stored elsewhere."""
+    binding = of_widget(name, value, handle)
+    st.session_state[binding["key"]] = value
+    return binding
+
+
 def with_events(key: str, handlers: Mapping[str, Callable[[Any], None]], mount: Callable[..., Any]) -> None:
     """Mount a component. Each message of an event, as `dom.js` sends it, goes to the handler of that name."""
     events = _session().events

@@ -5,7 +5,7 @@ from functools import cache, partial
 import streamlit as st
 
 from pages.server.waits import news
-from pages.widgets.actions import do, on_click_in
+from pages.widgets.actions import on_click_in, on_switch
 from pages.widgets.progress import rerun_when_ready
 from pages.widgets.text import plain
 from topiclens.encoder.sources import DEFAULT_ENCODER, DEFAULT_MEGABYTES, DEFAULT_REPOSITORY
@@ -19,14 +19,15 @@ _DOWNLOAD = f"{DEFAULT_REPOSITORY} ({DEFAULT_MEGABYTES} MB) from the Hugging Fac
 def switch(project: Project) -> None:
     name, served = encoding.switched_encoder(project), encoding.served_encoder()
     may_switch = project.reviewer.may(Right.SWITCH_ENCODER) and served is not None
-    key = f"encoder-{project.id}"
-    st.session_state[key] = name is not None  # someone else may have switched it
+
+    def turn(is_on: bool) -> None:
+        (encoding.switch_on if is_on else encoding.switch_off)(project)
+
     st.toggle(
         "Use a sentence encoder",
-        key=key,
         disabled=not may_switch,
         help=f"{_PURPOSE} It holds for everyone who opens this corpus.",
-        on_change=lambda: do(partial(encoding.switch_on if st.session_state[key] else encoding.switch_off, project)),
+        **on_switch(f"encoder-{project.id}", name is not None, turn),
     )
     if served is None:
         st.caption("This server was started without one.")

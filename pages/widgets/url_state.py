@@ -119,9 +119,7 @@ def is_at(**values: str) -> bool:
 def bound(name: str, value: Any, then: Callable[[], None] | None = None, key: str = "") -> dict[str, Any]:
     """Arguments that make a widget show `value` and write its changes to the address. A new `key` makes it anew."""
     # Back makes it anew too: in a closed popover it would keep its old value, and send that with the next click.
-    binding = _writing(name, f"{key}-{_address().returns}", value, then)
-    st.session_state[binding["key"]] = value
-    return binding
+    return callbacks.showing(f"address-{name}{key}-{_address().returns}", value, _writing(name, then))
 
 
 def filter_box(
@@ -139,7 +137,7 @@ def filter_box(
 def text_box(label: str, name: str, then: Callable[[], None] | None = None, **looks: Any) -> str:
     """Draw a box for a line of text, and return that text without its outer spaces."""
     text = get(name) or ""
-    binding = _writing(name, f"-{_address().path}", text, then)
+    binding = callbacks.of_widget(f"address-{name}-{_address().path}", text, _writing(name, then))
     if st.session_state.get(binding["key"], "") != text:  # setting it in every run would wipe what is being typed
         st.session_state[binding["key"]] = text
     st.text_input(label, **looks, **binding)
@@ -148,18 +146,18 @@ def text_box(label: str, name: str, then: Callable[[], None] | None = None, **lo
 
 def page_buttons(name: str, pages: int, key: str) -> int:
     """Draw them, and return the page. They always have a default, so they cannot be `bound` without a warning."""
-    page = min(read_number(name) or 1, pages)
-    st.pagination(pages, default=page, **_writing(name, f"-{key}-{pages}-{_address().returns}", page, None))
+    page, key = min(read_number(name) or 1, pages), f"address-{name}-{key}-{pages}-{_address().returns}"
+    st.pagination(pages, default=page, **callbacks.of_widget(key, page, _writing(name, None)))
     return page
 
 
-def _writing(name: str, key: str, shown: Any, then: Callable[[], None] | None) -> dict[str, Any]:
+def _writing(name: str, then: Callable[[], None] | None) -> Callable[[Any], None]:
     def changed(value: Any) -> None:
         write(name, None if value is None else str(value))
         if then:
             then()
 
-    return callbacks.of_widget(f"address-{name}{key}", shown, changed)
+    return changed
 
 
 def link_to(corpus: Corpus, sentence: int) -> str:

@@ -149,3 +149,14 @@ def test_new_text_is_labelled_by_the_model_that_was_retrained_on_this_page(serve
     page.get_by_role("button", name="Retrain now").click()
     upload(page, "mine.txt", "The speakers give loud bass.")
     expect(gold(page, 1)).to_have_text("Display")
+
+
+def test_a_switch_shows_what_is_stored_after_a_refusal(serve, page, tmp_path):
+    (tmp_path / "sets.jsonl").write_text('{"id": "d", "sentences": [{"text": "Loud and hot.", "labels": ["A", "B"]}]}')
+    page.goto(f"{serve(tmp_path / 'sets.jsonl').url}/data?section=corpus")
+    page.get_by_text("Several topics a sentence, or none").click()
+    expect(page.get_by_text("so this stays on")).to_be_visible()
+    expect(page.get_by_label("Several topics a sentence, or none", exact=True)).to_be_checked()
+    page.get_by_text("A sentiment for each topic").click()
+    expect(page.get_by_text("so this stays on")).to_have_count(0)
+    expect(page.get_by_label("A sentiment for each topic", exact=True)).to_be_checked()

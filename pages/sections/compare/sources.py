@@ -9,7 +9,7 @@ import numpy as np
 import streamlit as st
 
 from pages.widgets import url_state
-from pages.widgets.actions import do, on_click_in
+from pages.widgets.actions import on_click_in, on_switch
 from pages.widgets.current import take_up_retraining
 from pages.widgets.progress import working
 from pages.widgets.section import section
@@ -109,9 +109,8 @@ def _stored(project: Project) -> None:
         with st.container(border=True, gap="xsmall"):
             st.markdown(f"**{plain(name)}** · {counted(size, 'sentence')}")
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-                st.session_state[key := f"is-model-{number}"] = is_model
-                mark = partial(bringing.mark, project, name, not is_model)
-                st.checkbox("A model's", key=key, help=_MODEL_HELP, on_change=do, args=[mark], width="stretch")
+                binding = on_switch(f"is-model-{number}", is_model, partial(bringing.mark, project, name))
+                st.checkbox("A model's", help=_MODEL_HELP, width="stretch", **binding)
                 st.button("Compare", key=f"open-{number}", on_click=_open, args=[name])
                 with st.popover("Remove", key=f"removing-{number}"):
                     st.caption("Its labels are deleted. Gold, and what was taken from it, stay as they are.")

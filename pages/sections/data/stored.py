@@ -5,7 +5,7 @@ import streamlit as st
 from pages.sections.data.following import answers_under, ask
 from pages.server.states import annotation_data
 from pages.widgets import dialogs, url_state
-from pages.widgets.actions import attempt, do, on_click_in
+from pages.widgets.actions import attempt, on_click_in, on_switch
 from pages.widgets.export import export_tool
 from pages.widgets.section import section
 from pages.widgets.sentence_list import page_of, show_rows
@@ -53,25 +53,18 @@ def corpus_section(project: Project, in_use: PredictionsInUse) -> None:
 def _switches(project: Project) -> None:
     several, sentiment = project.corpus.allows_several, switches.shows_sentiment(project)
     has_sentiment = project.gold.corpus.has_sentiment or project.gold.imported.has_sentiment
-    # A refused click must not leave its switch turned, so each starts from what is stored.
-    keys = f"several-{project.id}", f"sentiment-{project.id}"
-    st.session_state.update(dict(zip(keys, (several, sentiment), strict=True)))
     with st.container(horizontal=True, gap="large"):
         st.toggle(
             "Several topics a sentence, or none",
-            key=keys[0],
             help="Reviewers can then add and remove topics, and the models are trained again to predict sets.",
             disabled=not project.reviewer.may(Right.MANAGE_CORPORA),
-            on_change=do,
-            args=[lambda: switches.allow_several(project, not several)],
+            **on_switch(f"several-{project.id}", several, lambda is_on: switches.allow_several(project, is_on)),
         )
         st.toggle(
             "A sentiment for each topic",
-            key=keys[1],
             help="Positive, negative, neutral or mixed. It stays on while any sentence has one.",
             disabled=has_sentiment or not project.reviewer.may(Right.EDIT_TOPICS),
-            on_change=do,
-            args=[lambda: switches.show_sentiment(project, not sentiment)],
+            **on_switch(f"sentiment-{project.id}", sentiment, lambda is_on: switches.show_sentiment(project, is_on)),
         )
 
 

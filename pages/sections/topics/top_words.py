@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets import components
+from pages.widgets.actions import on_switch
 from pages.widgets.figures import tables
 from pages.widgets.figures.heatmap import shown_topics
 from pages.widgets.progress import watch
@@ -35,12 +36,10 @@ def top_words_section(project: Project, in_use: PredictionsInUse) -> None:
             if is_paired:
                 says = "The words that speak most for each topic, the strongest first. A tinted word is in both lists."
             section("Top-weighted words", says)
-            st.session_state["table-1"] = is_paired
             st.toggle(
                 "MaxEnt beside the CRF",
-                key="table-1",
-                on_change=withdraw if is_paired else crf.whole_job.request,
                 help="The paper's Table 1. The CRF is slow to train.",
+                **on_switch("table-1", is_paired, lambda is_on: crf.whole_job.request() if is_on else withdraw()),
             )
         described = components.topics_data(project)
         topics = chart_order(project, shown_topics(sentence_counts(project.corpus)))
