@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from pages.widgets import callbacks
 from pages.widgets.progress import working
 from pages.widgets.text import bullets, plain
 from topiclens.corpus import UNLABELLED
@@ -98,8 +99,7 @@ def _controls(state: dict[str, Any], outcome: ParsedFile | TopicLensError, key: 
     options, found = state["options"], None if isinstance(outcome, TopicLensError) else outcome
 
     def box(label: str, name: str, value: Any, choices: dict[Any, str], placeholder: str, **more: Any) -> None:
-        def changed() -> None:
-            chosen = st.session_state[f"{key}-{name}"]
+        def changed(chosen: Any) -> None:
             if name in ROLES:
                 state["options"] = replace(options, columns={**(options.columns or {}), name: chosen})
             elif name in ("format", "sheet", "encoding", "header"):  # the columns may be others now
@@ -107,13 +107,13 @@ def _controls(state: dict[str, Any], outcome: ParsedFile | TopicLensError, key: 
             else:
                 state["options"] = replace(options, **{name: chosen})
 
-        st.session_state[f"{key}-{name}"] = value if value in choices else None
+        binding = callbacks.showing(f"{key}-{name}", value if value in choices else None, changed)
         described: dict[str, Any] = {
             "format_func": lambda one: choices.get(one, one),
             "placeholder": placeholder,
             **more,
         }
-        st.selectbox(label, list(choices), None, key=f"{key}-{name}", on_change=changed, **described)
+        st.selectbox(label, list(choices), None, **binding, **described)
 
     with st.container(horizontal=True):
         titles = {name: format.title for name, format in FORMATS.items()}
@@ -148,15 +148,14 @@ def _controls(state: dict[str, Any], outcome: ParsedFile | TopicLensError, key: 
 
 
 def _compare_columns(state: dict[str, Any], key: str) -> None:
-    def changed() -> None:
-        state["options"] = replace(state["options"], compare=tuple(st.session_state[key]))
+    def changed(columns: list[str]) -> None:
+        state["options"] = replace(state["options"], compare=tuple(columns))
 
-    chosen = st.session_state[key] = list(state["options"].compare)
+    chosen = list(state["options"].compare)
     free = [name for name in state["columns"] if name not in state["mapping"].values()]
     if choices := list(dict.fromkeys([*free, *chosen])):
-        st.multiselect(
-            "Columns of other labels, to compare with", choices, key=key, on_change=changed, placeholder="None"
-        )
+        binding = callbacks.showing(key, chosen, changed)
+        st.multiselect("Columns of other labels, to compare with", choices, placeholder="None", **binding)
 
 
 def _has_offsets(reading: ParsedFile) -> bool:
