@@ -96,22 +96,22 @@ def search(page):
 
 
 def overview(page, edit):
-    """From Pair view, by a click on the tool's name. An `edit` before each leaves no figure remembered."""
+    """From Export and report, by a click on the tool's name. An `edit` before each leaves no figure remembered."""
     script = """async () => {
-        const open = (name) => [...document.querySelectorAll(".st-key-group-parts button")]
+        const open = (name) => [...document.querySelectorAll("[aria-label=Tool] button")]
             .find((button) => button.textContent === name).click();
         const began = performance.now();
         open("Overview");
         await until(() => pick(OVERVIEW));
         await painted();
         const took = (performance.now() - began) / 1000;
-        open("Pair view");
+        open("Export and report");
         await until(() => !pick(OVERVIEW));
         return took;
     }"""
     times = []
     for turn in range(TURNS):
-        time.sleep(1.5)  # for Pair view to be drawn
+        time.sleep(1.5)  # for the export to be drawn
         edit(turn)
         times.append(page.evaluate(script.replace("OVERVIEW", repr(OVERVIEW))))
     return p95(times)
@@ -146,7 +146,7 @@ def slice_change(page):
     )"""
     times = []
     for turn in range(TURNS):
-        box = page.get_by_role("combobox", name="Slice", exact=True)
+        box = page.get_by_role("combobox", name="Value", exact=True)
         box.click()
         box.fill(BATCHES[turn])
         (option := page.get_by_role("option", name=BATCHES[turn])).hover()

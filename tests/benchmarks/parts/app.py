@@ -30,7 +30,7 @@ def sample(options, scratch, browser):
     for start in ("first", "later"):
         began = time.perf_counter()
         with Server(scratch / "sample") as server:
-            page = pages.open_page(browser, server.url, COLOURED)
+            page = pages.open_page(browser, f"{server.url}/?sentence=1", COLOURED)  # the bare address leads to Start
             say(f"Sample: a coloured review at the {start} start", time.perf_counter() - began)
             pages.visit(page, f"{server.url}/evaluate", SWEPT)
             wait_for_workers(server)

@@ -23,7 +23,7 @@ def slices(options, scratch, browser):
     with Server(workspace.folder) as server:
         page = pages.open_page(browser, f"{server.url}/audit?tool=overview", pages.OVERVIEW)
         wait_for_workers(server)
-        pages.visit(page, f"{server.url}/audit?tool=pair", ".st-key-group-parts button")
+        pages.visit(page, f"{server.url}/audit?tool=export", "[aria-label=Tool] button")
         say("Overview, after an edit", pages.overview(page, edit))
         pages.visit(page, f"{server.url}/audit?tool=overview&by=batch", pages.OVERVIEW)
         say("A change of slice", pages.slice_change(page))
