@@ -42,7 +42,12 @@ def open_page(browser, url, selector):
 
 def visit(page, url, selector):
     page.goto(url)
-    page.wait_for_function("selector => pick(selector)", arg=selector, polling=25)
+    is_there = """selector => {
+        const error = document.querySelector("[data-testid=stAlertContentError]");
+        if (error) throw new Error(error.textContent);
+        return pick(selector);
+    }"""
+    page.wait_for_function(is_there, arg=selector, polling=25)
     return page
 
 
