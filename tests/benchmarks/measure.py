@@ -73,5 +73,5 @@ def wait_for_rest(server):
     """Until no worker runs, and the server has loaded its kernels."""
     wait_for_workers(server)
     process = psutil.Process(server.process.pid)
-    while process.cpu_percent(1) > 5:
+    while process.cpu_percent(6) > 5:  # longer than it holds back for the first page
         pass

@@ -123,6 +123,11 @@ class Ledger:
         text, entries = self.source.texts[sentence], self._logged(GOLD, sentence)
         return [Entry(batch, self.merges.decision(decision, text)) for batch, decision in entries]
 
+    def times_logged(self, sentence: int) -> int:
+        """How many `ever_logged` would give."""
+        with self._lock:
+            return sum(1 for _ in self.index.rows(GOLD, sentence))
+
     def entries(self, sentence: int) -> list[Entry]:
         """The decisions on a sentence that are in force, oldest first."""
         return in_force(self.logged(sentence))

@@ -143,13 +143,21 @@ def _blind_opinions(ledger: Ledger) -> dict[int, Opinions]:
         previous[batch], latest[reviewer] = latest.get(reviewer, 0), batch
     said: dict[int, Opinions] = {}
     for group in ledger.alike():
-        names = {one.batch.reviewer for one in _blind_answers(ledger.entries(group[0]))}
-        for at in group if names else ():
-            answers = _blind_answers(ledger.ever_logged(at))
-            said[at] = {
-                name: _first([one for one in answers if one.batch.reviewer == name], previous) for name in names
-            }
+        if not (names := {one.batch.reviewer for one in _blind_answers(ledger.entries(group[0]))}):
+            continue
+        logged = ledger.logged(group[0])
+        answers = _blind_answers(logged)
+        usual = _firsts(answers, names, previous) if len(answers) == len(names) else None
+        for at in group:  # with one answer each and nothing undone, a sentence is like the rest of its group
+            if usual and ledger.times_logged(at) == len(logged):
+                said[at] = usual
+            else:
+                said[at] = _firsts(_blind_answers(ledger.ever_logged(at)), names, previous)
     return said
+
+
+def _firsts(answers: list[Entry], names: set[str], previous: dict[int, int]) -> Opinions:
+    return {name: _first([one for one in answers if one.batch.reviewer == name], previous) for name in names}
 
 
 def _blind_answers(entries: list[Entry]) -> list[Entry]:
