@@ -20,5 +20,5 @@ with st.container(horizontal=True, vertical_alignment="center", gap="small", key
     header.corpus_switcher(project)
 ways_section(project)
 found_section(project, in_use)
-with st.container(horizontal=True, vertical_alignment="center"):
+with st.container(horizontal=True, vertical_alignment="center", key="notes"):
     encoder.note(project)

@@ -21,7 +21,7 @@ const foot = ({ source, count, link }, all, send) =>
   el(
     "footer",
     {},
-    el("span.muted", {}, "From ", toolLink(source.link, send, el("bdi", {}, source.name))),
+    el("span.muted", {}, "From the document ", toolLink(source.link, send, el("bdi", {}, source.name))),
     count > 0 && toolLink(link, send, `${all}\u00a0→`),
   );
 

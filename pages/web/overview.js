@@ -120,7 +120,7 @@ const KINDS = { wrong: "a wrong topic", extra: "a topic too many", missing: "a t
 
 /** @type {Card} */
 function kindsOfError({ kinds }, send) {
-  const rows = kinds.map((one) => line(toolLink(one.link, send, el("b", {}, counted(one.suspects, "sentence"))), ` may have ${KINDS[one.kind]}.`));
+  const rows = kinds.filter((one) => one.suspects).map((one) => line(toolLink(one.link, send, el("b", {}, counted(one.suspects, "sentence"))), ` may have ${KINDS[one.kind]}.`));
   return rows.length > 0 && card("note", "Kinds of error", rows);
 }
 
@@ -166,7 +166,7 @@ function slices({ slices: { rows, count, link, within, compared } }, send) {
   return card(
     "note",
     within ? "The rest of the corpus" : "Parts of the corpus that stand out",
-    flagged.length ? flagged : aside(within ? `These figures are of ${within} alone.` : `None does, by ${columns}.`),
+    flagged.length ? flagged : aside(within ? `These figures are of ${within} alone.` : `None, by ${columns}.`),
     line(toolLink(link, send, count > rows.length ? `See all ${number(count)}` : "See the breakdown")),
   );
 }

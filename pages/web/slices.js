@@ -23,6 +23,7 @@ function line(row, end, send) {
     row.stands_out && el("span.flag", {}, "Stands out"),
   ];
   const name = el("th", { scope: "row", dir: "auto" }, toolLink(row.overview, send, row.value));
+  name.title = "Open its own Overview";
   return el("tr", {}, name, cells.map((cell) => el("td", {}, cell)));
 }
 
@@ -34,8 +35,7 @@ export default component((/** @type {HTMLElement} */ root, /** @type {import("./
     const head = el("tr", {}, names.map((name) => el("th", { scope: "col" }, name)));
     const note =
       `In the whole corpus, ${percent(whole)} of the labels are likely errors: a model's opinion, and not an error rate. ` +
-      "The upright mark is the share that its mix of topics would explain. " +
-      "Intervals allow for errors that come together in a document. A name opens its own Overview.";
+      "The upright mark is what a row's mix of topics would explain.";
     fill(root, el("table", {}, head, rows.map((row) => line(row, end, send))), el("p.muted", {}, note));
   },
 }));

@@ -45,7 +45,7 @@ def note(project: Project) -> None:
         return
     job, status = unfinished
     if status.state == "running":
-        st.caption("Predictions are without the encoder until its vectors are there.", width="content")
+        st.caption("Better predictions will follow:", width="content")
         rerun_when_ready(job, lambda: job.status().state == "done" or None, "encoding", news(status))
         return
     has_failed = status.state == "failed"
@@ -61,9 +61,7 @@ def note(project: Project) -> None:
 @cache
 def _tell_once(obstacle: str) -> None:
     """Once for a server. The `obstacle` itself stands under the switch."""
-    st.toast(
-        "Going on without the sentence encoder. The model's settings say why.", icon=":material/info:", duration="long"
-    )
+    st.toast("Going on without the sentence encoder. Settings says why.", icon=":material/info:", duration="long")
 
 
 def _why(project: Project, is_on: bool) -> str:

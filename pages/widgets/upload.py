@@ -8,8 +8,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.widgets import callbacks
 from pages.widgets.progress import working
-from pages.widgets.text import bullets, plain
-from topiclens.corpus import UNLABELLED
+from pages.widgets.text import bullets, counted, plain
+from topiclens.corpus import UNLABELLED, Corpus
 from topiclens.errors import TopicLensError
 from topiclens.formats import FORMATS, OFFSET_UNITS, ROLES, ColumnsError, Options, ParsedFile, read_uploads
 from topiclens.formats.options import EMPTY_MEANS
@@ -50,6 +50,7 @@ def upload(label: str, key: str, with_sources: bool = False) -> tuple[str, Parse
             st.markdown(plain(outcome.summary))
             if outcome.warnings:
                 st.warning(bullets(outcome.warnings))
+            _ask_about_empty_labels(state, outcome.corpus)
     with st.expander("Change how the file is read", expanded="was refused" in state):
         _controls(state, outcome, f"{key}-{hash(identity)}")
         if with_sources and state["columns"]:
@@ -93,6 +94,16 @@ def _ask(state: dict[str, Any], question: ColumnsError, key: str) -> None:
         with st.container(horizontal=True):
             for at, name in enumerate(question.candidates):
                 st.button(plain(name), key=f"{key}-candidate-{at}", on_click=choose, args=[name])
+
+
+def _ask_about_empty_labels(state: dict[str, Any], corpus: Corpus) -> None:
+    """Where sentences have any number of topics, an empty cell may well be an answer. Only its owner knows."""
+    empty = len(corpus.texts) - int(corpus.annotations.is_labelled.sum())
+    if empty and corpus.allows_several and state["options"].empty_means is None:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"An empty label is read as unknown, in {counted(empty, 'sentence')}.", width="content")
+            none = replace(state["options"], empty_means="none")
+            st.button("It means “no topic”", on_click=lambda: state.update(options=none))
 
 
 def _controls(state: dict[str, Any], outcome: ParsedFile | TopicLensError, key: str) -> None:

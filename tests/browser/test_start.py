@@ -14,14 +14,18 @@ def test_a_first_visit_leads_from_an_upload_to_a_corrected_label(serve, page):
     page.goto(server.url)
     expect(page.locator(".ways b")).to_have_text([re.compile(one) for one in ("Bring a file", "sample", "method")])
     page.get_by_role("link", name="Bring a file").click()
-    sheet = b"Review,Sentence,Topic\nr1,The bed was soft.,Room\nr1,The soup was cold.,Room\nr1,We ate well.,Food\n"
+    rows = "The bed was soft.,Room", "The soup was cold.,Room", "We ate in bed.,Food; Room", "Thanks.,"
+    sheet = "\nr1,".join(["Review,Sentence,Topic", *rows]).encode()
     page.locator("input[type=file]").set_input_files({"name": "stay.csv", "mimeType": "text/csv", "buffer": sheet})
+    page.get_by_role("button", name="It means “no topic”").click()
+    expect(page.get_by_text("All are labelled")).to_be_visible()
     page.get_by_role("button", name="Import", exact=True).click()
     page.locator(".row", has_text="The soup was cold.").locator(".gutter").click()
     page.locator(".topics button", has_text="Food").click()
     wait_until_saved(page)
     gold = stored(server, -1).gold().corpus
-    assert [gold.topics[label] for label in gold.labels] == ["Room", "Food", "Food"]
+    named = [[gold.topics[topic] for topic in one.topics] for one in gold.annotations.listed()]
+    assert named == [["Room"], ["Food"], ["Food", "Room"], []]
 
     page.goto(server.url)
     expect(page.locator(".reader")).to_be_visible()  # only the first visit begins at Start

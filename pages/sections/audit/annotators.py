@@ -197,5 +197,5 @@ def _queue(project: Project, in_use: PredictionsInUse, column: str, name: str, p
     if (queue := tool_state()["annotator-queue"][1]).items:
         show_queue(project, in_use, queue, buttons={_BACK: _first_page})
     else:
-        st.info("There are no such sentences.", icon=":material/info:")
+        st.info("There are no such sentences. Go back to the scorecard.", icon=":material/info:")
         st.button(_BACK, icon=":material/arrow_back:", on_click=_first_page)

@@ -18,14 +18,14 @@ from topiclens.project.queues.contents import sample_queue
 
 def sample_tool(project: Project, in_use: PredictionsInUse) -> None:
     if not (queue := sample_queue(project)).items:
-        st.info("No sentence was imported with a label, so there is no error rate to estimate.", icon=":material/info:")
+        st.info(
+            "No sentence was imported with a label, so there is no error rate. Import a labelled file.",
+            icon=":material/info:",
+        )
         return
     asked = "all its topics, or none" if project.corpus.allows_several else "its topic"
     asked += ", with the sentiment" * project.corpus.has_sentiment
-    st.markdown(
-        f"Give each highlighted sentence {asked}. The existing label and the model are hidden, and your answers "
-        "change no label. A hundred give a first estimate."
-    )
+    st.markdown(f"Give each highlighted sentence {asked}. A hundred give a first estimate, and change no label.")
     # On request only: a figure that moved with each answer would give the hidden labels away.
     buttons = {"Show the estimate": partial(dialogs.ask_for, "estimate"), **EXPORT_BUTTON}
     show_queue(project, in_use, queue, context=2, buttons=buttons)
@@ -45,11 +45,11 @@ def _estimate(project: Project) -> None:
     ]
     components.show("evidence", {"cards": cards}, key="estimate")
     st.caption(
-        "A label counts as wrong if it differs from your answer, so your own slips count too. "
-        + "One sentence can have several kinds of error. " * project.corpus.allows_several
+        "A label counts as wrong if it differs from your answer, so your own slips count too.",
+        help="One sentence can have several kinds of error. " * project.corpus.allows_several
         + "Sentiment counts apart, where both give one to the same topic. " * any(rates.sentiment)
         + (f"Answers of “unsure” or “set aside” ({rates.unsure:,}) are left out. " if rates.unsure else "")
-        + "Correcting sentences because the sample showed them would make the current rate look better than it is."
+        + "Correcting sentences because the sample showed them would make the current rate look better than it is.",
     )
 
 

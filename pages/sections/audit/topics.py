@@ -117,8 +117,8 @@ def _file(project: Project, table: dict[int, dict[str, Any]]) -> None:
 def _merge(project: Project) -> None:
     section(
         "Merge two topics",
-        "The first then counts as the second everywhere: in labels, spans, votes, suggestions and newer files. "
-        "No sentence is reviewed by it, and it can be taken back at any time.",
+        "The first then counts as the second everywhere, until you take that back.",
+        "That is in labels, spans, votes, suggestions and newer files. No sentence is reviewed by it.",
     )
     if not project.reviewer.may(Right.EDIT_TOPICS):
         st.caption("Only a lead can rename and merge topics, and set their groups, keys and colours.")

@@ -86,7 +86,9 @@ def _between_sources(project: Project, in_use: PredictionsInUse, sides: Sides, s
         _show(project, in_use, queue, partial(offers, project, held))
     else:
         bulk.undo_note(project, BULK)
-        st.success("There is nothing to settle between these two.", icon=":material/check:")
+        st.success(
+            "There is nothing to settle between these two. Export the result under **Data**.", icon=":material/check:"
+        )
 
 
 def _show(project: Project, in_use: PredictionsInUse, queue: Queue, offered: Offers) -> None:

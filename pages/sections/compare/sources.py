@@ -13,7 +13,7 @@ from pages.widgets.actions import on_click_in, on_switch
 from pages.widgets.current import take_up_retraining
 from pages.widgets.progress import working
 from pages.widgets.section import section
-from pages.widgets.text import bullets, counted, plain
+from pages.widgets.text import counted, plain
 from pages.widgets.upload import forget_upload, upload
 from topiclens.corpus import Corpus
 from topiclens.project import Project
@@ -35,8 +35,6 @@ def sources_section(project: Project) -> None:
         section("Bring a source", "Other labels for this corpus's text. They never change a gold label by themselves.")
         if uploaded := upload("A file in any format. Nothing is stored before you confirm.", "source"):
             file_name, reading = uploaded
-            if reading.warnings:
-                st.warning(bullets(reading.warnings))
             with working("Matching the sentences"):
                 shown = bringing.preview(project, reading.corpus)
             _preview(project, shown, reading.corpus, PurePath(file_name).name.split(".")[0])
@@ -47,7 +45,10 @@ def sources_section(project: Project) -> None:
 def _preview(project: Project, shown: Preview, file: Corpus, suggested: str) -> None:
     key = f"source-{project.id}-{hash(st.session_state['source']['identity'])}"
     if not (labelled := shown.matched + len(shown.unmatched)):
-        st.error("This file has no labels. Choose its label column above.", icon=":material/error:")
+        st.error(
+            "This file has no labels. Choose their column under **Change how the file is read**.",
+            icon=":material/error:",
+        )
         return
     rest = len(project.corpus.texts) - shown.matched
     section(

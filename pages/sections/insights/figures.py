@@ -99,7 +99,7 @@ class _Figures:
                     **binding,
                 )
         heading.header(plain(f"Topics by {column.unit}"), anchor=False)
-        st.caption(f"{grid_key(measure)} {plain(column.caveat)}")
+        st.caption(f"Click a cell to read its quotes. {plain(column.caveat)}", help=grid_key(measure))
         chart, values = st.container(), selection.listed_values(measure)
         totals = selection.by_value()
         widest = len(cell_of(totals.max(axis=0), measure, 1).text) + 1

@@ -76,4 +76,6 @@ def _preview(project: Project) -> None:
         for at, one in zip(shown.tolist(), guessed, strict=True)
     ]
     components.show("guesses", {"rows": rows, "topics": components.topics_data(project)})
-    st.button("Start labelling", type="primary", on_click=url_state.write, args=["section", "queue"])
+    with st.container(horizontal=True):
+        st.button("Start labelling", type="primary", on_click=url_state.write, args=["section", "queue"])
+        st.button("See what reviewers say", on_click=url_state.go, args=["insights"])

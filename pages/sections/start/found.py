@@ -21,7 +21,9 @@ def found_section(project: Project, in_use: PredictionsInUse) -> None:
     """The cards fill in one by one, under one progress bar."""
     change, error = highlights.change(project, in_use), highlights.error(project, in_use)
     selection = select(project, in_use, Question()) if has_mentions(project) else None
-    awaited(next((one for one in (change, error, selection) if isinstance(one, Pending)), None))
+    pending = [one for one in (change, error, selection) if isinstance(one, Pending)]
+    awaiting = [one for one in pending if not one.job.ensure().needs_labels]
+    awaited(next(iter(awaiting), None))
     data = {
         "topics": components.topics_data(project),
         "change": _change(project, change) if isinstance(change, highlights.Change) else None,
@@ -30,8 +32,12 @@ def found_section(project: Project, in_use: PredictionsInUse) -> None:
     }
     if data["change"] or data["error"] or data["opinions"]:
         components.show("highlights", data, on=components.PAGE_HANDLERS)
-    elif not any(isinstance(one, Pending) for one in (change, error, selection)):
+    elif awaiting:
+        st.caption("Changes inside sentences, wrong labels and opinions appear here as they are found.")
+    elif not pending:
         st.info("Nothing stands out in this corpus yet. Read it under **Review**.", icon=":material/info:")
+    if len(awaiting) < len(pending):
+        st.info("To find wrong labels, a model needs some to learn from. Give them under **Label**, and then retrain.")
 
 
 def _source(project: Project, sentence: int) -> _Data:

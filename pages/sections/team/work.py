@@ -16,7 +16,10 @@ _TITLES = {BLIND: "Blind", ASSIGNED: "With labels shown"}
 
 def work_section(project: Project, in_use: PredictionsInUse) -> None:
     if not (queues := {queue.origin: queue for queue in assigned_queues(project)}):
-        st.info("Nothing of this corpus has been shared out to you.", icon=":material/info:")
+        st.info(
+            "Nothing of this corpus is shared out to you. Ask a lead, or read it under **Review**.",
+            icon=":material/info:",
+        )
         return
     origin = st.radio(
         "Part",

@@ -92,6 +92,7 @@ export class Panel {
     for (const command of ["noTopic", "main", "sentiment"]) this.#buttons[command].hidden = !isOffered(command, data);
     this.#buttons.accept.hidden = data.isBlind;
     this.sets.hidden = !data.hasGold || !(data.allowsSeveral || data.showsSentiment);
+    this.#buttons.keep.hidden = data.isBlind && this.sets.hidden;
     this.hint.hidden = !data.hasGold || !data.allowsSeveral;
     this.guideline.hidden = !first;
     if (!topics[this.#pointed]) this.#pointed = null;
