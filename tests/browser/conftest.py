@@ -1,7 +1,6 @@
 """A real server on loopback and a real Chromium. Both are slow to start, so tests share them.
 
 - `server` is the app on a fresh workspace with the sample's main topics, already trained. Use it wherever those do.
-- `full_server` is the same on the sample as users have it, with sets of topics, sentiments and metadata.
 - `serve(FILE)` is the app on a fresh workspace with that file, and `serve()` on `tmp_path / "workspace"` as the test
   has filled it. Each model that a page then waits for costs a worker process, so keep such corpora few and small.
 - Both are the same process, pointed at the test's workspace. A test may kill it and start it again. Only an option,
@@ -24,7 +23,7 @@ from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.server import QUIET, Server, SharedServer, find_chromium
-from tests.helpers import import_as_sample, opened, run_cli, work_here
+from tests.helpers import import_as_sample, run_cli, work_here
 from topiclens.models.registry import DEFAULT_MODEL, MODELS
 from topiclens.store.workspace import Workspace
 
@@ -82,38 +81,22 @@ def page(new_page):
     return new_page()
 
 
-def trained(folder, corpus, models):
-    """A workspace folder with `corpus` as its sample, the models and the audit. Copy it; don't change it."""
-    from topiclens.jobs.auditing import Audit
-    from topiclens.jobs.results import Results
-    from topiclens.project.predictions.in_use import PredictionsInUse
-    from topiclens.project.predictions.sentiments import work_on_gold
-    from topiclens.store.trainings import trainings
-
-    with FileLock(folder.with_suffix(".lock")):
-        workspace = Workspace(folder)
-        project = opened(workspace, import_as_sample(workspace, corpus))
-        ledger, [training] = project.ledger, trainings(project.ledger)
-        jobs = [Results(workspace, ledger, training, name).job for name in models]
-        jobs.append(Audit(workspace, ledger, training).job)
-        if corpus.has_sentiment:
-            jobs.append(work_on_gold(PredictionsInUse(project, training)).mentions_job())
-        for job in jobs:
-            work_here(job, ledger.gold().corpus)
-    return folder
-
-
 @pytest.fixture(scope="session")
 def trained_sample(profile, run_folder, sample):
-    """The sample's main topics, and all that pages train unasked."""
-    quick = [name for name, entry in MODELS.items() if entry.source == "paper" and not entry.slow]
-    return trained(run_folder / "trained", sample, [DEFAULT_MODEL, *quick])
+    """A workspace folder with the sample's main topics, and all that pages train unasked. Copy it; don't change it."""
+    from topiclens.jobs.auditing import Audit
+    from topiclens.jobs.results import Results
+    from topiclens.store.trainings import trainings
 
-
-@pytest.fixture(scope="session")
-def trained_full_sample(profile, run_folder, full_sample):
-    """The whole sample, and what the reader, the audit and Insights need."""
-    return trained(run_folder / "trained-full", full_sample, [DEFAULT_MODEL])
+    with FileLock(run_folder / "trained.lock"):
+        workspace = Workspace(run_folder / "trained")
+        ledger = workspace.ledger(import_as_sample(workspace, sample))
+        [training] = trainings(ledger)
+        quick = [name for name, entry in MODELS.items() if entry.source == "paper" and not entry.slow]
+        jobs = [Results(workspace, ledger, training, name).job for name in (DEFAULT_MODEL, *quick)]
+        for job in (*jobs, Audit(workspace, ledger, training).job):
+            work_here(job, ledger.gold().corpus)
+    return workspace.folder
 
 
 @pytest.fixture(scope="session")
@@ -161,11 +144,4 @@ def copy_workspace(source, folder):
 def server(serve, trained_sample, tmp_path):
     """The app on the sample's main topics, with the results already cached."""
     copy_workspace(trained_sample, tmp_path / "workspace")
-    return serve()
-
-
-@pytest.fixture
-def full_server(serve, trained_full_sample, tmp_path):
-    """The app on the whole sample, with the default model, the audit and Insights already cached."""
-    copy_workspace(trained_full_sample, tmp_path / "workspace")
     return serve()

@@ -112,7 +112,7 @@ def test_a_reviewer_cannot_do_what_only_a_lead_may(direct, page):
 
     page.goto(f"{direct.url}/team?section=share")
     expect(page.get_by_role("radio")).to_have_text(["My work", "Progress and agreement"])
-    expect(page.get_by_text("Nothing of this corpus has been shared out to you")).to_be_visible()
+    expect(page.get_by_text("Nothing of this corpus is shared out to you")).to_be_visible()
 
     page.goto(f"{direct.url}/data?section=import")
     expect_exports_alone(page)

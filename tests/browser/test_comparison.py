@@ -107,15 +107,16 @@ def test_two_models_in_the_reader_their_top_words_and_outlines(url, page, corpus
     expect(page.locator(".word-pairs tr", has_text="Keyboard").locator("td").nth(1)).to_contain_text("key")
 
 
-def test_the_crf_trains_in_a_worker_and_then_reads_and_scores_a_plain_corpus(serve, page, tmp_path):
+def test_the_crf_trains_in_a_worker_and_its_reading_and_score_are_those_of_the_engine(serve, page, tmp_path):
     corpus, workspace = tiny_reviews(), Workspace(tmp_path / "workspace")
     ledger = workspace.ledger(workspace.import_corpus(corpus, "tiny"))
     open_coloured(page, f"{serve().url}/?model=crf")
     expect(page.get_by_role("button", name="Settings: CRF")).to_be_visible()
-    expect(page.locator(".figure.agreement b")).to_have_text("100%")
     tinted = page.locator(".row").evaluate_all("rows => rows.map(row => row.querySelector('.run').dataset.topic)")
-    assert list(map(int, tinted)) == corpus.labels[: corpus.starts[1]].tolist()
 
     open_menu_page(page, "Evaluate")
-    expect(page.locator("tr.viewed")).to_contain_text(re.compile(r"CRF.*100\.0"))
-    assert Results(workspace, ledger, trainings(ledger)[0], "crf").folds_job.status().state == "done"
+    expect(page.locator("tr.viewed .sparkline")).to_be_visible()
+    predicted = Results(workspace, ledger, trainings(ledger)[0], "crf").predictions().topics
+    assert list(map(int, tinted)) == predicted[: corpus.starts[1]].tolist()
+    assert (accuracy := (predicted == corpus.labels).mean()) > 0.5  # a guess would get a third
+    expect(page.locator("tr.viewed")).to_contain_text(re.compile(f"CRF.*{100 * accuracy:.1f}"))

@@ -5,7 +5,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.controls import choose, download
+from tests.browser.controls import choose, download, expect_idle
 from tests.browser.reader import drag_alpha, gold, press, row, stored, topic_key, wait_until_saved
 from tests.helpers import make_corpus, opened, tiny_reviews
 from topiclens.project.labels.editing import Edit, decide
@@ -29,7 +29,10 @@ def upload(page, name, text, encoding="utf-8"):
 
 def import_sheet(page, text):
     upload(page, "recipes.csv", text, "cp1252")
+    expect(page.get_by_role("button", name="Import", exact=True)).to_be_visible()
+    expect_idle(page)
     page.get_by_text("Change how the file is read").click()
+    page.wait_for_function("!document.querySelector('details').getAnimations().length")  # a scroll closes a list
     for role, column, outcome in (("Label", "Kind", "4 topics"), ("Document id", "Dish", "5 sentences in 2 documents")):
         choose(page, f"{role} column", column)
         expect(page.get_by_role("heading", name=outcome)).to_be_visible()

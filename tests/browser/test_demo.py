@@ -25,6 +25,15 @@ def test_the_demo_opens_on_what_was_found_and_leads_to_the_story_in_a_private_co
     for found in ("The topic changes inside a sentence", "This label looks wrong", "What they dislike"):
         expect(page.get_by_role("heading", name=found)).to_be_in_viewport()
     expect(page.get_by_role("link", name="Bring a file")).to_have_count(0)
+    dislike = page.locator(".dislikes li").first
+    expect(dislike).to_contain_text("Noise")
+    counted = dislike.get_by_role("link").inner_text().removesuffix(" mentions").split(" of ")
+    dislike.get_by_role("link").click()
+    expect(page.locator(".finding").first).to_contain_text("Noise draws the most complaints")
+    expect(page.locator(".finding").first).to_contain_text("{} of its {} mentions".format(*counted))
+    expect(page.get_by_role("radio", name=f"Complaints {counted[0]}")).to_be_checked()
+    expect(page.get_by_text("Sentiments: all gold")).to_be_visible()
+    page.go_back()
     page.get_by_role("link", name="See how the method works").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("one label")
     expect(page.get_by_text("model-written")).to_be_in_viewport()
@@ -35,6 +44,8 @@ def test_the_demo_opens_on_what_was_found_and_leads_to_the_story_in_a_private_co
     assert (place["document"], place["sentence"]) in mixed
 
     open_coloured(page, f"{server.url}/?corpus=1")
+    expect(row(page, 3).locator(".labels .topic")).to_have_text(["Display−", "Build/Case+"])
+    expect(row(page, 6)).to_contain_text("≠")
     press(page, "Enter")
     wait_until_saved(page)
     page.reload()

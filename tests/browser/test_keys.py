@@ -59,6 +59,7 @@ def test_typing_after_opening_any_control_decides_nothing(server, page):
         type_at_every_control(page, tried)
         offered.update(tabs.get_by_role("radio").all_inner_texts())
         visited.update(tabs.get_by_role("radio", checked=True).all_inner_texts())
+        visited.update(page.get_by_role("heading", name="New text").all_inner_texts())  # alone, it has no tab
     assert offered == visited >= {"History", "Settle"}, "Every tool and section needs a line in PAGES"
     names = " ".join(name for name, _ in tried)
     assert all(name in names for name in ("Settings", "More tools", "Search", "Legend", "estimate", "Status"))

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.controls import expect_idle
 from tests.browser.reader import press, row, stored, topic_key, wait_until_saved
 from topiclens import Corpus
 from topiclens.store.workspace import Workspace
@@ -26,6 +27,8 @@ def test_keys_and_clicks_amend_a_set_and_accepting_makes_the_edit_that_is_shown(
     server = serve()
     page.goto(f"{server.url}/?sentence=1")
     expect(row(page, 4).locator(".labels")).to_have_text("No topic")
+    expect(page.get_by_role("progressbar")).to_have_count(0)  # the run after a training would wipe the advice
+    expect_idle(page)
     row(page, 1).locator(".labels .topic").nth(1).click()
     press(page, "'", "'", "Shift+P", f"Shift+{topic_key(page, 'Battery')}", "/")
     page.keyboard.type("disp")

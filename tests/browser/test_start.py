@@ -14,7 +14,7 @@ def test_a_first_visit_leads_from_an_upload_to_a_corrected_label(serve, page):
     page.goto(server.url)
     expect(page.locator(".ways b")).to_have_text([re.compile(one) for one in ("Bring a file", "sample", "method")])
     page.get_by_role("link", name="Bring a file").click()
-    rows = "The bed was soft.,Room", "The soup was cold.,Room", "We ate in bed.,Food; Room", "Thanks.,"
+    rows = "The bed was soft.,Room", "The soup was cold.,Room", "We ate in bed.,Food; Room", "Thanks.,", "Yum.,Food"
     sheet = "\nr1,".join(["Review,Sentence,Topic", *rows]).encode()
     page.locator("input[type=file]").set_input_files({"name": "stay.csv", "mimeType": "text/csv", "buffer": sheet})
     page.get_by_role("button", name="It means “no topic”").click()
@@ -25,7 +25,7 @@ def test_a_first_visit_leads_from_an_upload_to_a_corrected_label(serve, page):
     wait_until_saved(page)
     gold = stored(server, -1).gold().corpus
     named = [[gold.topics[topic] for topic in one.topics] for one in gold.annotations.listed()]
-    assert named == [["Room"], ["Food"], ["Food", "Room"], []]
+    assert named == [["Room"], ["Food"], ["Food", "Room"], [], ["Food"]]
 
     page.goto(server.url)
     expect(page.locator(".reader")).to_be_visible()  # only the first visit begins at Start

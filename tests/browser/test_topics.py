@@ -74,7 +74,7 @@ def test_markup_stays_literal_with_a_model_and_without(serve, page, tmp_path):
 
     page.goto(f"{server.url}/evaluate?corpus={trained}&model=maxent")
     expect(page.locator('table.by-topic th[scope="row"]')).to_have_text(list(enough.topics))
-    expect(page.get_by_role("slider", name="α")).to_be_disabled()
+    expect(page.get_by_role("slider", name="α")).to_be_hidden()
     cell(page, "confusion", enough.labels[0], enough.labels[0]).click()
     expect(page.locator(".pair-title")).to_have_text("2 sentences")
     expect(page.locator(".sentences p")).to_have_text([TEXTS[0]] * 2)

@@ -36,7 +36,9 @@ def sample(options, scratch, browser):
             wait_for_workers(server)
             if start == "later":
                 say("Sample: repaint of the matrix under α", pages.alpha_repaint(page))
-                say("Sample: repaint of the text under α", pages.alpha_repaint(pages.visit(page, server.url, COLOURED)))
+                pages.visit(page, f"{server.url}/?model=me-hmm", COLOURED)  # with sets, the default has no slider
+                wait_for_workers(server)
+                say("Sample: repaint of the text under α", pages.alpha_repaint(page))
             page.close()
     del os.environ["NUMBA_CACHE_DIR"]
 
