@@ -118,5 +118,6 @@ def test_the_crf_trains_in_a_worker_and_its_reading_and_score_are_those_of_the_e
     expect(page.locator("tr.viewed .sparkline")).to_be_visible()
     predicted = Results(workspace, ledger, trainings(ledger)[0], "crf").predictions().topics
     assert list(map(int, tinted)) == predicted[: corpus.starts[1]].tolist()
-    assert (accuracy := (predicted == corpus.labels).mean()) > 0.5  # a guess would get a third
+    accuracy = (predicted == corpus.labels).mean()
+    assert accuracy > 0.5  # a guess would get a third
     expect(page.locator("tr.viewed")).to_contain_text(re.compile(f"CRF.*{100 * accuracy:.1f}"))

@@ -15,7 +15,6 @@ _ENCODINGS = [
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "big5", "gb18030", "mac_roman"),
     *(f"cp{page}" for page in (874, 932, 949, 1250, 1251, 1252, 1253, 1254, 1255, 1256)),
 ]
-_NO_CONTROL = b"\t\n\r" + bytes(range(0x20, 0x100))
 _FENCE = re.compile(r"(\s*)```\w*[ \t]*(?=[\r\n])")
 QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -25,23 +24,11 @@ def encoding_of(content: bytes) -> str | None:
     """None if it is not text."""
     # chardet would take these for signs of a binary file: Ctrl-Z ends old DOS files, and Escape starts a colour code.
     content = content.removesuffix(b"\x1a").replace(b"\x1b", b" ")
-    if _is_plain_utf8(content):  # chardet would agree, but only after it has guessed the language of each file
-        return "utf-8"
     found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) or 1, prefer_superset=True)
     if found["encoding"] is None:
         return None
     encoding = codecs.lookup(found["encoding"]).name.removesuffix("-sig")
     return "utf-8" if content.isascii() and not encoding.startswith("utf-") else encoding  # it is that just as much
-
-
-def _is_plain_utf8(content: bytes) -> bool:
-    if content.startswith(b"%PDF-") or content.translate(None, _NO_CONTROL):
-        return False
-    try:
-        content.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
 
 
 def decode(source: Source, encoding: str, context: Context) -> None:
