@@ -10,6 +10,7 @@ from tests.benchmarks.decisions import decide_many
 from tests.benchmarks.measure import say, wait_for_rest
 from tests.benchmarks.pages import COLOURED
 from tests.benchmarks.workspaces import trained
+from tests.browser.controls import go
 from tests.browser.server import Server
 from tests.helpers import opened
 from topiclens.store.workspace import Workspace
@@ -38,7 +39,9 @@ def reopened(browser, folder, others):
         for name, (path, selector) in others.items():
             wait_for_rest(server)
             began, before = time.perf_counter(), sum(process.cpu_times()[:2])
-            pages.visit(page, server.url + path, selector).wait_for_selector("[data-test-script-state=notRunning]")
+            go(page, path)  # as a click does, which does not load the app again
+            page.wait_for_function("selector => pick(selector)", arg=selector, polling=25)
+            page.wait_for_selector("[data-test-script-state=notRunning]")
             times[name] = time.perf_counter() - began, sum(process.cpu_times()[:2]) - before
         page.close()
     return times
