@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from pages.sections.label.new_text import new_text_section
+from pages.sections.label.new_text import new_text_section, pasted_text_section
 from pages.sections.label.progress import progress_section
 from pages.sections.label.queues import forget_queue, queue_section, unsure_section
 from pages.sections.label.readiness import once_ready
@@ -46,8 +46,14 @@ if project.reviewer.may(Right.MANAGE_CORPORA):
         "Upload more documents, and a model that has learned from this corpus labels them.",
         lambda: new_text_section(project, in_use),
     )
+else:
+    parts["new"] = Part(
+        "New text",
+        "Paste a text, and a model that has learned from this corpus labels it.",
+        lambda: pasted_text_section(project, in_use),
+    )
 
-first = "topics" if not has_topics(project) else "new" if "new" in parts and not has_work else "queue"
+first = "topics" if not has_topics(project) else "queue" if has_work else "new"
 chosen = url_state.read("section", parts, first)
 if chosen == "new":  # what is stored or downloaded there waits for the model that the settings show
     take_up_retraining()

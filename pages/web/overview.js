@@ -161,7 +161,7 @@ function slices({ slices: { rows, count, link, within, compared } }, send) {
   const flagged = rows.map((one) =>
     line(`${one.column} `, toolLink(one.link, send, el("b", {}, one.value), `: ${percent(one.share)}`), ` likely errors, against ${percent(one.expected)} expected.`),
   );
-  const columns = compared.length > 6 ? `any of ${number(compared.length)} columns` : compared.join(", ");
+  const columns = compared.length > 6 ? `any of ${number(compared.length)} columns` : compared.join(" or ");
   if (!compared.length && !within) return false;
   return card(
     "note",

@@ -68,6 +68,13 @@ def test_the_demo_opens_on_what_was_found_and_leads_to_the_story_in_a_private_co
     expect(page.get_by_role("combobox", name="Second topic")).to_have_value("Introduction")
     expect(page.get_by_role("button", name="Review the first sentences")).to_be_visible()
 
+    page.get_by_role("link", name="Label", exact=True).click()
+    expect(page.get_by_role("heading", name="New text")).to_be_visible()
+    page.get_by_role("button", name="Paste").click()
+    page.get_by_role("dialog").get_by_role("textbox").fill("The battery lasts ten hours on a charge.")
+    page.get_by_role("button", name="Label it").click()
+    expect(row(page, 1).locator(".labels")).to_contain_text("Power/Battery")
+
     page.get_by_role("link", name="Data").click()
     expect_exports_alone(page)
     assert download(page, "Download the corpus").count(b'"confirmed"') == 1

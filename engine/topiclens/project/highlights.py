@@ -5,7 +5,7 @@ from typing import NamedTuple
 from topiclens.analysis.insights.answer import Share, ranked_shares
 from topiclens.analysis.insights.mentions import NEGATIVE, POSITIVE
 from topiclens.analysis.insights.quotes import Quote, typical_points
-from topiclens.analysis.insights.selection import Selection
+from topiclens.analysis.insights.selection import Part, Selection
 from topiclens.analysis.sentence_predictions import PredictedRun
 from topiclens.corpus.annotation import Annotation
 from topiclens.project.memo import remembered
@@ -18,6 +18,7 @@ from topiclens.project.visibility import is_withheld, items_in_sight
 
 _CANDIDATES = 20
 _TOPICS = 3
+_LINE = 75  # characters
 _LENGTHS = range(40, 140)  # characters: long enough to judge, and short enough to take in at a glance
 
 
@@ -81,9 +82,15 @@ def opinions(selection: Selection) -> tuple[list[Opinion], list[Opinion]]:
     def leading(own: list[Share], others: list[Share]) -> list[Opinion]:
         against = {one.part.subject: one.low - one.usual for one in others}
         shares = [one for one in own if one.low - one.usual > against.get(one.part.subject, -1)][:_TOPICS]
-        return [Opinion(one, typical_points(selection, one.part, most=1)[0].quote) for one in shares]
+        return [Opinion(one, _plainest_quote(selection, one.part)) for one in shares]
 
     return leading(liked, disliked), leading(disliked, liked)
+
+
+def _plainest_quote(selection: Selection, part: Part) -> Quote:
+    """Of the most typical, a whole sentence that fits on a line, if there is one."""
+    quotes = [one.quote for one in typical_points(selection, part, most=_CANDIDATES // 2)]
+    return min(quotes, key=lambda one: (bool(one.before or one.after), len(one.clause) > _LINE))
 
 
 def _size_in_sight(project: Project, queue: Queue) -> int:

@@ -9,7 +9,7 @@ from pages.widgets import dialogs, url_state
 from pages.widgets.actions import on_click_in
 from pages.widgets.downloads import choose_format
 from pages.widgets.progress import awaited, watch, working
-from pages.widgets.reading import reader
+from pages.widgets.reading import paste, reader
 from pages.widgets.text import counted, plain
 from pages.widgets.upload import forget_upload, upload
 from topiclens.analysis.active_learning.guess import Guess
@@ -57,6 +57,15 @@ def new_text_section(project: Project, in_use: PredictionsInUse) -> None:
     reader.show_new_text(project, in_use, documents.ids[shown], documents.texts_of(shown), "uploaded", guess)
     stem = file_stem(file_name.split(".")[0])
     dialogs.show("predicted", "Download the predicted labels", lambda: _download(model.predict(documents), stem))
+
+
+def pasted_text_section(project: Project, in_use: PredictionsInUse) -> None:
+    """For someone who may not upload."""
+    paste.button(in_use)
+    guess, model = _awaited_model(project, in_use)
+    if (pasted := paste.pasted()) and model:
+        reader.show_new_text(project, in_use, "Your text", pasted, guess=guess)
+    paste.dialog(project)
 
 
 def _awaited_model(project: Project, in_use: PredictionsInUse) -> tuple[Guess | None, Model | None]:

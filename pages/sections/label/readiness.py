@@ -14,10 +14,10 @@ from topiclens.project.predictions.in_use import PredictionsInUse
 def once_ready(project: Project, in_use: PredictionsInUse, step: Callable[[Project, PredictionsInUse], None]) -> None:
     show_question()
     if not open_sentences(project).any():
-        st.info("Every sentence here has a label or a decision. To start from nothing, import unlabelled text.")
+        st.info("Every sentence here has a label or a decision, so there is nothing left to teach.")
         with st.container(horizontal=True):
             if project.reviewer.may(Right.MANAGE_CORPORA):
-                st.button("Import text", on_click=url_state.go, args=["data"], kwargs={"section": "import"})
+                st.button("Import unlabelled text", on_click=url_state.go, args=["data"], kwargs={"section": "import"})
             st.button("Audit these labels", on_click=url_state.go, args=["audit"])
     elif not has_topics(project):
         st.info("List at least two topics first.")
