@@ -26,7 +26,8 @@ def steps(page):
 
 
 def test_back_takes_back_one_change_on_the_review_page(server, page, sample):
-    title, selected, search = page.locator(".title h1"), page.locator(".row.selected"), page.get_by_label("Search doc")
+    title, selected = page.locator(".title h1"), page.locator(".row.selected")
+    search = page.get_by_role("textbox", name="Search doc")  # a box that is made anew leaves a hidden one for a frame
     open_coloured(page, server.url)
     expect_address(page, "/", document=sample.ids[0])
     assert steps(page) == 2  # a new tab's blank page, and this one

@@ -31,7 +31,7 @@ def test_the_demo_opens_on_what_was_found_and_leads_to_the_story_in_a_private_co
     dislike.get_by_role("link").click()
     expect(page.locator(".finding").first).to_contain_text("Noise draws the most complaints")
     expect(page.locator(".finding").first).to_contain_text("{} of its {} mentions".format(*counted))
-    expect(page.get_by_role("radio", name=f"Complaints {counted[0]}")).to_be_checked()
+    expect(page.get_by_role("button", name=f"Complaints {counted[0]}", pressed=True)).to_be_visible()
     expect(page.get_by_text("Sentiments: all gold")).to_be_visible()
     page.go_back()
     page.get_by_role("link", name="See how the method works").click()

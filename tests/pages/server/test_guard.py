@@ -256,7 +256,7 @@ def test_the_demo_admits_by_page_refuses_uploads_and_opens_no_workspace(tmp_path
 
     assert ask("/media/1.csv").status == 401
     assert not connects({"cookie": "topiclens_demo=../real"})
-    assert ask("/", PAGE).headers["location"] == "/story"
+    assert ask("/", PAGE).headers["location"] == "/start"
     visitor = {"cookie": ask("/story", PAGE).headers["set-cookie"].split(";")[0]}
     assert connects(visitor)
     assert ask("/_stcore/upload_file/a/b", visitor, "PUT").status == 403
