@@ -1,5 +1,6 @@
 """Making many objects at once, and giving their memory back."""
 
+import atexit
 import ctypes
 import gc
 import sys
@@ -22,6 +23,11 @@ def without_collection() -> Iterator[None]:
             gc.unfreeze()
         if was_on:
             gc.enable()
+
+
+def skip_last_collection() -> None:
+    """Python's last collection walks all of numba, for over half a second. For a command that leaves no file open."""
+    atexit.register(gc.freeze)
 
 
 def release_unused() -> None:

@@ -11,6 +11,7 @@ from topiclens.cli.encoding import EncoderOption, encode, load_encoder
 from topiclens.cli.reading import ReadFlags, read, with_read_flags
 from topiclens.cli.score_tables import score_tables
 from topiclens.errors import TopicLensError
+from topiclens.memory import skip_last_collection
 from topiclens.models.registry import DEFAULT_MODEL, MODELS, how_to_install, make_model
 from topiclens.models.settings import Weighting
 
@@ -91,6 +92,7 @@ def evaluate(
     table = table_data(corpus, assigned, rows, with_published=is_laptop_corpus(corpus))
     table["encoder"] = options["encoder"]
     print(json.dumps(table, indent=2) if as_json else "\n\n".join([score_tables(table), *assigned.notes()]))
+    skip_last_collection()
 
 
 def _runnable(asked: list[str], paper: bool) -> list[str]:

@@ -39,7 +39,7 @@ def decode(source: Source, encoding: str, context: Context) -> None:
     text = source.content.decode(encoding, "replace")
     if not encoding.startswith("utf-"):
         context.warn(f"not UTF-8, so read as {encoding}. If letters look wrong, choose the encoding.", source.name)
-    elif text.count("\ufffd") > source.content.count("\ufffd".encode(encoding)[-2:]):
+    elif "\ufffd" in text and text.count("\ufffd") > source.content.count("\ufffd".encode(encoding)[-2:]):
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         context.warn(f"bytes that are not {encoding}, unlike the rest, were read as \ufffd.", source.line(line))
     _store(source, text, context)
