@@ -14,7 +14,7 @@ project = current_project()
 take_up_retraining()  # no queue here has to hold still
 in_use = replace(current_predictions(project), model=DEFAULT_MODEL, decoder="posterior", step=0)
 
-with st.container(horizontal=True, vertical_alignment="center", gap="small", key="welcome"):
+with st.container(horizontal=True, vertical_alignment="center", gap="small"):
     st.title("TopicLens", anchor=False, width="content")
     st.markdown("Find the wrong labels in your text, and learn what it says about each topic.", width="stretch")
     header.corpus_switcher(project)

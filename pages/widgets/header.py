@@ -78,7 +78,7 @@ def settings(project: Project, in_use: PredictionsInUse, own: Callable[[], None]
 
 
 def notes(project: Project, in_use: PredictionsInUse, purpose: str, is_guessed: bool = False) -> None:
-    """What the page is for, and under that whatever is unusual just now.
+    """What the page is for, and beside that whatever is unusual just now.
 
     Where the page `is_guessed`, it follows the labels by itself, and the age of the training is of no interest.
     """

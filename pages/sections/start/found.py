@@ -8,7 +8,7 @@ from pages.server.cells import place_of
 from pages.server.rows import word_pieces
 from pages.server.states import annotation_data
 from pages.widgets import components
-from pages.widgets.progress import awaited
+from pages.widgets.progress import awaited, working
 from topiclens.analysis.insights.selection import Question, Selection
 from topiclens.project import Project, highlights
 from topiclens.project.insights import has_mentions, select
@@ -19,7 +19,8 @@ _Data = dict[str, Any]
 
 def found_section(project: Project, in_use: PredictionsInUse) -> None:
     """The cards fill in one by one, under one progress bar."""
-    change, error = highlights.change(project, in_use), highlights.error(project, in_use)
+    with working("Choosing an example"):
+        change, error = highlights.change(project, in_use), highlights.error(project, in_use)
     selection = select(project, in_use, Question()) if has_mentions(project) else None
     pending = [one for one in (change, error, selection) if isinstance(one, Pending)]
     awaiting = [one for one in pending if not one.job.ensure().needs_labels]

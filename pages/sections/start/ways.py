@@ -13,7 +13,7 @@ def ways_section(project: Project) -> None:
     corpus = "the sample" if project.stored.is_sample else "this corpus"
     ways = [
         way(f"Explore {corpus}", "Read a document with its labels, and correct one.", "review"),
-        way("See how the method works", "Seven pictures, in about three minutes.", "story"),
+        way("See how the method works", "Seven pictures, from a sentence to the audit.", "story"),
     ]
     if project.reviewer.may(Right.MANAGE_CORPORA):
         says = "A spreadsheet, text or an export, labelled or not."

@@ -15,6 +15,7 @@ from topiclens.corpus.tokens import split_words
 from topiclens.models.base import Model
 from topiclens.models.settings import PAPER_ALPHA
 from topiclens.palette import topic_colour
+from topiclens.progress import tracked
 
 _CANDIDATES = 40
 _SHORTEST_PART = 5  # words
@@ -61,7 +62,9 @@ def clearest_sentence(corpus: Corpus, predictions: Predictions, context: Callabl
         predictions.changes > 0,
     )
     candidates: list[int] = np.lexsort([-wish.astype(int) for wish in wishes])[:_CANDIDATES].tolist()
-    return max(candidates, key=lambda at: _clarity(context(at).nearby(), int(corpus.labels[at])))
+    return max(
+        tracked(candidates, len(candidates)), key=lambda at: _clarity(context(at).nearby(), int(corpus.labels[at]))
+    )
 
 
 def _is_contrast(annotations: Annotations) -> Bools:
