@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.widgets import url_state
+from pages.widgets import callbacks, url_state
 from pages.widgets.text import plain
 from topiclens.analysis.insights.columns import Column
 from topiclens.analysis.insights.mentions import KINDS
@@ -41,8 +41,7 @@ def ask(project: Project) -> Question:
             counting = url_state.read_optional("opinions", _COUNTING) or ""
             binding = url_state.bound("opinions", counting, _start_again)
             st.selectbox("Show sentiment", list(_COUNTING), format_func=_COUNTING.__getitem__, **binding)
-            st.session_state["gold-alone"] = is_gold_only
-            st.toggle("Gold labels alone, with no guess", key="gold-alone", on_change=_switch_gold)
+            st.toggle("Gold labels alone, with no guess", **callbacks.showing("gold-alone", is_gold_only, _switch_gold))
     with_sentiment = counting == "yes" if counting else None
     return Question(topic, None if by == _NOTHING else by, tuple(where), search, is_gold_only, with_sentiment)
 
@@ -66,8 +65,8 @@ def _value_box(column: Column) -> str | None:
     return url_state.filter_box(plain(column.name), name, titles, _start_again)
 
 
-def _switch_gold() -> None:
-    url_state.write("gold", "1" if st.session_state["gold-alone"] else None)
+def _switch_gold(is_on: bool) -> None:
+    url_state.write("gold", "1" if is_on else None)
     url_state.forget("page", *_PAGES)
 
 
