@@ -13,7 +13,7 @@ from topiclens.corpus.records import SET_ASIDE, STATUSES
 from topiclens.project.origins import ADJUDICATION, ASSIGNED, BLIND, SAMPLES
 from topiclens.project.project import Project
 from topiclens.store.gold import Gold
-from topiclens.store.layers import State, in_force, resolve
+from topiclens.store.layers import Entry, State, in_force, resolve
 from topiclens.store.ledger import Ledger
 
 REVIEWED = "reviewed"
@@ -54,8 +54,12 @@ def _states_by(ledger: Ledger, last_batch: int) -> list[tuple[list[int], State]]
 
 
 def state_by(ledger: Ledger, sentence: int, last_batch: int) -> State:
-    earlier = in_force([entry for entry in ledger.logged(sentence) if entry.batch.id <= last_batch])
-    return resolve(ledger.imported_state(sentence), earlier)
+    return resolve(ledger.imported_state(sentence), entries_by(ledger, sentence, last_batch))
+
+
+def entries_by(ledger: Ledger, sentence: int, last_batch: int) -> list[Entry]:
+    """Those that were in force by then."""
+    return in_force([entry for entry in ledger.logged(sentence) if entry.batch.id <= last_batch])
 
 
 def settled_by(ledger: Ledger, last_batch: int) -> Bools:

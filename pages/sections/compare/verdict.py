@@ -56,15 +56,13 @@ def _reading(project: Project, in_use: PredictionsInUse, verdict: Verdict) -> No
 
 def _edited(project: Project, sides: Sides, verdict: Verdict) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(_gold_note(verdict), width="content")
-        if project.reviewer.may(Right.ADJUDICATE) and st.button("Deal again, with today's gold"):
+        st.caption(_edits_note(verdict), width="content")
+        if project.reviewer.may(Right.ADJUDICATE) and st.button("Deal again, with today's labels"):
             attempt(lambda: deal(project, sides, again=True))
 
 
-def _gold_note(verdict: Verdict) -> str:
-    return (
-        f"Gold counts as it stood when the sample was dealt, without the edits to {counted(verdict.edited, 'label')}."
-    )
+def _edits_note(verdict: Verdict) -> str:
+    return f"Both count as they stood at the deal, without the edits to {counted(verdict.edited, 'label')}."
 
 
 def _result(verdict: Verdict) -> None:
@@ -84,7 +82,7 @@ def _result(verdict: Verdict) -> None:
         components.show("evidence", {"cards": [*wins, *ties]}, key="verdict")
     st.info(SHARED_ERRORS, icon=":material/visibility_off:")
     notes = [f"Each range holds with {CONFIDENCE:.0%} confidence, however often you look and whenever you stop."]
-    notes += [_gold_note(verdict)] * bool(verdict.edited)
+    notes += [_edits_note(verdict)] * bool(verdict.edited)
     if verdict.waiting:
         notes.append(f"{counted(verdict.waiting, 'later answer')} will count once the sentences before are answered.")
     st.caption(" ".join(notes))

@@ -11,7 +11,7 @@ from topiclens.project.compare.sides import compared, sources_of
 from topiclens.project.compare.verdict import deal, verdict_of, verdict_queue
 from topiclens.project.labels.editing import Edit, decide, undo
 from topiclens.project.labels.topics import merge_topics
-from topiclens.project.origins import VERDICT
+from topiclens.project.origins import ADJUDICATION, VERDICT
 from topiclens.project.predictions.in_use import PredictionsInUse, latest_trainings, retrain
 from topiclens.project.quality.sampling import error_rates
 from topiclens.project.queues.places import resume
@@ -103,6 +103,21 @@ def test_correcting_gold_where_it_lost_does_not_make_it_win(project):
     deal(project, sides(project), again=True)
     found = verdict(project)
     assert (sorted(found.sample), found.tally.answers, found.edited) == (sorted(sample[12:]), 0, 0)
+
+
+@pytest.mark.parametrize("other", [EXPERT, GOLD])
+def test_a_reviewer_who_mends_their_labels_still_counts_as_at_the_deal(project, other):
+    kim, pair = acting(project, "kim"), (Source("reviewer", "kim"), other)
+    decide(kim, [Edit(at, "label", C) for at in range(0, 100, 10)])  # where gold has A, and the expert B
+    decide(project, [Edit(at, "label", B) for at in range(0, 100, 10)], ADJUDICATION)
+    deal(project, sides(project, pair))
+    sample = verdict(project, pair).sample
+    assert sorted(sample) == list(range(0, 100, 10))
+    decide(project, [Edit(at, "label", B) for at in sample], VERDICT)
+    decide(kim, [Edit(at, "label", B) for at in sample[:7]])
+    assert len(sides(project, pair).comparison.disagreements) <= 3
+    found = verdict(project, pair)
+    assert (found.sample, found.tally.counts, found.edited) == (sample, {Outcome.THEIRS: 10}, 7)
 
 
 def test_a_merge_takes_its_disagreements_out_and_its_undo_brings_them_back(project):

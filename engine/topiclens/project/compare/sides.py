@@ -55,7 +55,11 @@ def against_gold(project: Project, in_use: PredictionsInUse) -> list[Sides]:
 
 @remembered
 def _compared(project: Project, in_use: PredictionsInUse, ours: Source, theirs: Source) -> Sides:
-    counts = in_sight(project) & ~project.gold.has_status(SET_ASIDE)
     first, second = (said_by(project, in_use, one) for one in (ours, theirs))
     assert not isinstance(first, Pending) and not isinstance(second, Pending)
-    return Sides(ours, theirs, Comparison(first.only(counts), second.only(counts), len(project.gold.corpus.topics)))
+    return Sides(ours, theirs, comparison_of(project, first, second))
+
+
+def comparison_of(project: Project, ours: Annotations, theirs: Annotations) -> Comparison:
+    counts = in_sight(project) & ~project.gold.has_status(SET_ASIDE)
+    return Comparison(ours.only(counts), theirs.only(counts), len(project.gold.corpus.topics))

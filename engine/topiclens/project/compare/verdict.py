@@ -1,8 +1,8 @@
 """Which of two sources is better: the blind sample of their disagreements, and what its answers say so far.
 
 The sample's order comes from the sentences' keys, so its start is a random sample of whatever the disagreements are
-after a merge or a newer version. Gold counts as it stood at the deal: were it corrected wherever it had lost, only
-its wins would be left.
+after a merge or a newer version. Gold and reviewers count as they stood at the deal: were one corrected wherever it had
+lost, only its wins would be left.
 """
 
 import hashlib
@@ -19,14 +19,13 @@ from topiclens.analysis.quality.error_rate import SAMPLE_SIZE
 from topiclens.arrays import Ints
 from topiclens.corpus.annotation import Annotation
 from topiclens.corpus.comparison import DISAGREEMENT, Difference, differ
-from topiclens.project.compare.sides import Sides
+from topiclens.project.compare.sides import Sides, comparison_of
 from topiclens.project.memo import remembered
 from topiclens.project.origins import VERDICT
 from topiclens.project.project import Imported, Project
 from topiclens.project.queues.contents import Queue, QueueItem
-from topiclens.project.reviewed import annotations_by
 from topiclens.project.team.roles import Right
-from topiclens.project.team.sources import GOLD
+from topiclens.project.team.sources import as_it_stood
 from topiclens.store import verdicts
 
 SHARED_ERRORS = "This reads only where the two differ, so it cannot see the errors that both share."
@@ -35,14 +34,14 @@ SHARED_ERRORS = "This reads only where the two differ, so it cannot see the erro
 @dataclass(frozen=True, eq=False)
 class Verdict:
     sides: Sides
-    """With gold as it stood at the deal."""
+    """As they stood at the deal."""
     sample: list[int]
     tally: Tally
     """Of the answers up to the first sentence without one. To skip the hard ones would tilt the sample."""
     waiting: int
     """The answers beyond that sentence."""
     edited: int
-    """The sentences whose gold label has changed since the deal, if gold is a side."""
+    """The sentences in which a side has changed since the deal."""
 
     @property
     def is_complete(self) -> bool:
@@ -78,7 +77,7 @@ class Verdict:
 
 
 def deal(project: Project, sides: Sides, again: bool = False) -> None:
-    """Everyone fills in one sample. To deal `again` takes gold as it is now, in a new order, and is a lead's to do."""
+    """Everyone fills in one sample. To deal `again` takes the sides as they are now, and is a lead's to do."""
     with project.writing(Right.ADJUDICATE if again else None) as db:
         if again or verdicts.dealt_at(db, project.id, _pair(sides)) is None:
             verdicts.deal(db, project.id, _pair(sides))
@@ -116,13 +115,15 @@ def _pair(sides: Sides) -> str:
 
 @remembered
 def _as_dealt(project: Project, sides: Sides, last_batch: int) -> tuple[Sides, int]:
-    if GOLD not in (sides.ours, sides.theirs):
+    now = sides.comparison
+    ours, theirs = (as_it_stood(project, source, last_batch) for source in (sides.ours, sides.theirs))
+    if ours is None and theirs is None:
         return sides, 0
-    found, then = sides.comparison, annotations_by(project.ledger, last_batch)
-    now, other = (found.ours, found.theirs) if sides.ours == GOLD else (found.theirs, found.ours)
-    edited = differ(now, then, DISAGREEMENT | Difference.LABELLED) & other.is_labelled
-    pair = (then, other) if sides.ours == GOLD else (other, then)
-    return Sides(sides.ours, sides.theirs, Comparison(*pair, found.n_topics)), int(np.count_nonzero(edited))
+    then = comparison_of(project, now.ours if ours is None else ours, now.theirs if theirs is None else theirs)
+    edits = DISAGREEMENT | Difference.LABELLED
+    is_edited = differ(now.ours, then.ours, edits) | differ(now.theirs, then.theirs, edits)
+    is_compared = (now.ours.is_labelled & now.theirs.is_labelled) | (then.ours.is_labelled & then.theirs.is_labelled)
+    return Sides(sides.ours, sides.theirs, then), int(np.count_nonzero(is_edited & is_compared))
 
 
 @remembered

@@ -11,6 +11,7 @@ from topiclens.errors import TopicLensError
 from topiclens.project.memo import remembered
 from topiclens.project.origins import ADJUDICATION, BLIND, BULK, SAMPLES, TOPICS
 from topiclens.project.project import Imported, Project
+from topiclens.project.reviewed import annotations_by, entries_by
 from topiclens.store import sources
 from topiclens.store.layers import Entry
 from topiclens.store.ledger import Ledger
@@ -87,6 +88,19 @@ def annotations_of(project: Project, source: Source) -> Annotations:
     return Annotations.at({at: one.with_spans(None) for at, one in said.items() if one}, len(gold.statuses))
 
 
+def as_it_stood(project: Project, source: Source, last_batch: int) -> Annotations | None:
+    """What gold or a reviewer said by then. None for the other sources, which no decision changes."""
+    ledger = project.ledger
+    if source.kind != "reviewer":
+        return annotations_by(ledger, last_batch) if source == GOLD else None
+    said: dict[int, Annotation] = {}
+    with ledger.held() as gold:
+        for group in ledger.alike(last_batch=last_batch):
+            if one := _latest_words(entries_by(ledger, group[0], last_batch)).get(source.name):
+                said |= dict.fromkeys(group, one.with_spans(None))
+    return Annotations.at(said, len(gold.statuses))
+
+
 @remembered
 def _votes(imported: Imported, annotator: str) -> Annotations:
     ledger = imported.ledger
@@ -125,10 +139,13 @@ def _opinions(ledger: Ledger, kind: str) -> dict[int, Opinions]:
         return _blind_opinions(ledger)
     said: dict[int, Opinions] = {}
     for group in ledger.alike():
-        if entries := _own_readings(ledger.entries(group[0])):
-            opinions = {batch.reviewer: one.new if one.action == "label" else None for batch, one in entries}
+        if opinions := _latest_words(ledger.entries(group[0])):
             said |= dict.fromkeys(group, opinions)
     return said
+
+
+def _latest_words(entries: list[Entry]) -> Opinions:
+    return {batch.reviewer: one.new if one.action == "label" else None for batch, one in _own_readings(entries)}
 
 
 def _own_readings(entries: list[Entry]) -> list[Entry]:
