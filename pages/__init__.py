@@ -23,7 +23,8 @@ What holds in the browser:
   Streamlit adds an entry to the history for each write, so a visitor's change is written once, at the end of the run.
   `web/address.js` fills in the rest in place, and follows links between pages.
 - A click brings along the values of all widgets, some out of date, and can cut another click's run short.
-  `widgets/callbacks.py` sees that each choice and event counts once. A dialog goes through `widgets/dialogs.py`.
+  `widgets/callbacks.py` sees that each choice and event counts once. For that it makes a widget anew when its value is
+  set from outside, and `web/replaced.js` hides the old one. A dialog goes through `widgets/dialogs.py`.
 - A move is a step in the history that the browser takes by itself, with no run of the page: a click on the confusion
   matrix or its pages (`/api/cell`), and `n`. `move` in `address.js` tells the server, which corrects its copy of the
   address (`server/moves.py`). Moves are numbered, so a component knows a run that began before the latest, and does

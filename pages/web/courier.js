@@ -1,5 +1,6 @@
 // On every page: keeps the outbox going, and says so when edits cannot be saved or the server is away.
 import "./clicks.js";
+import "./replaced.js";
 import "./typing.js";
 import { component, counted, el, fill } from "./dom.js";
 import { outbox } from "./outbox.js";

@@ -7,6 +7,7 @@
   as in `serve("--demo")`, starts a process of its own.
 - `page` has no cookies and no storage, but a warm cache. Each further `new_page()` is another person's browser, and
   loads the app from nothing.
+- Find Streamlit's controls by role. One that is made anew leaves a hidden copy with the same label until the run ends.
 - Loading the app is the dearest step left: `controls.go` changes the address without it.
 
 `TOPICLENS_TEST_SECONDS` sets how long a test waits for something to appear.

@@ -75,7 +75,7 @@ def test_the_queue_keeps_up_with_fast_keys_holds_still_and_resumes(server, page)
 def test_bulk_relabel_history_and_the_blind_sample(server, page, sample):
     found = sum("warranty" in text.lower() for text in sample.texts)
     page.goto(f"{server.url}/audit?tool=search")
-    page.get_by_label("Text", exact=True).fill("WARRANTY")
+    page.get_by_role("textbox", name="Text", exact=True).fill("WARRANTY")
     press(page, "Enter")
     expect(page.get_by_role("heading", name=f"{found} sentences")).to_be_visible()
     choose(page, "Relabel them as", "Touchpad")

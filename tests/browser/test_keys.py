@@ -83,7 +83,7 @@ def test_the_text_has_the_keys_again_once_a_control_is_done_with(server, page, s
     expect(title).to_have_text(sample.ids[-1])
     expect(reader).to_be_focused()
 
-    search = page.get_by_label("Search documents")
+    search = page.get_by_role("textbox", name="Search documents")
     search.click()
     page.keyboard.type("the\n\n")
     expect(title).to_have_text(sample.ids[0])
@@ -123,7 +123,7 @@ def test_an_unticked_row_stays_out_of_a_bulk_edit(server, page, sample):
     choose(page, "Relabel them as", "Touchpad")
     ticks = page.get_by_title("Include this sentence")
     ticks.first.uncheck()
-    page.get_by_label("Text", exact=True).fill("warranty")
+    page.get_by_role("textbox", name="Text", exact=True).fill("warranty")
     press(page, "Enter")
     expect(page).to_have_url(re.compile("search=warranty"))
     expect_idle(page)

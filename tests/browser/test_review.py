@@ -59,7 +59,7 @@ def test_words_strips_search_and_pasted_text(server, page, sample):
 
     press(page, "n")
     expect(page.locator(".title h1")).to_have_text(sample.ids[1])
-    page.get_by_label("Search documents").fill(sample.texts_of(50)[7].upper())
+    page.get_by_role("textbox", name="Search documents").fill(sample.texts_of(50)[7].upper())
     press(page, "Enter")
     expect(page.locator(".title h1")).to_have_text(sample.ids[50])
 

@@ -49,7 +49,7 @@ def test_text_lands_in_its_box_whatever_arrives(server, page, sample):
     press(page, "Control+Enter")
     expect(box).to_have_count(0)
 
-    page.get_by_label("Search documents").fill(sample.texts_of(50)[7])
+    page.get_by_role("textbox", name="Search documents").fill(sample.texts_of(50)[7])
     row(page, 2).locator(".gutter").click()  # commits the search
     page.keyboard.type("c" + TEXT, delay=15)
     expect(page.get_by_text("1 document found")).to_be_visible()
