@@ -27,6 +27,7 @@ from topiclens.corpus.keys import Key
 from topiclens.errors import NotSignedInError, TopicLensError
 from topiclens.jobs.document_predictions import held_out_context
 from topiclens.models.base import Model
+from topiclens.models.registry import DEFAULT_MODEL
 from topiclens.models.settings import ALPHAS, DECODERS
 from topiclens.project import Project
 from topiclens.project.labels.topics import set_guideline
@@ -82,19 +83,23 @@ def _move(visit: Visit, message: Message) -> Message:
 
 
 def _prepare(visit: Visit, message: Message) -> Message:
-    """Decode the next document while the visitor reads this one. With `wantsRows`, also give its rows."""
-    project, decoder = visit.open(message["corpus"]), DECODERS[DECODERS.index(message["decoder"])]
-    in_use = PredictionsInUse.numbered(project, int(message["training"]), message["model"], decoder)
+    """Decode the next document while the visitor reads this one. With `wantsRows`, also give its rows.
+
+    They have the gold labels alone if no model is named, or if the one that never saw the document is still training.
+    """
+    project, decoder = visit.open(message["corpus"]), DECODERS[DECODERS.index(message.get("decoder", DECODERS[0]))]
+    in_use = PredictionsInUse.numbered(project, int(message["training"]), message["model"] or DEFAULT_MODEL, decoder)
     document = range(len(project.corpus.ids)).index(message["document"])
-    readings, sentences = in_use.readings(document, in_use.model), project.corpus.sentences_of(document)
-    if not (readings and message.get("wantsRows")) or len(sentences) > _MOST_ROWS_AHEAD:
+    readings = in_use.readings(document, in_use.model) if message["model"] else None
+    if not message.get("wantsRows") or len(sentences := project.corpus.sentences_of(document)) > _MOST_ROWS_AHEAD:
         return {}
     with project.held() as held:
         rows, version = [row_data(held, at, READER) for at in sentences], held.gold.batch
-    add_readings(rows, readings)
+    if readings:
+        add_readings(rows, readings)
     add_advice(rows, sentences, advice(in_use))
     add_guesses(rows, sentences, guesses_to_show(project, in_use))
-    return {"rows": rows, "version": version}
+    return {"rows": rows, "version": version, "isRead": bool(readings)}
 
 
 def _words(visit: Visit, message: Message) -> Message:

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from tests.browser.controls import choose, open_menu_page, open_settings
+from tests.browser.controls import choose, expect_idle, go, open_menu_page, open_settings
 from tests.browser.reader import drag_alpha, open_coloured, press, row, wait_until_saved
 
 
@@ -27,7 +27,7 @@ def steps(page):
 
 def test_back_takes_back_one_change_on_the_review_page(server, page, sample):
     title, selected = page.locator(".title h1"), page.locator(".row.selected")
-    search = page.get_by_role("textbox", name="Search doc")  # a box that is made anew leaves a hidden one for a frame
+    search = page.get_by_role("textbox", name="Search doc")
     open_coloured(page, server.url)
     expect_address(page, "/", document=sample.ids[0])
     assert steps(page) == 2  # a new tab's blank page, and this one
@@ -124,6 +124,54 @@ def test_quick_turns_are_each_one_step(server, page, sample):
         expect(title).to_have_text(sample.ids[at])
 
 
+def test_a_control_that_is_made_anew_is_never_shown_twice(server, page, sample):
+    """The end of the run is held up, and until then Streamlit keeps the box of the document before."""
+    is_holding = []
+
+    def connect(socket):
+        def forward(message):
+            if not (is_holding and ForwardMsg.FromString(message).HasField("script_finished")):
+                socket.send(message)
+
+        socket.connect_to_server().on_message(forward)
+
+    page.route_web_socket(re.compile("stream"), connect)
+    open_coloured(page, server.url)
+    expect(page.locator(".figure.doubts")).to_be_visible()
+    expect_address(page, "/", document=sample.ids[0])
+    is_holding.append(True)
+    press(page, "n")
+    expect(page.locator("input[aria-label=Document]")).to_have_count(2)
+    expect(page.get_by_role("combobox", name="Document")).to_have_value(sample.ids[1])
+
+
+def test_turns_need_no_run_of_the_page_while_there_is_no_model(serve, page, tmp_path):
+    """Nothing is labelled, so none is trained. The box lists only the nearest of so many documents."""
+    rows = "".join(f"d{at},Sentence {at}.\n" for at in range(1200))
+    (tmp_path / "raw.csv").write_text(f"document,text\n{rows}")
+    is_cut = []
+
+    def connect(socket):
+        socket.connect_to_server().on_message(lambda message: is_cut or socket.send(message))
+
+    page.route_web_socket(re.compile("stream"), connect)
+    page.goto(f"{serve(tmp_path / 'raw.csv').url}/?document=d600")
+    expect(page.get_by_text("No predictions.")).to_be_visible()
+    expect_idle(page)
+    choose(page, "Document", "d601")
+    expect(page.locator(".title h1")).to_have_text("d601")
+    page.get_by_role("textbox", name="Search documents").fill("d1150")
+    press(page, "Enter")
+    expect(page.locator(".title h1")).to_have_text("d1150")
+    go(page, "/?document=d5")
+    expect_address(page, "/", document="d5", search=None)
+    expect(page.locator(".title h1")).to_have_text("d5")
+    expect(page.locator(".reader")).to_be_focused()
+    is_cut.append(True)
+    page.keyboard.type("nnnnn")
+    expect(page.locator(".row p")).to_have_text("Sentence 10.")
+
+
 def test_back_returns_across_pages_to_a_cell_and_to_a_search(server, page):
     open_coloured(page, f"{server.url}/?alpha=10")
     open_menu_page(page, "Evaluate")
@@ -164,7 +212,7 @@ def test_back_returns_across_pages_to_a_cell_and_to_a_search(server, page):
     expect(sentences.first).to_have_text(first)
 
     page.goto(f"{server.url}/audit?tool=search&gold=999&page=x")
-    page.get_by_label("Text", exact=True).fill("the")
+    page.get_by_role("textbox", name="Text", exact=True).fill("the")
     press(page, "Enter")
     expect_address(page, "/audit", search="the", gold=None)
     choose(page, "Position", "First sentences")
@@ -174,7 +222,7 @@ def test_back_returns_across_pages_to_a_cell_and_to_a_search(server, page):
     expect(page.locator(".row.selected")).to_be_visible()
     page.go_back()
     expect(page.get_by_role("heading", name="sentences")).to_have_text(found)
-    expect(page.get_by_label("Text", exact=True)).to_have_value("the")
+    expect(page.get_by_role("textbox", name="Text", exact=True)).to_have_value("the")
 
 
 def test_a_queue_resumes_after_another_tool_and_after_a_reload(server, page):

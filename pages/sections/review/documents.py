@@ -15,6 +15,8 @@ from topiclens.project import Project
 from topiclens.project.documents import ORDERS, document_counts
 from topiclens.project.predictions.in_use import PredictionsInUse
 
+_MOST_LISTED, _BEFORE, _AFTER = 1000, 3, 200
+
 
 class Sorting(NamedTuple):
     order: str
@@ -83,20 +85,30 @@ def choose_document(project: Project, in_use: PredictionsInUse, filter_row: Delt
     document = numbers[url_state.read("document", numbers, ids[order[0] if order else 0])]
     choice = Choice(ids, order, document, query, narrowed, sorting, is_listing)
 
-    labels = {ids[one]: ids[one] + remarks.get(one, "") for one in [*order, choice.document]}
-    st.selectbox(
-        "Document",
-        list(labels),
-        format_func=labels.__getitem__,
-        label_visibility="collapsed",
-        **url_state.bound("document", ids[choice.document], then=_to_the_text),
-    )
+    _document_box(choice, remarks)
     for by, name, icon in ((-1, "Previous", "chevron_left"), (1, "Next", "chevron_right")):
         is_end = choice.neighbour(by) is None
         st.button(
             f":material/{icon}:", help=f"{name} document", key=name, disabled=is_end, on_click=choice.turn, args=[by]
         )
     return choice
+
+
+def _document_box(choice: Choice, remarks: dict[int, str]) -> None:
+    """A long list would hold up the browser at every run, so only the nearest are offered. Search finds any id."""
+    ids, listed = choice.ids, choice.order
+    if is_cut := len(listed) > _MOST_LISTED:
+        at = listed.index(choice.document) if choice.document in listed else 0
+        listed = listed[max(at - _BEFORE, 0) : at + _AFTER]
+    labels = {ids[one]: ids[one] + remarks.get(one, "") for one in [*listed, choice.document]}
+    st.selectbox(
+        "Document",
+        list(labels),
+        format_func=labels.__getitem__,
+        label_visibility="collapsed",
+        filter_mode=None if is_cut else "fuzzy",
+        **url_state.bound("document", ids[choice.document], then=_to_the_text),
+    )
 
 
 def purpose(choice: Choice, is_pasted: bool) -> str:

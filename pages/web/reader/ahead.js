@@ -6,10 +6,12 @@ import { post } from "../outbox.js";
 const PAUSE_MS = 600;
 /** So many are kept ready, since one whose model has yet to be loaded takes longer than a quick turn. */
 const READY = 3;
+/** A document whose model is still training has its gold labels alone, as have those after it, until a run of the page. */
+const UNREAD = { models: [], modelNames: [], alpha: null };
 
 const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
-/** @typedef {{rows?: object[], version?: number}} Answer */
+/** @typedef {{rows?: object[], version?: number, isRead?: boolean}} Answer */
 /**
  * @typedef {object} Data
  * @property {string} id
@@ -61,7 +63,8 @@ export class Ahead {
     for (const { document, id } of upcoming.slice(0, READY)) {
       const request = { corpus, training, document, decoder: alpha?.decoder, wantsRows: Boolean(id) };
       const asked = JSON.stringify([models, request, id, topics, isAudited, withheld]);
-      this.#answers.set(asked, known.get(asked) ?? this.#fetch(asked, models.map((model) => ({ ...request, model }))));
+      const requests = (id && !models.length ? [null] : models).map((model) => ({ ...request, model }));
+      this.#answers.set(asked, known.get(asked) ?? this.#fetch(asked, requests));
     }
   }
 
@@ -91,7 +94,7 @@ export class Ahead {
       this.reader.cursor.select(null, null, false);
       const turn = ++this.#turns;
       const answer = this.#next;
-      const { rows, version } = (by > 0 && this.reader.data.upcoming?.[0]?.id && (await answer)) || {};
+      const { rows, version, isRead } = (by > 0 && this.reader.data.upcoming?.[0]?.id && (await answer)) || {};
       const { data } = this.reader;
       const [next, ...upcoming] = data.upcoming ?? [];
       if (!rows || answer !== this.#next || !data.heard) {
@@ -102,7 +105,7 @@ export class Ahead {
       const values = { document: next.title ?? null, sentence: null, page: null };
       const own = { ...next, upcoming, version, cards: [{ number: 0, rows }], cursor: 1, hasPrevious: true };
       this.#moving = move(data.heard, values, "move").catch(() => {});
-      this.reader.update({ ...data, ...own, isAhead: true });
+      this.reader.update({ ...data, ...own, ...(isRead ? {} : UNREAD), isAhead: true });
       // Counted from when all is ready for the next turn, so that a slow machine does not pass for a pause.
       // After any other run it is needless, and could cut short the run of a click.
       const refresh = () => turn === this.#turns && this.reader.data.isAhead && this.reader.send("refresh");

@@ -138,9 +138,7 @@ class PredictionsInUse:
     @Once
     def edits_since_training(self) -> int:
         """How many sentences have another label or other spans by now."""
-        is_edited = differ(self.project.gold.corpus.annotations, self.training.annotations, RELABELLING)
-        is_edited[list(self.spans_since_training)] = True
-        return int(np.count_nonzero(is_edited))
+        return _edits_since(self.project, self.of_training())
 
     @property
     def settled(self) -> Bools:
@@ -155,9 +153,8 @@ class PredictionsInUse:
     @property
     def is_behind(self) -> bool:
         """Whether retraining would change a prediction or a queue."""
-        return bool(
-            self.edits_since_training or self.has_other_sources or (settled(self.project.gold) != self.settled).any()
-        )
+        is_changed = bool(self.edits_since_training) or self.has_other_sources
+        return is_changed or _is_settled_otherwise(self.project, self.of_training())
 
     def of_training(self, model: str = DEFAULT_MODEL) -> Self:
         """For what no decoder or α changes, so that it is remembered once for them all."""
@@ -171,6 +168,18 @@ class PredictionsInUse:
         trained = project.workspace.database.uid, training.id, training.digest, undone
         topics = project.corpus.topics, project.gold.merges
         return trained, topics, withheld(project), self.model, self.decoder, self.step
+
+
+@remembered
+def _edits_since(project: Project, in_use: PredictionsInUse) -> int:
+    is_edited = differ(project.gold.corpus.annotations, in_use.training.annotations, RELABELLING)
+    is_edited[list(in_use.spans_since_training)] = True
+    return int(np.count_nonzero(is_edited))
+
+
+@remembered
+def _is_settled_otherwise(project: Project, in_use: PredictionsInUse) -> bool:
+    return bool((settled(project.gold) != in_use.settled).any())
 
 
 @remembered
