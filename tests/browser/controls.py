@@ -1,7 +1,11 @@
 """Driving the controls around the reader."""
 
+from contextlib import suppress
+
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
+REOPENING_MS = 5000
 OPENERS = """
     :is([data-testid=stMain], [data-testid=stHeader]) :is(
         [aria-haspopup]:not([role=combobox] ~ *), textarea, summary,
@@ -72,18 +76,26 @@ def download(page, name):
 
 
 def choose(page, box, option):
-    page.get_by_role("combobox", name=box).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    _pick(page, page.get_by_role("combobox", name=box), page.get_by_role("option", name=option, exact=True))
 
 
 def open_menu_page(page, name):
-    page.get_by_role("button", name="Method").click()
-    page.get_by_role("menuitem", name=name).click()
+    _pick(page, page.get_by_role("button", name="Method"), page.get_by_role("menuitem", name=name))
 
 
 def open_more_tool(page, name):
-    page.get_by_role("button", name="More tools").click()
-    page.get_by_role("menuitem", name=name).click()
+    _pick(page, page.get_by_role("button", name="More tools"), page.get_by_role("menuitem", name=name))
+
+
+def _pick(page, opener, item):
+    """A list closes if the page scrolls or its box is made anew, as when a text arrives just after the click."""
+    expect_idle(page)
+    opener.click()
+    with suppress(PlaywrightTimeoutError):
+        return item.click(timeout=REOPENING_MS)
+    if not page.get_by_role("listbox").or_(page.get_by_role("menu")).count():
+        opener.click()
+    return item.click()
 
 
 def open_settings(page):

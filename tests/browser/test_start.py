@@ -57,6 +57,7 @@ def test_each_figure_on_start_equals_the_queue_that_it_opens(server, page, answe
     expect(page.locator(".error blockquote")).not_to_have_text(error)
 
     page.locator(".error footer > a").click()
+    expect(page.locator(".reader")).to_be_focused()
     choose(page, "Look for", "First sentences")
     expect(page.get_by_role("combobox", name="Second topic")).to_have_value("Introduction")
     expect(page.get_by_role("radio", name="Correct")).to_be_checked()
