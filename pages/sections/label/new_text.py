@@ -7,6 +7,7 @@ import streamlit as st
 from pages.server.downloads import file_stem
 from pages.widgets import dialogs, url_state
 from pages.widgets.actions import on_click_in
+from pages.widgets.current import tool_state
 from pages.widgets.downloads import choose_format
 from pages.widgets.progress import awaited, watch, working
 from pages.widgets.reading import paste, reader
@@ -17,6 +18,7 @@ from topiclens.corpus import Corpus
 from topiclens.formats import FORMATS, render
 from topiclens.models.base import Model
 from topiclens.models.registry import DEFAULT_MODEL
+from topiclens.progress import phase
 from topiclens.project import Project
 from topiclens.project.predictions.encoding import is_automatic, unfinished_encoding
 from topiclens.project.predictions.guessing import exact_guess, shows_guess
@@ -45,6 +47,11 @@ def new_text_section(project: Project, in_use: PredictionsInUse) -> None:
         forget_upload("new-text")
         url_state.open_corpus(project.id, document=added[0])
 
+    def offer_download() -> None:
+        with working("Labelling"):
+            tool_state()["predicted"] = model.predict(documents)
+        dialogs.ask_for("predicted")
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
         shown = st.selectbox(
             counted(len(documents.ids), "document"), range(len(documents.ids)), 0, documents.ids.__getitem__
@@ -52,11 +59,11 @@ def new_text_section(project: Project, in_use: PredictionsInUse) -> None:
         why = "Their labels stay predictions, and are not gold until someone confirms them."
         label = f"Add to the corpus {plain(project.stored.name)} for review"
         st.button(label, icon=":material/playlist_add:", help=why, **on_click_in(project, "add", add))
-        opening = on_click_in(project, "predicted", lambda: dialogs.ask_for("predicted"))
+        opening = on_click_in(project, "predicted", offer_download)
         st.button("Download the result", icon=":material/download:", **opening)
     reader.show_new_text(project, in_use, documents.ids[shown], documents.texts_of(shown), "uploaded", guess)
     stem = file_stem(file_name.split(".")[0])
-    dialogs.show("predicted", "Download the predicted labels", lambda: _download(model.predict(documents), stem))
+    dialogs.show("predicted", "Download the predicted labels", lambda: _download(tool_state()["predicted"], stem))
 
 
 def pasted_text_section(project: Project, in_use: PredictionsInUse) -> None:
@@ -87,7 +94,8 @@ def _awaited_model(project: Project, in_use: PredictionsInUse) -> tuple[Guess | 
 
 def _download(predicted: Corpus, stem: str) -> None:
     chosen = choose_format(lambda: predicted, "predicted")
-    content = render(predicted, chosen)
+    with working("Writing the file"), phase():
+        content = render(predicted, chosen)
     # Streamlit tells large files apart by a sample of their bytes and by their name, so the name has a digest.
     name = f"{stem}-predicted-{hashlib.sha256(content).hexdigest()[:8]}{FORMATS[chosen].extension}"
     st.download_button("Download", content, name, FORMATS[chosen].media_type, type="primary", on_click="ignore")
