@@ -41,14 +41,16 @@ def prepare() -> None:
     print("Training the models and the audit", flush=True)
     _finish(in_use.results.job, in_use.audit.job, _results(story.PAPER_MODEL).job, _results(story.BASELINE).job)
     doubts = [pending.job] if (pending := awaited_doubts(in_use)) else []
-    # Its sentiments may have to wait for predicted topics.
-    while insights.has_mentions(project) and isinstance(found := insights.select(project, in_use, Question()), Pending):
-        if not _finish(found.job):
+    selection = None  # its sentiments may have to wait for predicted topics
+    while insights.has_mentions(project) and isinstance(
+        selection := insights.select(project, in_use, Question()), Pending
+    ):
+        if not _finish(selection.job):
             break
     _finish(*doubts)
     highlights.change(project, in_use)
-    if insights.has_mentions(project) and isinstance(found := insights.select(project, in_use, Question()), Selection):
-        highlights.opinions(found)  # for the libraries that it loads
+    if isinstance(selection, Selection):
+        highlights.opinions(selection)  # for the libraries that it loads
     if story.is_ready(paper := story.paper_predictions(project)):
         story.chosen_passage(project, paper)
 
