@@ -25,13 +25,14 @@ def cell_data(in_use: PredictionsInUse, cell: tuple[int, int], page: int) -> dic
     project, corpus, asked = in_use.project, in_use.project.corpus, {"cell": cell, "step": in_use.step}
     if (predictions := in_use.predictions()) is None:
         return asked
-    sentences = cell_sentences(corpus_in_sight(project).annotations, predictions.annotations, *cell)
+    sentences = cell_sentences(corpus_in_sight(project).annotations, predictions.annotations_at, *cell)
     pages = max(1, -(-len(sentences) // PAGE_SIZE))
     page, rows = min(max(page, 1), pages), []
-    for at in sentences[(page - 1) * PAGE_SIZE : page * PAGE_SIZE].tolist():
+    shown = sentences[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+    for at, predicted in zip(shown.tolist(), predictions.annotations_at(shown).listed(), strict=True):
         rows.append({"text": corpus.texts[at], "place": place_of(corpus, at)})
         if corpus.allows_several:
-            gold, guess = (label_name(project.gold, one[at]) for one in (corpus.annotations, predictions.annotations))
+            gold, guess = (label_name(project.gold, one) for one in (corpus.annotations[at], predicted))
             rows[-1]["note"] = f"Gold: {gold}. Predicted: {guess}."
     return {**asked, "count": len(sentences), "page": page, "pages": pages, "rows": rows}
 

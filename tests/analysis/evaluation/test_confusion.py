@@ -14,7 +14,7 @@ def test_each_step_counts_as_scikit_learn_does_and_each_cell_lists_its_count():
         expected = confusion_matrix(gold, predicted, labels=range(4))
         assert scores.confusion.tolist() == expected.tolist()
         for (row, column), count in np.ndenumerate(expected):
-            listed = cell_sentences(of(gold), of(predicted), row, column)
+            listed = cell_sentences(of(gold), of(predicted).select, row, column)
             assert [(gold[at], predicted[at]) for at in listed] == [(row, column)] * count
 
 
@@ -36,5 +36,5 @@ def test_with_sets_the_matrix_counts_swaps_and_each_cell_lists_its_count():
     expected = {(0, 0): [0], (1, 2): [0], (1, 1): [1, 4], (0, -1): [1], (-1, 2): [2], (-1, -1): [3]}
     for row in range(UNLABELLED, 3):
         for column in range(UNLABELLED, 3):
-            listed = cell_sentences(gold, predicted, row, column).tolist()
+            listed = cell_sentences(gold, predicted.select, row, column).tolist()
             assert listed == expected.get((row, column), []) and table[row, column] == len(listed)

@@ -47,9 +47,9 @@ def queue_items(corpus: Corpus, suspicion: Suspicion, limit: int, among: Bools |
     to judge come last, and there the suggestion may be the label itself. The labels are those that
     `suspicion` judged, so later edits do not move the queue. They hold only sentences that `among` marks.
     """
-    changes = np.union1d(run_starts(suspicion.label, corpus.starts), run_starts(suspicion.suggested))
+    changes = run_starts(suspicion.suggested, run_starts(suspicion.label, corpus.starts))
     if among is not None:
-        changes = np.union1d(changes, run_starts(among.astype(np.int8)))
+        changes = run_starts(among, changes)
     bonus = np.where(suspicion.too_rare[changes[:-1]], 0, np.log(np.diff(changes)) / 2)
     scores = run_means(suspicion.score.astype(np.float64), changes) + bonus
     doubted = np.flatnonzero(suspicion.reason[changes[:-1]] != Reason.NONE)

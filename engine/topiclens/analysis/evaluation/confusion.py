@@ -1,12 +1,12 @@
 """The confusion matrix at each step of α, and the sentences behind a cell."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from topiclens.analysis.evaluation.metrics import Scores, score
 from topiclens.arrays import Ints
-from topiclens.corpus.annotation import Annotations
+from topiclens.corpus.annotation import UNLABELLED, Annotations
 from topiclens.corpus.comparison import swaps
 
 
@@ -15,10 +15,14 @@ def scores_by_step(gold: Annotations, predicted: Iterable[Annotations | None], n
     return [None if one is None else score(gold, one, n_topics) for one in predicted]
 
 
-def cell_sentences(gold: Annotations, predicted: Annotations, row: int, column: int) -> Ints:
-    """The sentences that the matrix counts under gold label `row` and prediction `column`. `UNLABELLED` is nothing."""
-    found = swaps(gold, predicted)
-    return np.asarray(found.sentences[(found.ours == row) & (found.theirs == column)])
+def cell_sentences(gold: Annotations, predicted: Callable[[Ints], Annotations], row: int, column: int) -> Ints:
+    """The sentences that the matrix counts under gold label `row` and prediction `column`. `UNLABELLED` is nothing.
+
+    `predicted` is asked only for the sentences that can be in that row.
+    """
+    among = np.flatnonzero(gold.is_labelled if row == UNLABELLED else gold.has(row))
+    found = swaps(gold.select(among), predicted(among))
+    return among[found.sentences[(found.ours == row) & (found.theirs == column)]]
 
 
 def involvement(steps: Iterable[Scores]) -> Ints:

@@ -83,6 +83,9 @@ class Predictions:
         """All the topics that are predicted for each sentence: one, several or none."""
         return predicted_annotations(self.topics, self.sets)
 
+    def annotations_at(self, sentences: Ints) -> Annotations:
+        return predicted_annotations(self.topics[sentences], None if self.sets is None else self.sets[sentences])
+
 
 def percent(probabilities: Floats) -> Ints:
     return np.rint(100 * probabilities).clip(0, 100).astype(np.uint8)

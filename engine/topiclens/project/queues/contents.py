@@ -7,7 +7,7 @@ and its size is its number of sentences, so that it equals the figure that opene
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate, groupby
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
@@ -158,13 +158,13 @@ def mixed_queue(project: Project, in_use: PredictionsInUse, chosen: Filter = EVE
 def _mixed_queue(in_use: PredictionsInUse, chosen: Filter) -> Queue:
     project, predictions = in_use.project, in_use.results.predictions()
     assert predictions is not None
-    is_mixed = predictions.changes > 0
+    is_mixed = (predictions.changes > 0) & asked(project, in_use, chosen)
     is_mixed[[at for at, extras in project.ledger.source.sentence_extras.items() if extras.get("spans")]] = False
     found = np.flatnonzero(is_mixed)
     found = found[np.argsort(-predictions.change_percent[found].astype(int), kind="stable")]
     reasons = map(_why_mixed, predictions.change_percent[found].tolist(), predictions.is_calibrated[found].tolist())
     items = (QueueItem(range(at, at + 1), reason) for at, reason in zip(found.tolist(), reasons, strict=True))
-    return _ranked(MIXED, _cut_to(items, asked(project, in_use, chosen)), in_use, chosen, model=in_use.model)
+    return _ranked(MIXED, items, in_use, chosen, model=in_use.model)
 
 
 def twins_queue(project: Project, in_use: PredictionsInUse, chosen: Filter = EVERYTHING) -> Queue | Pending:
@@ -251,6 +251,7 @@ def open_items(project: Project, queue: Queue) -> list[QueueItem]:
     return [item for item in queue.items if is_open[item.sentences.start : item.sentences.stop].any()]
 
 
+@cache
 def _why_mixed(percent: int, is_calibrated: bool) -> str:
     said = certainty(percent, is_calibrated)
     if is_calibrated:
