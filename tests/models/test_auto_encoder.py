@@ -29,6 +29,16 @@ def test_it_is_likely_to_help_english_with_frequent_changes_or_few_labels(text, 
     assert is_likely_to_help(corpus_of(text, run, documents)) == helps
 
 
+@pytest.mark.parametrize(
+    ("labels", "helps"),
+    [("AAAAABBBBB", False), ("AACAABBCBB", False), ("AACBBCAACB", True), ("A", True)],  # 1, 1 and 6 of 9 pairs; no pair
+)
+def test_slips_inside_passages_do_not_pass_for_frequent_changes(labels, helps):
+    sentences = [{"text": f"{ENGLISH} {at}", "label": label} for at, label in enumerate(labels)]
+    corpus = Corpus.from_documents({"id": str(at), "sentences": sentences} for at in range(2000 // len(labels)))
+    assert is_likely_to_help(corpus) == helps
+
+
 def test_it_is_likely_to_help_sets_and_sentiment():
     steady = corpus_of(run=10, documents=150)
     assert is_likely_to_help(steady.with_several()) and is_likely_to_help(steady, for_sentiment=True)

@@ -36,12 +36,20 @@ def is_likely_to_help(corpus: Corpus, for_sentiment: bool = False) -> bool:
 
     That is so with few labels, with a topic that changes often, and for sets of topics and for sentiment.
     """
-    labelled = corpus.labels != UNLABELLED
-    pairs = labelled[1:] & labelled[:-1] & (np.diff(corpus.document_of) == 0)
-    changes = np.count_nonzero(pairs & (np.diff(corpus.labels) != 0))
-    is_needed = labelled.sum() < _FEW_LABELS or changes >= _FREQUENT_CHANGES * pairs.sum()
+    is_needed = np.count_nonzero(corpus.labels != UNLABELLED) < _FEW_LABELS or _changes_often(corpus)
     has_more = for_sentiment or corpus.has_sentiment or corpus.allows_several
     return bool(is_needed or has_more) and looks_english(corpus.texts)
+
+
+def _changes_often(corpus: Corpus) -> bool:
+    """A lone label inside a passage does not count. It may be a slip, and each of those would add two changes."""
+    labels, labelled = corpus.labels, corpus.labels != UNLABELLED
+    pairs = labelled[1:] & labelled[:-1] & (np.diff(corpus.document_of) == 0)
+    changes = pairs & (np.diff(labels) != 0)
+    stays = np.pad(pairs & ~changes, 1)
+    is_lone = changes[:-1] & changes[1:] & (labels[:-2] == labels[2:]) & (stays[:-3] | stays[3:])
+    changes &= ~(np.pad(is_lone, (0, 1)) | np.pad(is_lone, (1, 0)))
+    return bool(changes.sum() >= _FREQUENT_CHANGES * pairs.sum())
 
 
 def known_obstacle() -> str | None:
