@@ -52,6 +52,9 @@ def test_the_audit_of_summary_against_introduction_through_to_export(server, pag
     expect(page.get_by_text("Retraining…")).to_be_visible()
     page.get_by_role("button", name="Use the retrained model").click(timeout=180_000)
     expect(page.get_by_text("edits old")).to_have_count(0)
+    open_more_tool(page, "Retrain")
+    expect(page.get_by_text(f"{relabelled} labels changed in between.")).to_be_visible()
+    expect(page.locator(".evidence")).to_contain_text(re.compile(r"Before.*\d%.*After retraining.*\d%"))
 
 
 def test_the_queue_keeps_up_with_fast_keys_holds_still_and_resumes(server, page):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.controls import open_settings
+from tests.browser.controls import expect_idle, go, open_settings
 from tests.browser.reader import gold, open_coloured
 from tests.helpers import make_corpus, opened, work_here
 from topiclens.project.predictions.in_use import PredictionsInUse, latest_trainings
@@ -38,3 +38,7 @@ def test_the_encoder_comes_by_itself_and_labels_words_that_the_corpus_lacks(serv
         expect(gold(page, number)).to_have_text(topic)
     open_settings(page)
     expect(page.get_by_text("On, since it is likely to help here.")).to_be_visible()
+    go(page, "/audit?tool=retrain")  # the encoder's training corrected nothing
+    expect(page.get_by_text("No label has changed")).to_be_visible()
+    expect_idle(page)
+    expect(page.get_by_role("heading", name="Before and after")).to_have_count(0)

@@ -6,7 +6,7 @@ import streamlit as st
 from pages.widgets import components
 from pages.widgets.actions import attempt
 from pages.widgets.current import take_up_retraining
-from pages.widgets.progress import watch, watch_in_turn
+from pages.widgets.progress import watch_in_turn
 from pages.widgets.section import section
 from pages.widgets.text import counted
 from topiclens.analysis.evaluation.metrics import score
@@ -31,16 +31,22 @@ def retrain_tool(project: Project, in_use: PredictionsInUse) -> None:
         st.markdown(f"{news} since {since}. {sources}")
     if is_pressed:
         attempt(lambda: retrain(project))
-    if not older:
-        watch(in_use.results.job, in_use.results.predictions)
-        return
-    after, before = (in_use.after(one).results for one in (newest, older[0]))
-    watch_in_turn((after.job, after.predictions), (before.job, before.predictions))
-    if (old := before.predictions()) is None or (new := after.predictions()) is None:
+    # A training may also follow the encoder or a source, and then there are no corrections to compare.
+    changed = int(np.count_nonzero(differ(newest.annotations, older[0].annotations, RELABELLING))) if older else 0
+    compared = [in_use.after(one) for one in (newest, *(older if changed else ()))]
+    watch_in_turn(*((one.results.job, one.results.predictions) for one in compared))
+    if any(one.results.predictions() is None for one in compared):
         return
     if in_use.training.id != newest.id:  # no queue is open here that the new predictions could move
         take_up_retraining()
         st.rerun()
+    if changed:
+        _before_and_after(project, compared[1], compared[0], changed)
+
+
+def _before_and_after(project: Project, before: PredictionsInUse, after: PredictionsInUse, changed: int) -> None:
+    old, new = before.results.predictions(), after.results.predictions()
+    assert old and new
 
     def card(title: str, note: str, gold: Annotations, guessed: Annotations) -> dict[str, object]:
         n_topics, unreviewed = len(project.corpus.topics), gold.only(~reviewed(project.gold))
@@ -49,19 +55,13 @@ def retrain_tool(project: Project, in_use: PredictionsInUse) -> None:
             rows.append(["Unreviewed only", f"{score(unreviewed, guessed, n_topics).micro_f1:.1%}", ""])
         return {"title": title, "rows": rows, "note": note}
 
-    changed = counted(int(np.count_nonzero(differ(newest.annotations, older[0].annotations, RELABELLING))), "label")
     says = "How often a model that never saw the document agrees with gold"
     if project.corpus.allows_several:
         says = "The micro-F1 of a model that never saw the document, against gold"
-    section("Before and after", f"{says}. {changed} changed in between.")
-    corrected = in_use.trained_corpus.annotations
+    section("Before and after", f"{says}. {counted(changed, 'label')} changed in between.")
+    corrected = after.trained_corpus.annotations
     cards = [
-        card(
-            "Before",
-            "The old model against the old labels.",
-            in_use.after(older[0]).trained_corpus.annotations,
-            old.annotations,
-        ),
+        card("Before", "The old model against the old labels.", before.trained_corpus.annotations, old.annotations),
         card("After the corrections", "The old model against the corrected labels.", corrected, old.annotations),
         card("After retraining", "The new model against the corrected labels.", corrected, new.annotations),
     ]
