@@ -47,5 +47,5 @@ TITLES = {
     REVERT: "Reverts",
     ASSIGNED: "Assigned work",
     BLIND: "Blind overlap",
-    ADJUDICATION: "Adjudication",
+    ADJUDICATION: "Settle",
 }

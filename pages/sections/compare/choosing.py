@@ -15,7 +15,7 @@ def chosen_sides(project: Project, in_use: PredictionsInUse) -> Sides | None:
     ours = url_state.read("ours", sources, next(iter(sources)))
     others = {key: one for key, one in sources.items() if key != ours}
     theirs = url_state.read("theirs", others, next(iter(others)))
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
         _box("First source", "ours", ours, {key: one.title for key, one in sources.items()})
         st.caption("against", width="content")
         _box("Second source", "theirs", theirs, {key: one.title for key, one in others.items()})

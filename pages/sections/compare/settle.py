@@ -3,13 +3,14 @@
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.sections.compare.choosing import chosen_sides
 from pages.sections.compare.selecting import chosen_selection, described
 from pages.widgets import bulk, url_state
 from pages.widgets.actions import on_click_in
 from pages.widgets.current import tool_state
-from pages.widgets.filters import queue_filter, say_empty
+from pages.widgets.filters import filter_row, queue_filter, say_empty
 from pages.widgets.progress import awaited, working
 from pages.widgets.reading.queue import Offers, show_queue
 from pages.widgets.section import section
@@ -31,7 +32,7 @@ _AMONG = {"sources": "Two sources", "people": "Reviewers and votes"}
 def settle_section(project: Project, in_use: PredictionsInUse) -> None:
     usual = "sources" if brought(project) or url_state.get("theirs") else "people"
     among = url_state.read("among", [*_AMONG, "chosen"], usual)
-    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+    with (row := filter_row()):
         st.segmented_control(
             "Differences between",
             list(_AMONG),
@@ -42,28 +43,30 @@ def settle_section(project: Project, in_use: PredictionsInUse) -> None:
         )
         sides = None if among == "people" else chosen_sides(project, in_use)
     if among == "people":
-        _among_people(project, in_use)
+        _among_people(project, in_use, row)
     elif sides:
         selection = chosen_selection(project) if among == "chosen" else ALL
         take = url_state.read_optional("take", ("ours", "theirs", "gaps"))
         if take is None:
-            _between_sources(project, in_use, sides, selection)
+            _between_sources(project, in_use, sides, selection, row)
         else:
             _take(project, sides, sides.ours if take == "ours" else sides.theirs, None if take == "gaps" else selection)
 
 
-def _among_people(project: Project, in_use: PredictionsInUse) -> None:
+def _among_people(project: Project, in_use: PredictionsInUse, row: DeltaGenerator) -> None:
     # The list opens as the open disputes, and then only grows, so that no ruling and no new conflict moves a sentence.
     key = f"disputes-{project.workspace.database.uid}-{project.version.id}"
     queue = disputes_queue(project, tool_state().get(key, ()))
     tool_state()[key] = list(queue.item_of)
     if queue.items:
-        _show(project, in_use, queue, partial(peoples_offers, project))
+        _show(project, in_use, queue, partial(peoples_offers, project), row)
     else:
         st.success("Reviewers have no conflicts, and no imported votes differ.", icon=":material/check:")
 
 
-def _between_sources(project: Project, in_use: PredictionsInUse, sides: Sides, selection: Selection) -> None:
+def _between_sources(
+    project: Project, in_use: PredictionsInUse, sides: Sides, selection: Selection, row: DeltaGenerator
+) -> None:
     # A ruling ends a disagreement with gold, so the queue is kept as it opened, and what each side said with it.
     place = project.imported.cache_key, sides.ours, sides.theirs, selection, brought(project), len(project.blind_work)
     if tool_state().get("differences", [None])[0] != repr(place):
@@ -83,7 +86,7 @@ def _between_sources(project: Project, in_use: PredictionsInUse, sides: Sides, s
             label = f"Take {plain(sides.theirs.title)} for the {counted(gaps, 'sentence')} without a gold label"
             st.button(label, type="tertiary", icon=":material/add:", on_click=url_state.write, args=["take", "gaps"])
     if queue.items:
-        _show(project, in_use, queue, partial(offers, project, held))
+        _show(project, in_use, queue, partial(offers, project, held), row)
     else:
         bulk.undo_note(project, BULK)
         st.success(
@@ -91,8 +94,8 @@ def _between_sources(project: Project, in_use: PredictionsInUse, sides: Sides, s
         )
 
 
-def _show(project: Project, in_use: PredictionsInUse, queue: Queue, offered: Offers) -> None:
-    if (queue := narrowed(project, in_use, queue, chosen := queue_filter(project))).items:
+def _show(project: Project, in_use: PredictionsInUse, queue: Queue, offered: Offers, row: DeltaGenerator) -> None:
+    if (queue := narrowed(project, in_use, queue, chosen := queue_filter(project, row))).items:
         show_queue(project, in_use, queue, offers=offered)
     else:
         say_empty(chosen)
