@@ -41,6 +41,10 @@ def work(
         if not is_due(name):
             return
         with_sets = corpus.allows_several and unfitted.learns_sets
+        by_posterior = folder / ("first.npz" if len(alphas) == 1 else "posterior.npz")
+        if with_sets and (same := cache.load_arrays(Sweep, by_posterior)):  # both decoders give the same sets and spans
+            cache.save_arrays(same, folder / name)
+            return
         progress, result = stage(message), Sweep.empty(len(alphas), len(corpus.texts), with_sets)
 
         def one_fold(turn: int) -> None:
