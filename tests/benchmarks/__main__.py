@@ -12,7 +12,7 @@ from tests.benchmarks.measure import (
     command,
     say,
 )
-from tests.benchmarks.parts.app import app, crowded, instant, sample
+from tests.benchmarks.parts.app import app, crowded, early, instant, sample
 from tests.benchmarks.parts.engine import commands, decoders, encoder, topics
 from tests.benchmarks.parts.figures import compare, slices
 from tests.benchmarks.parts.log import decisions
@@ -27,6 +27,7 @@ PARTS = {
         commands,
         app,
         instant,
+        early,
         slices,
         compare,
         crowded,
@@ -51,7 +52,7 @@ def main():
     parts = [PARTS[name] for name in options.parts or PARTS]
     with tempfile.TemporaryDirectory() as name, launch_chromium(find_chromium()) as browser:
         scratch, options.peer_seconds = Path(name), None
-        if {commands, app, instant, decisions, slices, compare, crowded, encoder} & set(parts):
+        if {commands, app, instant, early, decisions, slices, compare, crowded, encoder} & set(parts):
             options.corpus = options.corpus or write_corpus_folder(scratch / "corpus", options.times)
             if options.peer and {commands, app} & set(parts):
                 options.peer_seconds = command(*shlex.split(options.peer), options.corpus)[0]

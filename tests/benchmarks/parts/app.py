@@ -99,6 +99,27 @@ def instant(options, scratch, browser):
         page.close()
 
 
+def early(options, scratch, browser):
+    """The same two clicks from right after an import, while the first training goes on, and then at rest."""
+    folder, cell = scratch / "early", "[data-kind=confusion] td.cell"
+    command(*TOPICLENS, "import", options.corpus, "--name", "x", "--workspace", folder)
+    with Server(folder) as server:
+        page = pages.open_page(browser, server.url, ".row")
+        for when, first in (("before any model", ".row"), ("while the other folds train", COLOURED)):
+            pages.visit(page, server.url, first)
+            time.sleep(2)
+            say(f"Next document, {when}", pages.next_document(page))
+        pages.visit(page, f"{server.url}/evaluate", cell)
+        time.sleep(READING_SECONDS)
+        say("Matrix click, while the steps of α are decoded", pages.matrix_click(page))
+        wait_for_rest(server)
+        say("Matrix click, at rest", pages.matrix_click(page))
+        pages.visit(page, server.url, COLOURED)
+        wait_for_rest(server)
+        say("Next document, at rest", pages.next_document(page))
+        page.close()
+
+
 def crowded(options, scratch, browser):
     """Straight to Audit after an import, so that its worker runs beside the training."""
     folder = scratch / "crowded"
