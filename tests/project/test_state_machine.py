@@ -32,6 +32,7 @@ from topiclens.project.queues.contents import disputes_queue, errors_queue, twin
 from topiclens.project.queues.filters import Filter
 from topiclens.project.reviewed import REVIEWED, disputes
 from topiclens.report import render_report
+from topiclens.store.database import one_connection
 from topiclens.store.workspace import Workspace
 
 NAMES = "ABCD"
@@ -319,6 +320,7 @@ class Reviewing(RuleBasedStateMachine):
             assert [one["reviewer"] for one in shown.get("decisions", ())] == [one.who for one in self.standing(text)]
 
     @invariant()
+    @one_connection()
     def the_counts_the_changes_and_the_report_agree(self):
         project, states = self.project(), {text: self.state(text) for text in self.file}
         reviewed = sum(status != "unreviewed" for *_, status in states.values())
@@ -338,6 +340,7 @@ class Reviewing(RuleBasedStateMachine):
         assert figures == [str(reviewed), str(len(changed))]
 
     @invariant()
+    @one_connection()
     def every_count_equals_the_list_that_it_opens(self):
         project, texts = self.project(), list(self.file)
         in_use = Audited(project, latest_trainings(project)[0])

@@ -69,7 +69,7 @@ def test_out_of_fold_it_finds_the_mixed_sentences_of_the_answer_key_more_precise
     _, papers_precision, _ = measure(MeHmm())
     assert accuracy > 0.85
     assert precision > max(0.6, papers_precision)
-    assert recall > 0.45  # about half; the order of the topics moves it by a few sentences
+    assert recall > 0.45  # about half
 
 
 @pytest.mark.parametrize("decoder", DECODERS)
