@@ -44,7 +44,7 @@ def _truth(project: Project, as_delivered: bool) -> ChangeTruth:
 def _judged_here(project: Project, is_split: Bools) -> str:
     truth = _truth(project, as_delivered=False)
     if not len(offered := truth.is_mixed[is_split[truth.is_judged]]):
-        return "No change has been judged yet. Accept and reject some under Audit, in Mixed sentences."
+        return "No change has been judged yet. Accept and reject some under Audit, Correct, Changes inside sentences."
     return (
         f"Reviewers have judged {counted(len(offered), 'sentence')} in which the model sees a change, and found one in "
         f"{int(offered.sum()):,}. To score what it misses, import sentences with spans."

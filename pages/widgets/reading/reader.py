@@ -175,7 +175,7 @@ def common_data(project: Project, in_use: PredictionsInUse, origin: str, models:
         "isBlind": is_blind(origin),
         "withheld": len(withheld(project)),
         "isEditable": not project.shows_imported,
-        "readOnlyReason": "These are the imported labels. To edit, switch them off under the model's settings.",
+        "readOnlyReason": "These are the imported labels. To edit, switch them off under Settings.",
     }
 
 
