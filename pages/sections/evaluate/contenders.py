@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from topiclens.analysis.evaluation.sweep import Predictions
 from topiclens.analysis.evaluation.table import Row, decoders_of
 from topiclens.jobs.job import Job
 from topiclens.jobs.results import Results
@@ -54,9 +55,15 @@ class Contender:
         is_for_words = whole.is_requested() and whole.status().state != "done"
         return self.results.folds_job.status().state == "running" and not is_for_words
 
+    @property
+    def cache_key(self) -> object:
+        return self.results, self.decoder, self.step
+
+    def predictions(self) -> Predictions | None:
+        return self.results.predictions(self.step, self.decoder or "posterior")
+
     def row(self) -> Row | None:
-        predictions = self.results.predictions(self.step, self.decoder or "posterior")
-        if predictions is None:
+        if (predictions := self.predictions()) is None:
             return None
         return Row(self.results.model, self.decoder, predictions.annotations, predictions.topics, self.results.ties())
 
@@ -76,9 +83,9 @@ def contenders(in_use: PredictionsInUse) -> list[Contender]:
 
 def quick_needs(rows: list[Contender]) -> list[tuple[Job, Callable[[], object]]]:
     """For `watch_in_turn`: what runs unasked, one model after another and after the viewed one."""
-    missing = [one for one in rows if not one.is_on_request and one.row() is None]
+    missing = [one for one in rows if not one.is_on_request and one.predictions() is None]
     missing.sort(key=lambda one: not one.is_viewed)
-    return [(one.results.job if one.is_viewed else one.results.folds_job, one.row) for one in missing]
+    return [(one.results.job if one.is_viewed else one.results.folds_job, one.predictions) for one in missing]
 
 
 def _described(options: dict[str, Any]) -> list[str]:

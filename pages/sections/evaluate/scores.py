@@ -13,10 +13,10 @@ from pages.widgets.figures.heatmap import shown_topics
 from pages.widgets.progress import watch, watch_in_turn
 from pages.widgets.section import section
 from pages.widgets.text import plain
-from topiclens.analysis.evaluation.comparison import paired_difference
+from topiclens.analysis.evaluation.comparison import PairedDifference, paired_difference
 from topiclens.analysis.evaluation.metrics import score
 from topiclens.analysis.evaluation.published import published_scores
-from topiclens.analysis.evaluation.table import Row, majority_data, rarely_predicted_text, row_data
+from topiclens.analysis.evaluation.table import majority_data, rarely_predicted_text, row_data
 from topiclens.corpus.counts import sentence_counts
 from topiclens.formats.corpora.fetch import is_laptop_corpus
 from topiclens.models.registry import MODELS, how_to_install
@@ -53,7 +53,7 @@ def scores_section(project: Project, in_use: PredictionsInUse, contenders: list[
             watch_in_turn(*needs, place="scores-")
         for one in contenders:
             if one.is_on_request and one.is_under_way:
-                watch(one.results.folds_job, one.row)
+                watch(one.results.folds_job, one.predictions)
     more_baselines(project, in_use)
     by_id, described = {one.id: one for one in contenders}, components.topics_data(project)
     rows = [_row_data(project, in_use, one, topics) for one in contenders]
@@ -82,7 +82,7 @@ def scores_section(project: Project, in_use: PredictionsInUse, contenders: list[
         if rare := viewed.get("rarely_predicted"):
             said = plain(rarely_predicted_text(rare))
             st.warning(f"{viewed['title']} almost never predicts {said}.", icon=":material/visibility_off:")
-    _pair(project, in_use, [one for one in contenders if one.is_under_way or one.row()])
+    _pair(project, in_use, [one for one in contenders if one.is_under_way or one.predictions()])
 
 
 def _row_data(project: Project, in_use: PredictionsInUse, contender: Contender, topics: list[int]) -> _Data:
@@ -97,12 +97,18 @@ def _row_data(project: Project, in_use: PredictionsInUse, contender: Contender, 
         "isAdded": contender.is_added,
         "published": published_scores(results.model, contender.decoder) if has_published else None,
     }
-    if (row := contender.row()) is None or (folds := results.folds()) is None:
+    if (scores := _scores(project, contender)) is None:
         return {**data, "isUnderWay": contender.is_under_way, "missing": how_to_install(results.model)}
-    scores = remembered(row_data)(corpus, folds, row, with_published=False)
     names, of_sets = [corpus.topics[topic] for topic in topics], scores.get("topic_scores")
     bars = [of_sets[name]["f1"] if of_sets else scores["topic_accuracy"][name] for name in names]
     return {**data, **scores, "bars": bars}
+
+
+@remembered
+def _scores(project: Project, contender: Contender) -> _Data | None:
+    if (row := contender.row()) is None or (folds := contender.results.folds()) is None:
+        return None
+    return row_data(corpus_in_sight(project), folds, row, with_published=False)
 
 
 def _pair(project: Project, in_use: PredictionsInUse, contenders: list[Contender]) -> None:
@@ -126,27 +132,31 @@ def _pair(project: Project, in_use: PredictionsInUse, contenders: list[Contender
         first = choose("First model", viewed)
         st.text("against", width="content")
         second = choose("Second model", rival)
-    rows = first.row(), second.row()
     sizes, described = sentence_counts(corpus), components.topics_data(project)
     topics = np.flatnonzero(sizes).tolist()
     if corpus.allows_several:
         topics.sort(key=lambda topic: -sizes[topic])
-    lead = None
-    if rows[0] and rows[1] and (folds := in_use.results.folds()):
-        lead = paired_difference(corpus, rows[0].predicted, rows[1].predicted, folds.groups)
+    lead = _lead(project, first, second)
     data = {
         "topics": [{**described[topic], "sentences": int(sizes[topic])} for topic in topics],
-        "models": [
-            {"title": one.name, "byTopic": row and _by_topic(project, row, topics)}
-            for one, row in zip((first, second), rows, strict=True)
-        ],
+        "models": [{"title": one.name, "byTopic": _by_topic(project, one, topics)} for one in (first, second)],
         "lead": lead and {**lead._asdict(), "isClear": lead.is_clear},
         "hasSets": corpus.allows_several,
     }
     components.show("scores", data)
 
 
-def _by_topic(project: Project, row: Row, topics: list[int]) -> list[list[float]]:
+@remembered
+def _lead(project: Project, first: Contender, second: Contender) -> PairedDifference | None:
+    if not ((ours := first.row()) and (theirs := second.row()) and (folds := first.results.folds())):
+        return None
+    return paired_difference(corpus_in_sight(project), ours.predicted, theirs.predicted, folds.groups)
+
+
+@remembered
+def _by_topic(project: Project, contender: Contender, topics: list[int]) -> list[list[float]] | None:
+    if (row := contender.row()) is None:
+        return None
     scores = score(corpus_in_sight(project).annotations, row.predicted, len(project.corpus.topics))
     table = np.column_stack([scores.topic_precision, scores.topic_recall, scores.topic_f1])
     return list(table[topics].tolist())
