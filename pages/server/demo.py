@@ -41,11 +41,10 @@ def prepare() -> None:
     print("Training the models and the audit", flush=True)
     _finish(in_use.results.job, in_use.audit.job, _results(story.PAPER_MODEL).job, _results(story.BASELINE).job)
     doubts = [pending.job] if (pending := awaited_doubts(in_use)) else []
-    selection = None  # its sentiments may have to wait for predicted topics
-    while insights.has_mentions(project) and isinstance(
-        selection := insights.select(project, in_use, Question()), Pending
-    ):
-        if not _finish(selection.job):
+    selection = None
+    while insights.has_mentions(project):  # its sentiments may have to wait for predicted topics
+        selection = insights.select(project, in_use, Question())
+        if not (isinstance(selection, Pending) and _finish(selection.job)):
             break
     _finish(*doubts)
     highlights.change(project, in_use)

@@ -22,7 +22,7 @@ def cell_sentences(gold: Annotations, predicted: Callable[[Ints], Annotations], 
     """
     among = np.flatnonzero(gold.is_labelled if row == UNLABELLED else gold.has(row))
     found = swaps(gold.select(among), predicted(among))
-    return among[found.sentences[(found.ours == row) & (found.theirs == column)]]
+    return np.asarray(among[found.sentences[(found.ours == row) & (found.theirs == column)]])
 
 
 def involvement(steps: Iterable[Scores]) -> Ints:
