@@ -30,7 +30,8 @@ What holds in the browser:
   address (`server/moves.py`). Moves are numbered, so a component knows a run that began before the latest, and does
   not go back to it.
 - The next three documents come ahead from `/api/prepare`. The reader has the names of the next 50, so each turn fetches
-  another. The page runs again only once the turning pauses, for the controls above the text.
+  another. One whose model is still training comes with its gold labels alone. The page runs again only once the turning
+  pauses, for the controls above the text.
 - Progress of background work comes from `/api/progress`, and the page runs again only when what it waits for is
   there. Work that a run or a download itself waits for shows in a bar over the page, from `/api/working`.
 - Downloads of a corpus come from `/api/download`. Streamlit's own button can serve the previous file when a large one

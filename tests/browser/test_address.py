@@ -1,5 +1,6 @@
 """Back, Forward and reload."""
 
+import json
 import re
 from urllib.parse import parse_qsl, urlsplit
 
@@ -19,6 +20,33 @@ def expect_address(page, path, /, **values):
 
     page.wait_for_url(fits)
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+class Messages:
+    """Those from the server to a page. While they are held, no run of the page shows."""
+
+    def __init__(self, page, holds=lambda message: True):
+        self.held, self._socket, self._holds = None, None, holds
+        page.route_web_socket(re.compile("stream"), self._connect)
+
+    def hold(self):
+        self.held = []
+
+    def release(self):
+        while self.held:
+            self._socket.send(self.held.pop(0))
+        self.held = None
+
+    def _connect(self, socket):
+        self._socket = socket
+        socket.connect_to_server().on_message(self._pass_on)
+
+    def _pass_on(self, message):
+        (self.held.append if self.held is not None and self._holds(message) else self._socket.send)(message)
+
+
+def ends_a_run(message):
+    return ForwardMsg.FromString(message).HasField("script_finished")
 
 
 def steps(page):
@@ -91,23 +119,15 @@ def test_back_takes_back_one_change_on_the_review_page(server, page, sample):
 
 def test_a_click_before_the_controls_have_followed_a_turn_does_not_take_it_back(server, page, sample):
     """The server's answer to the turn is held up, so the click brings along the box of the document before."""
-    held, sockets = [], []
-
-    def connect(socket):
-        sockets.append(socket)
-        socket.connect_to_server().on_message(lambda message: (held.append if held else socket.send)(message))
-
-    page.route_web_socket(re.compile("stream"), connect)
+    messages = Messages(page)
     open_coloured(page, server.url)
     expect_address(page, "/", document=sample.ids[0])
-    held.append(b"")
+    messages.hold()
     press(page, "n")
-    while not any(ForwardMsg.FromString(message).HasField("script_finished") for message in held):
+    while not any(map(ends_a_run, messages.held)):
         page.wait_for_timeout(20)
     page.get_by_role("button", name=re.compile("Documents$")).click()
-    while held[1:]:
-        sockets[0].send(held.pop(1))
-    held.clear()
+    messages.release()
     expect_address(page, "/", list="1", document=sample.ids[1])
 
 
@@ -126,35 +146,38 @@ def test_quick_turns_are_each_one_step(server, page, sample):
 
 def test_a_control_that_is_made_anew_is_never_shown_twice(server, page, sample):
     """The end of the run is held up, and until then Streamlit keeps the box of the document before."""
-    is_holding = []
-
-    def connect(socket):
-        def forward(message):
-            if not (is_holding and ForwardMsg.FromString(message).HasField("script_finished")):
-                socket.send(message)
-
-        socket.connect_to_server().on_message(forward)
-
-    page.route_web_socket(re.compile("stream"), connect)
+    messages = Messages(page, ends_a_run)
     open_coloured(page, server.url)
     expect(page.locator(".figure.doubts")).to_be_visible()
     expect_address(page, "/", document=sample.ids[0])
-    is_holding.append(True)
+    messages.hold()
     press(page, "n")
     expect(page.locator("input[aria-label=Document]")).to_have_count(2)
     expect(page.get_by_role("combobox", name="Document")).to_have_value(sample.ids[1])
+
+
+def test_a_document_whose_model_is_still_training_comes_without_colours_and_gets_them_later(server, page, sample):
+    def untrained(route):
+        route.continue_(post_data=json.dumps({**route.request.post_data_json, "model": None}))
+
+    messages = Messages(page)
+    page.route("**/api/prepare", untrained)
+    open_coloured(page, server.url)
+    expect_address(page, "/", document=sample.ids[0])
+    messages.hold()
+    press(page, "n")
+    expect(page.locator(".row p")).to_have_text(sample.texts_of(1))
+    expect(page.locator(".run[data-topic]")).to_have_count(0)
+    messages.release()
+    expect(page.locator(".run[data-topic]").first).to_be_visible()
+    expect(page.locator(".title h1")).to_have_text(sample.ids[1])
 
 
 def test_turns_need_no_run_of_the_page_while_there_is_no_model(serve, page, tmp_path):
     """Nothing is labelled, so none is trained. The box lists only the nearest of so many documents."""
     rows = "".join(f"d{at},Sentence {at}.\n" for at in range(1200))
     (tmp_path / "raw.csv").write_text(f"document,text\n{rows}")
-    is_cut = []
-
-    def connect(socket):
-        socket.connect_to_server().on_message(lambda message: is_cut or socket.send(message))
-
-    page.route_web_socket(re.compile("stream"), connect)
+    messages = Messages(page)
     page.goto(f"{serve(tmp_path / 'raw.csv').url}/?document=d600")
     expect(page.get_by_text("No predictions.")).to_be_visible()
     expect_idle(page)
@@ -167,7 +190,7 @@ def test_turns_need_no_run_of_the_page_while_there_is_no_model(serve, page, tmp_
     expect_address(page, "/", document="d5", search=None)
     expect(page.locator(".title h1")).to_have_text("d5")
     expect(page.locator(".reader")).to_be_focused()
-    is_cut.append(True)
+    messages.hold()
     page.keyboard.type("nnnnn")
     expect(page.locator(".row p")).to_have_text("Sentence 10.")
 
