@@ -80,11 +80,10 @@ def annotations_of(project: Project, source: Source) -> Annotations:
     with ledger.held() as gold:
         if source.kind in ("gold", "imported"):
             return (gold.corpus if source.kind == "gold" else gold.imported).annotations
-        if source.kind == "sample":
-            answers = ((at, ledger.answer(at)) for at in ledger.answered())
-            said = {at: state.annotation for at, state in answers if state.status == "changed"}
-        else:
-            said = {at: opinions.get(source.name) for at, opinions in _opinions(ledger, source.kind).items()}
+        if source.kind != "sample":
+            return _said_by(source.name, _opinions(ledger, source.kind), len(gold.statuses))
+        answers = ((at, ledger.answer(at)) for at in ledger.answered())
+        said = {at: state.annotation for at, state in answers if state.status == "changed"}
     return Annotations.at({at: one.with_spans(None) for at, one in said.items() if one}, len(gold.statuses))
 
 
@@ -93,12 +92,13 @@ def as_it_stood(project: Project, source: Source, last_batch: int) -> Annotation
     ledger = project.ledger
     if source.kind != "reviewer":
         return annotations_by(ledger, last_batch) if source == GOLD else None
-    said: dict[int, Annotation] = {}
     with ledger.held() as gold:
-        for group in ledger.alike(last_batch=last_batch):
-            if one := _latest_words(entries_by(ledger, group[0], last_batch)).get(source.name):
-                said |= dict.fromkeys(group, one.with_spans(None))
-    return Annotations.at(said, len(gold.statuses))
+        return _said_by(source.name, _latest_words(ledger, last_batch), len(gold.statuses))
+
+
+def _said_by(name: str, opinions: dict[int, Opinions], sentences: int) -> Annotations:
+    said = ((at, own.get(name)) for at, own in opinions.items())
+    return Annotations.at({at: one.with_spans(None) for at, one in said if one}, sentences)
 
 
 @remembered
@@ -135,17 +135,18 @@ def as_ratings(said: dict[int, Opinions], n_topics: int) -> "Ratings":
 def _opinions(ledger: Ledger, kind: str) -> dict[int, Opinions]:
     if kind == "annotator":
         return {at: {**votes} for at in ledger.source.sentence_extras if (votes := ledger.votes(at))}
-    if kind == "blind":
-        return _blind_opinions(ledger)
+    return _blind_opinions(ledger) if kind == "blind" else _latest_words(ledger)
+
+
+def _latest_words(ledger: Ledger, last_batch: int | None = None) -> dict[int, Opinions]:
+    """Each reviewer's, now or by `last_batch`."""
     said: dict[int, Opinions] = {}
-    for group in ledger.alike():
-        if opinions := _latest_words(ledger.entries(group[0])):
+    for group in ledger.alike(last_batch=last_batch):
+        standing = ledger.entries(group[0]) if last_batch is None else entries_by(ledger, group[0], last_batch)
+        if entries := _own_readings(standing):
+            opinions = {batch.reviewer: one.new if one.action == "label" else None for batch, one in entries}
             said |= dict.fromkeys(group, opinions)
     return said
-
-
-def _latest_words(entries: list[Entry]) -> Opinions:
-    return {batch.reviewer: one.new if one.action == "label" else None for batch, one in _own_readings(entries)}
 
 
 def _own_readings(entries: list[Entry]) -> list[Entry]:
