@@ -97,7 +97,8 @@ def _row_data(project: Project, in_use: PredictionsInUse, contender: Contender, 
         "isAdded": contender.is_added,
         "published": published_scores(results.model, contender.decoder) if has_published else None,
     }
-    if (scores := _scores(project, contender)) is None:
+    # Read first: that removes a damaged file, whose absence would otherwise be remembered as if it were whole.
+    if not (contender.predictions() and results.folds() and (scores := _scores(project, contender))):
         return {**data, "isUnderWay": contender.is_under_way, "missing": how_to_install(results.model)}
     names, of_sets = [corpus.topics[topic] for topic in topics], scores.get("topic_scores")
     bars = [of_sets[name]["f1"] if of_sets else scores["topic_accuracy"][name] for name in names]
